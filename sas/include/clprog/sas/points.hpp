@@ -1,0 +1,35 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+namespace clprog::sas {
+
+/// Points of a 1D curve, in 1/Å and in any order. Give `dq` or a slit, not both.
+/// A resolution list is empty, or has one value for all points, or one for each.
+struct Curve {
+    std::vector<double> q{};
+    std::vector<double> dq{};           ///< pinhole resolution, one standard deviation
+    std::vector<double> slit_length{};  ///< reach of the slit across q
+    std::vector<double> slit_width{};   ///< half-width of the slit along q
+};
+
+/// Pixels of a 2D pattern, in 1/Å: any list, so masked pixels are simply left out.
+struct Pattern {
+    std::vector<double> qx{};
+    std::vector<double> qy{};
+    std::vector<double> dq_parallel{};       ///< one standard deviation along q: empty, one value, or one for each
+    std::vector<double> dq_perpendicular{};  ///< the same across q
+};
+
+/// Points of a SESANS measurement. The result is in 1/(Å² cm), and has no background.
+struct SpinEcho {
+    std::vector<double> length{};            ///< spin-echo lengths in Å
+    std::vector<double> wavelength{};        ///< in Å: one value, or one for each length
+    double acceptance = 1.5707963267948966;  ///< half-angle of the detector, in radians
+};
+
+/// Where a model is evaluated, and with what resolution.
+using Points = std::variant<Curve, Pattern, SpinEcho>;
+
+}  // namespace clprog::sas
