@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(clprog VERSION 0.1.0 DESCRIPTION "Declared OpenCL kernels for C++" LANGUAGES CXX)
+
+option(CLPROG_BUILD_SAS "Build the small-angle scattering layer and clsas" ${PROJECT_IS_TOP_LEVEL})
+option(CLPROG_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CLPROG_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(CLPROG_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CLPROG_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    endif()
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# The libraries are static, and users may link them into shared ones.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+include(GNUInstallDirs)
+include(cmake/Warnings.cmake)
+include(cmake/Embed.cmake)
+include(cmake/Package.cmake)
+if(CLPROG_BUILD_TESTS)
+    enable_testing()
+    include(cmake/Testing.cmake)
+endif()
+
+function(clprog_add_part enabled directory)
+    if(enabled AND EXISTS ${PROJECT_SOURCE_DIR}/${directory}/CMakeLists.txt)
+        add_subdirectory(${directory})
+    endif()
+endfunction()
+
+clprog_add_part(ON src)
+clprog_add_part(${CLPROG_BUILD_SAS} sas)
+clprog_add_part(${CLPROG_BUILD_TESTS} tests)
+clprog_add_part(${CLPROG_BUILD_EXAMPLES} examples)
+clprog_add_part(${CLPROG_BUILD_BENCHMARKS} bench)
+
+clprog_install_package()

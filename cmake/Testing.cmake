@@ -1,0 +1,23 @@
+find_package(Catch2 REQUIRED)
+
+add_library(clprog_test_main STATIC ${PROJECT_SOURCE_DIR}/tests/support/main.cpp)
+target_include_directories(clprog_test_main PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(clprog_test_main PUBLIC CLPROG_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
+target_link_libraries(clprog_test_main PUBLIC Catch2::Catch2)
+# Optimising Catch2's runner triples its build time and gains nothing.
+target_compile_options(clprog_test_main PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+clprog_warnings(clprog_test_main)
+
+# clprog_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [LABELS <label>...])
+#
+# One executable and one CTest test, both called <name>. Its sources include "support/catch.hpp".
+function(clprog_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
+    add_executable(${name} ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE clprog_test_main ${arg_LIBRARIES})
+    # The code under test is in the libraries, which stay optimised.
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+    clprog_warnings(${name})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 1200)
+endfunction()
