@@ -1,0 +1,58 @@
+#pragma once
+
+#include <clprog/error.hpp>
+#include <clprog/sas/points.hpp>
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clprog::sas {
+
+/// A data file that is unreadable, damaged, ambiguous or too large. The message names the cause and the place.
+class DataError : public Error {
+public:
+    using Error::Error;
+};
+
+enum class ResolutionKind { None, Pinhole, Slit };
+
+/// One measured curve, pattern or SESANS scan, in the units of `Points` and in the file's order.
+struct DataSet {
+    std::string title{};                 ///< UTF-8 on one line; empty if the file gives none
+    Points points{};                     ///< each resolution list is empty or has one value for each point
+    std::vector<double> intensity{};     ///< finite; in 1/cm, or 1/(Å² cm) for SESANS
+    std::vector<double> error{};         ///< one standard deviation, 0 where unknown; empty if none is positive
+    std::size_t dropped_rows = 0;        ///< rows left out, since q or I is not finite or q is 0
+    std::vector<std::string> notices{};  ///< what else the user should know about this reading
+
+    [[nodiscard]] std::size_t size() const { return intensity.size(); }
+
+    /// |q| of each point, or the spin-echo length for SESANS.
+    [[nodiscard]] std::vector<double> abscissa() const;
+
+    [[nodiscard]] ResolutionKind resolution() const;
+
+    /// The points with these indices, in this order. An index past the end is a DataError.
+    [[nodiscard]] DataSet subset(std::span<const std::size_t> indices) const;
+
+    /// The points whose abscissa lies in [low, high], which may be none.
+    [[nodiscard]] DataSet within(double low, double high) const;
+};
+
+struct ReadOptions {
+    /// The unit of q, such as "1/nm", for a file that names none. Empty means 1/Å. A unit named by the file wins.
+    std::string q_unit{};
+};
+
+/// Every data set of a file, in order: at least one, none of them empty. The format is recognised by content.
+/// Throws DataError, whose message starts with the path.
+[[nodiscard]] std::vector<DataSet> read_data(const std::filesystem::path& file, const ReadOptions& options = {});
+
+/// The same for the bytes of a file.
+[[nodiscard]] std::vector<DataSet> parse_data(std::string_view bytes, const ReadOptions& options = {});
+
+}  // namespace clprog::sas
