@@ -26,8 +26,14 @@
 #define any_lane(condition) (condition)
 #else
 #define SAS_WIDE(type) SAS_JOIN(type, SAS_LANES)
+// PoCL's all and any test the lanes pair by pair; Clang's reductions become one instruction.
+#if defined(__clang__) && __clang_major__ >= 14 && (defined(__x86_64__) || defined(__aarch64__))
+#define all_lanes(condition) (__builtin_reduce_and(condition) != 0)
+#define any_lane(condition) (__builtin_reduce_or(condition) != 0)
+#else
 #define all_lanes(condition) all(condition)
 #define any_lane(condition) any(condition)
+#endif
 #endif
 
 typedef SAS_SCALAR scalar;

@@ -3,6 +3,17 @@
 
 static inline real centred_square(real x) { return fma(x, x, (real)-SAS_NEAR_CENTRE); }
 
+// 1 / x, and its square root. A GPU has one instruction for 1 / sqrt(x); a CPU needs the inverse sooner than the root.
+static inline real inverse_and_root(real x, real* root) {
+#if SAS_LANES == 1
+    *root = rsqrt(x);
+    return *root * *root;
+#else
+    *root = sqrt(1 / x);
+    return 1 / x;
+#endif
+}
+
 // 2 J1(x) / x.
 static inline real jinc(real x) {
     const real size = fabs(x);
@@ -11,10 +22,10 @@ static inline real jinc(real x) {
         result = jinc_near(centred_square(x));
         if (all_lanes(size < SAS_FAR_ARGUMENT)) return result;
     }
-    const real root = rsqrt(size);
-    const real inverse = root * root;
+    real root;
+    const real inverse = inverse_and_root(size, &root);
     const real z = inverse * inverse;
-    const real wave = shifted_sine(capped_angle(size), inverse * jinc_phase(z) - (scalar)(PI / 4));
+    const real wave = shifted_sine(capped_angle(size), -PI / 4, inverse * jinc_phase(z));
     return size < SAS_FAR_ARGUMENT ? result : root * inverse * jinc_amplitude(z) * wave;
 }
 
@@ -27,10 +38,10 @@ static inline real bessel_j0(real x) {
         result = j0_near(centred_square(x));
         if (all_lanes(size < SAS_FAR_ARGUMENT)) return result;
     }
-    const real root = rsqrt(size);
-    const real inverse = root * root;
+    real root;
+    const real inverse = inverse_and_root(size, &root);
     const real z = inverse * inverse;
-    const real wave = shifted_sine(capped_angle(size), inverse * j0_phase(z) + (scalar)(PI / 4));
+    const real wave = shifted_sine(capped_angle(size), PI / 4, inverse * j0_phase(z));
     return size < SAS_FAR_ARGUMENT ? result : root * j0_amplitude(z) * wave;
 }
 

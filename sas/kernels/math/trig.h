@@ -23,11 +23,12 @@ static inline real capped_angle(real magnitude) {
     return magnitude > SAS_LARGEST_ANGLE ? SAS_LARGEST_ANGLE : magnitude;
 }
 
-// sin(angle + shift) for an angle that is capped already, without the rounding error of the sum.
-static inline real shifted_sine(real angle, real shift) {
+// sin(angle + shift + nudge), without the rounding error of the sum. The angle is capped already. The nudge is below
+// 3 / (8 SAS_FAR_ARGUMENT), so the reduction need not wait for it.
+static inline real shifted_sine(real angle, scalar shift, real nudge) {
     const real biased = biased_half_turns(angle + shift);
     const real count = biased - SAS_ROUNDER;
-    const real r = fma(count, (real)-PI, angle) + fma(count, (real)-SAS_PI_REMAINDER, shift);
+    const real r = fma(count, (real)-PI, angle) + fma(count, (real)-SAS_PI_REMAINDER, nudge + shift);
     return negate_if_odd(r, biased) * reduced_sinc(r * r);
 }
 
