@@ -1,0 +1,1 @@
+real intensity(real q, const Parameters* p) { return lorentzian(q * p->cor_length); }

@@ -1,0 +1,1 @@
+real intensity(real q, const Parameters* p) { return 1 / square(square(q)); }
