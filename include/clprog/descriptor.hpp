@@ -1,0 +1,172 @@
+#pragma once
+
+#include <clprog/argument.hpp>
+#include <clprog/data_type.hpp>
+#include <cstddef>
+#include <cstring>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace clprog {
+
+/// How the kernel uses an array. `Read` is uploaded, `Write` is read back, `ReadWrite` both.
+enum class Access { Read, Write, ReadWrite };
+
+/// What a kernel's parameter is declared to be. Made by ArgScalar, ArgArray and ArgLocalMemory.
+class Descriptor {
+public:
+    enum class Kind { Scalar, Array, LocalMemory };
+
+    /// For types that are known only at run time.
+    Descriptor(Kind kind, DataType type, Access access = Access::ReadWrite)
+        : kind_(kind), type_(type), access_(kind == Kind::Scalar ? Access::Read : access) {}
+
+    [[nodiscard]] Kind kind() const { return kind_; }
+    [[nodiscard]] DataType type() const { return type_; }
+    [[nodiscard]] Access access() const { return access_; }
+
+    /// The initializer: a scalar's or an array's bytes, or local memory's element count as a std::size_t.
+    [[nodiscard]] std::optional<std::span<const std::byte>> initializer_bytes() const;
+
+protected:
+    /// Copies a scalar or a host array, converted to the declared type.
+    void initialize(const Argument& values);
+
+    template <class T>
+    [[nodiscard]] std::optional<std::vector<T>> initial_values() const {
+        if (!initializer_) return std::nullopt;
+        std::vector<T> values(initializer_->size() / sizeof(T));
+        if (!values.empty()) std::memcpy(static_cast<void*>(values.data()), initializer_->data(), initializer_->size());
+        return values;
+    }
+
+    template <class T>
+    [[nodiscard]] std::optional<T> initial_value() const {
+        return initializer_ ? std::optional(initial_values<T>()->front()) : std::nullopt;
+    }
+
+private:
+    Kind kind_;
+    DataType type_;
+    Access access_;
+    std::shared_ptr<const std::vector<std::byte>> initializer_;
+};
+
+namespace detail {
+
+/// Numbers convert, except that a fraction is never cut to an integer. Anything else must be the declared type.
+template <class From, class To>
+constexpr bool converts() {
+    if constexpr (Number<From> && Number<To>) {
+        return std::is_integral_v<From> || !std::is_integral_v<To>;
+    } else if constexpr (Element<From> && !Array<From>) {
+        return std::is_same_v<From, To> || (DataType::of<From>() == DataType::of<To>() && DataType::of<To>().lanes > 1);
+    }
+    return false;
+}
+
+/// True for the arguments that Argument's own checks accept or explain.
+template <class A, class Plain = std::remove_cvref_t<A>>
+inline constexpr bool needs_no_check = std::is_same_v<Plain, Keep> || std::is_same_v<Plain, Argument> ||
+                                       std::is_same_v<Plain, bool> || std::is_pointer_v<Plain>;
+
+}  // namespace detail
+
+/// A parameter passed by value: a number, a Vector, an enum or a struct.
+template <class T>
+class ArgScalar : public Descriptor {
+public:
+    ArgScalar() : Descriptor(Kind::Scalar, DataType::of<T>()) {}
+
+    /// Throws ArgumentError if `T` cannot hold the initializer.
+    template <class Value = T>
+        requires(!std::is_base_of_v<Descriptor, Value>)
+    explicit ArgScalar(const Value& initializer) : ArgScalar() {
+        check<Value>();
+        initialize(initializer);
+    }
+
+    [[nodiscard]] std::optional<T> initializer() const { return initial_value<T>(); }
+
+private:
+    template <class...>
+    friend class TypedKernel;
+
+    template <class A>
+    static constexpr void check() {
+        static_assert(detail::needs_no_check<A> || detail::converts<std::remove_cvref_t<A>, T>(),
+                      "clprog: the value has the wrong type for this scalar");
+    }
+};
+
+/// A `__global` or `__constant` pointer. The kernel that it declares owns a buffer for it, and grows that as needed.
+template <class T, Access Mode = Access::ReadWrite>
+class ArgArray : public Descriptor {
+public:
+    ArgArray() : Descriptor(Kind::Array, DataType::of<T>(), Mode) {}
+
+    /// The initializer is copied now and uploaded by `declare`. Throws ArgumentError if `T` cannot hold an element.
+    template <detail::Array A>
+    explicit ArgArray(A&& initializer) : ArgArray() {
+        static_assert(detail::converts<detail::ElementOf<A>, T>(), "clprog: the array has the wrong element type");
+        initialize(initializer);
+    }
+
+    ArgArray(std::initializer_list<T> initializer) : ArgArray() { initialize(initializer); }
+
+    [[nodiscard]] std::optional<std::vector<T>> initializer() const { return initial_values<T>(); }
+
+private:
+    template <class...>
+    friend class TypedKernel;
+
+    template <class Element, bool Writable>
+    static constexpr void check_array() {
+        static_assert(std::is_same_v<Element, T> || (DataType::of<Element>() == DataType::of<T>() &&
+                                                     DataType::of<T>().kind != DataType::Kind::Struct),
+                      "clprog: the array has the wrong element type");
+        static_assert(Writable || Mode == Access::Read, "clprog: results cannot go into a const or temporary array");
+    }
+
+    template <class A>
+    static constexpr void check() {
+        if constexpr (detail::OnDevice<A>) {
+            check_array<typename std::remove_cvref_t<A>::value_type, !std::is_const_v<std::remove_reference_t<A>>>();
+        } else if constexpr (detail::Array<A>) {
+            check_array<detail::ElementOf<A>, detail::WritableArray<A>>();
+        } else {
+            static_assert(detail::needs_no_check<A>, "clprog: this parameter takes an array");
+        }
+    }
+};
+
+/// A `__local` pointer. Its argument is the number of elements for each work-group.
+template <class T>
+class ArgLocalMemory : public Descriptor {
+public:
+    ArgLocalMemory() : Descriptor(Kind::LocalMemory, DataType::of<T>()) {}
+
+    /// Throws ArgumentError for a negative count.
+    template <std::integral Count>
+    explicit ArgLocalMemory(Count count) : ArgLocalMemory() {
+        initialize(count);
+    }
+
+    [[nodiscard]] std::optional<std::size_t> initializer() const { return initial_value<std::size_t>(); }
+
+private:
+    template <class...>
+    friend class TypedKernel;
+
+    template <class A>
+    static constexpr void check() {
+        static_assert(detail::needs_no_check<A> || std::is_integral_v<std::remove_cvref_t<A>>,
+                      "clprog: local memory takes a number of elements");
+    }
+};
+
+}  // namespace clprog

@@ -1,0 +1,144 @@
+// Erases the type of a range or an xtensor expression. xtensor is recognised by its members, and never included.
+#pragma once
+
+#include <clprog/data_type.hpp>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <ranges>
+#include <type_traits>
+
+namespace clprog::detail {
+
+/// A host array's elements in logical order: at `data` if they lie that way in memory, else through the functions.
+struct HostArray {
+    DataType type;
+    std::size_t count = 0;
+    bool writable = false;
+    void* data = nullptr;
+    void* object = nullptr;
+    void (*gather)(void* object, std::byte* to) = nullptr;
+    void (*scatter)(void* object, const std::byte* from) = nullptr;
+    std::shared_ptr<void> owner = nullptr;  // holds an array that was passed as a temporary
+
+    [[nodiscard]] std::size_t bytes() const { return count * type.size; }
+};
+
+template <class A>
+concept Expression = requires(A& array) {
+    typename std::remove_cvref_t<A>::value_type;
+    array.shape();
+    array.dimension();
+    array.begin();
+};
+
+template <class A>
+concept Array = Expression<A> || (std::ranges::forward_range<A> && std::ranges::sized_range<A>);
+
+template <class A>
+auto first_element(A& array) {
+    if constexpr (Expression<A>) {
+        return array.begin();
+    } else {
+        return std::ranges::begin(array);
+    }
+}
+
+template <class A>
+using Reference = decltype(*first_element(std::declval<A&>()));
+
+template <class A>
+struct ElementOfArray {
+    using Type = std::ranges::range_value_t<A>;
+};
+template <Expression A>
+struct ElementOfArray<A> {
+    using Type = std::remove_cv_t<typename std::remove_cvref_t<A>::value_type>;
+};
+template <class A>
+using ElementOf = typename ElementOfArray<A>::Type;
+
+/// Whether results written to an `A&&` reach the caller. They would die with a temporary container.
+template <class A>
+concept WritableArray = Array<A> && std::is_same_v<Reference<A>, ElementOf<A>&> &&
+                        (Expression<A> || std::ranges::borrowed_range<A> || std::ranges::view<std::remove_cvref_t<A>>);
+
+/// The first element if the array is dense and row-major, else null.
+template <class A>
+const ElementOf<A>* dense_data(A& array) {
+    using T = ElementOf<A>;
+    if constexpr (!Expression<A>) {
+        if constexpr (std::ranges::contiguous_range<A>) return std::ranges::data(array);
+    } else if constexpr (requires {
+                             { array.data() + array.data_offset() } -> std::convertible_to<const T*>;
+                             array.strides();
+                         }) {
+        // xtensor calls a transpose contiguous, so only the strides can be trusted.
+        std::ptrdiff_t dense_stride = 1;
+        for (std::size_t axis = array.dimension(); axis-- > 0;) {
+            const auto extent = static_cast<std::ptrdiff_t>(array.shape()[axis]);
+            if (extent != 1 && static_cast<std::ptrdiff_t>(array.strides()[axis]) != dense_stride) return nullptr;
+            dense_stride *= extent;
+        }
+        return array.data() + array.data_offset();
+    }
+    return nullptr;
+}
+
+template <class A>
+std::size_t element_count(A& array) {
+    if constexpr (Expression<A>) {
+        return array.size();
+    } else {
+        return static_cast<std::size_t>(std::ranges::size(array));
+    }
+}
+
+template <class A>
+void gather_elements(void* object, std::byte* to) {
+    A& array = *static_cast<A*>(object);
+    auto element = first_element(array);
+    for (std::size_t left = element_count(array); left > 0; --left, ++element, to += sizeof(ElementOf<A>)) {
+        const ElementOf<A> value = *element;
+        std::memcpy(to, &value, sizeof value);
+    }
+}
+
+template <class A>
+void scatter_elements(void* object, const std::byte* from) {
+    A& array = *static_cast<A*>(object);
+    auto element = first_element(array);
+    for (std::size_t left = element_count(array); left > 0; --left, ++element, from += sizeof(ElementOf<A>)) {
+        std::memcpy(static_cast<void*>(&*element), from, sizeof(ElementOf<A>));
+    }
+}
+
+/// Refers to `array`, which must outlive the result.
+template <bool Writable, class A>
+HostArray view_array(A& array) {
+    HostArray view{.type = DataType::of<ElementOf<A>>(), .count = element_count(array), .writable = Writable};
+    if (view.count == 0) return view;
+    view.data = const_cast<ElementOf<A>*>(dense_data(array));
+    if (view.data == nullptr) {
+        view.object = const_cast<std::remove_const_t<A>*>(std::addressof(array));
+        view.gather = gather_elements<A>;
+        if constexpr (Writable) view.scatter = scatter_elements<A>;
+    }
+    return view;
+}
+
+/// Refers to a named array, and takes over a temporary one.
+template <Array A>
+HostArray hold_array(A&& array) {
+    if constexpr (std::is_lvalue_reference_v<A> ||
+                  (std::ranges::contiguous_range<A> && std::ranges::borrowed_range<A>)) {
+        return view_array<WritableArray<A>>(array);
+    } else {
+        auto owner = std::make_shared<std::remove_const_t<A>>(std::forward<A>(array));
+        HostArray view = view_array<WritableArray<A>>(*owner);
+        view.owner = std::move(owner);
+        return view;
+    }
+}
+
+}  // namespace clprog::detail

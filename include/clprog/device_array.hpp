@@ -1,0 +1,85 @@
+#pragma once
+
+#include <clprog/context.hpp>
+#include <clprog/data_type.hpp>
+#include <clprog/detail/fwd.hpp>
+#include <clprog/detail/host_array.hpp>
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+namespace clprog {
+
+/// The part of a DeviceArray that does not depend on its element type.
+class DeviceArrayBase {
+public:
+    DeviceArrayBase(DeviceArrayBase&&) noexcept = default;
+    DeviceArrayBase& operator=(DeviceArrayBase&&) noexcept = default;
+
+    [[nodiscard]] Context context() const;
+    [[nodiscard]] std::size_t size() const;
+    [[nodiscard]] bool empty() const { return size() == 0; }
+    /// The size up to which the array grows without allocating.
+    [[nodiscard]] std::size_t capacity() const;
+
+    /// Keeps the leading elements; new ones are zero. Allocates only beyond the capacity.
+    /// Throws DeviceError, and changes nothing, if the device cannot hold that many.
+    void resize(std::size_t size);
+
+protected:
+    DeviceArrayBase(const Context& context, DataType type, std::size_t size);
+    ~DeviceArrayBase() = default;
+
+    void upload_from(const detail::HostArray& from);
+    void download_to(const detail::HostArray& to, std::size_t first) const;
+
+private:
+    friend detail::Internals;
+    std::shared_ptr<detail::DeviceMemory> state_;
+};
+
+/// An array in device memory. It goes wherever a host array does, and a call then transfers nothing.
+/// Like a std::vector, it must not be resized while another thread uses it.
+template <class T>
+class DeviceArray : public DeviceArrayBase {
+public:
+    using value_type = T;
+
+    /// `size` zeros.
+    explicit DeviceArray(const Context& context, std::size_t size = 0)
+        : DeviceArrayBase(context, DataType::of<T>(), size) {}
+
+    /// A copy of a host array.
+    template <detail::Array A>
+    DeviceArray(const Context& context, A&& values) : DeviceArray(context) {
+        upload(values);
+    }
+
+    /// Takes the size and the contents of a host array, which may change as soon as this returns.
+    /// Up to 256 KiB, it does not wait for the device.
+    template <detail::Array A>
+    void upload(A&& values) {
+        static_assert(DataType::of<detail::ElementOf<A>>() == DataType::of<T>(),
+                      "clprog: the array has the wrong element type");
+        upload_from(detail::view_array<false>(values));
+    }
+
+    /// Fills a host array with the elements from `first` on, once the queued work has run.
+    /// Throws ArgumentError if there are too few.
+    template <detail::Array A>
+    void download(A&& values, std::size_t first = 0) const {
+        static_assert(DataType::of<detail::ElementOf<A>>() == DataType::of<T>(),
+                      "clprog: the array has the wrong element type");
+        static_assert(detail::WritableArray<A>, "clprog: results cannot go into a const or temporary array");
+        download_to(detail::view_array<detail::WritableArray<A>>(values), first);
+    }
+
+    [[nodiscard]] std::vector<T> to_vector() const {
+        std::vector<T> values(size());
+        download(values);
+        return values;
+    }
+};
+
+}  // namespace clprog

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <clprog/detail/fwd.hpp>
+#include <memory>
+
+namespace clprog {
+
+/// A call that is under way. Until it has been waited for, leave its host arrays alone and alive.
+class PendingCall {
+public:
+    PendingCall();
+    PendingCall(PendingCall&& other) noexcept;
+    /// Waits for the call that it replaces.
+    PendingCall& operator=(PendingCall&& other) noexcept;
+    /// Waits, but cannot report a failure of the device.
+    ~PendingCall();
+
+    /// Whether `wait` would return at once.
+    [[nodiscard]] bool ready() const;
+    /// Returns once the results are in the host arrays. Calling it again does nothing.
+    void wait();
+
+private:
+    friend detail::Internals;
+    explicit PendingCall(std::unique_ptr<detail::CallState> state);
+
+    std::unique_ptr<detail::CallState> state_;
+};
+
+}  // namespace clprog
