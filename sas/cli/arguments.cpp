@@ -1,0 +1,201 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <limits>
+
+#include "commands.hpp"
+#include "session.hpp"
+#include "values.hpp"
+
+namespace clsas {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr std::size_t max_count = 100'000;
+
+// Stricter than CLI11's own conversions, which let NaN through and read 010 as octal.
+template <class Target>
+CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target, double least, double most,
+                        const std::string& help) {
+    const auto store = [=, &target](const std::string& text) {
+        const double value = parse_number(text, name);
+        if (value < least) throw UsageError(fmt::format("{} must be at least {}, not {}", name, least, text));
+        if (value > most) throw UsageError(fmt::format("{} must be at most {}, not {}", name, most, text));
+        target = value;
+    };
+    return app.add_option_function<std::string>(name, store, help)->type_name("NUMBER");
+}
+
+template <class Target>
+void add_count(CLI::App& app, const std::string& name, Target& target, std::size_t least, const std::string& help) {
+    const auto store = [=, &target](const std::string& text) { target = parse_count(text, least, max_count, name); };
+    app.add_option_function<std::string>(name, store, help)->type_name("N");
+}
+
+template <class Target, class Value>
+void add_choice(CLI::App& app, const std::string& name, Target& target,
+                const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
+    std::string words;
+    for (const auto& choice : choices) words += (words.empty() ? "" : "|") + choice.first;
+    const auto store = [=, &target](const std::string& text) {
+        const auto chosen = std::ranges::find(choices, text, &std::pair<std::string, Value>::first);
+        if (chosen == choices.end()) throw UsageError(fmt::format("{} must be {}, not '{}'", name, words, text));
+        target = chosen->second;
+    };
+    app.add_option_function<std::string>(name, store, help)->type_name(words);
+}
+
+CLI::Option* add_text(CLI::App& app, const std::string& name, std::string& target, const std::string& form,
+                      const std::string& help) {
+    return app.add_option(name, target, help)->type_name(form);
+}
+
+CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<std::string>& target, const std::string& form,
+                      const std::string& help) {
+    return app.add_option(name, target, help)->type_name(form);
+}
+
+void add_model(CLI::App& app, std::string& model, std::vector<std::string>& assignments) {
+    add_text(app, "MODEL", model, "", "A name, a model file, or an expression of them with @, * and +")->required();
+    add_list(app, "VALUES", assignments, "NAME=VALUE", "Parameters; NAME_pd=@FILE reads a table of weights");
+}
+
+void add_compute(CLI::App& app, sas::EvaluatorOptions& options) {
+    using clprog::Precision;
+    std::vector<std::pair<std::string, Precision>> precisions;
+    for (const Precision precision : all_precisions) precisions.emplace_back(to_string(precision), precision);
+    const std::vector<std::pair<std::string, sas::KernelForm>> forms{{"work-group", sas::KernelForm::WorkGroup},
+                                                                     {"vector", sas::KernelForm::Vector}};
+    app.option_defaults()->group("Computing");
+    add_text(app, "--device", options.device, "DEVICE", "An id from `clsas devices`, or a word such as gpu or nvidia");
+    add_choice(app, "--precision", options.precision, precisions, "Default: double where the device has it");
+    add_number(app, "--tolerance", options.tolerance, 0, 1, "Relative error allowed in averages (1e-6)");
+    add_number(app, "--cutoff", options.cutoff, 0, 1, "Dispersity points of at most this weight may be skipped (0)");
+    add_choice(app, "--kernel-form", options.form, forms, "For tests; by default the one that suits the device");
+}
+
+void add_q_unit(CLI::App& app, std::string& unit) {
+    add_text(app, "--q-unit", unit, "UNIT", "Unit of q, such as 1/nm, in a file that names none (1/A)");
+}
+
+void add_data(CLI::App& app, DataOptions& options) {
+    app.option_defaults()->group("Data");
+    add_count(app, "--dataset", options.dataset, 0, "Which data set of the file, from 0");
+    add_text(app, "--q-range", options.q_range, "LOW:HIGH", "Use these |q| (or spin-echo lengths), ends included");
+    add_q_unit(app, options.q_unit);
+}
+
+void add_resolution(CLI::App& app, ResolutionOptions& options) {
+    app.option_defaults()->group("Resolution (replaces the file's)");
+    auto* none = app.add_flag("--no-resolution", options.none, "Do not smear");
+    auto* dq = add_number(app, "--dq", options.dq, 0, infinity, "Pinhole: one standard deviation, in 1/A");
+    auto* ratio = add_number(app, "--dq-over-q", options.dq_over_q, 0, infinity, "Pinhole: the same, relative to q");
+    auto* length = add_number(app, "--slit-length", options.slit_length, 0, infinity, "Reach across q, in 1/A");
+    auto* width = add_number(app, "--slit-width", options.slit_width, 0, infinity, "Half-width along q, in 1/A");
+    add_number(app, "--wavelength", options.wavelength, 0, infinity, "SESANS: in A");
+    auto* angle = add_number(app, "--acceptance", options.acceptance, 0, infinity, "SESANS: half-angle, in radians");
+    none->excludes(dq, ratio, length, width, angle);
+    dq->excludes(ratio, length, width);
+    ratio->excludes(length, width);
+}
+
+void add_plot(CLI::App& app, std::string& file) {
+    add_text(app, "--plot", file, "FILE", "Draw to a .svg or .png file");
+}
+
+void describe(CLI::App& /*app*/, DevicesCommand& /*command*/) {}
+
+void describe(CLI::App& app, ModelsCommand& command) {
+    auto* model = add_text(app, "MODEL", command.model, "", "A name, a model file, or an expression");
+    auto* json = app.add_flag("--json", command.json, "Print JSON");
+    app.add_flag("--markdown", command.markdown)->excludes(model, json)->group("");
+}
+
+void describe(CLI::App& app, EvalCommand& command) {
+    add_model(app, command.model, command.assignments);
+    auto* q = add_text(app, "--q", command.q, "MIN:MAX:N", "N values of q, evenly spaced in log q (" + command.q + ")");
+    auto* linear = app.add_flag("--linear", command.linear, "Space them evenly in q instead");
+    auto* detector = add_text(app, "--detector", command.detector, "QMAX:N", "A 2D pattern of N x N pixels");
+    auto* echo = add_text(app, "--spin-echo", command.spin_echo, "MIN:MAX:N", "SESANS at N evenly spaced lengths");
+    const auto store_file = [&command](const std::string& file) { command.file = file; };
+    auto* data = app.add_option_function<std::string>("--data", store_file, "The points and resolution of this file");
+    data->type_name("FILE")->excludes(q, linear, detector, echo);
+    detector->excludes(q, linear, echo);
+    echo->excludes(q, linear);
+    add_plot(app, command.plot);
+    add_data(app, command.data);
+    for (const char* name : {"--dataset", "--q-range", "--q-unit"}) app.get_option(name)->needs(data);
+    add_resolution(app, command.resolution);
+    add_compute(app, command.compute);
+}
+
+void describe(CLI::App& app, BatchCommand& command) {
+    add_text(app, "FILE", command.file, "", "JSON Lines; standard input by default");
+    add_compute(app, command.compute);
+}
+
+void describe(CLI::App& app, BenchCommand& command) {
+    add_text(app, "WORKLOADS", command.file, "", "A JSON file of workloads")->required();
+    add_list(app, "ID", command.ids, "", "Those to run; all by default");
+    add_number(app, "--seconds", command.seconds, 0, infinity, "Time spent on each workload (1)");
+    add_compute(app, command.compute);
+}
+
+void describe(CLI::App& app, DataCommand& command) {
+    add_text(app, "FILE", command.file, "", "A data file of any supported format")->required();
+    app.add_flag("--json", command.json, "Print JSON");
+    add_q_unit(app, command.q_unit);
+}
+
+void describe(CLI::App& app, FitCommand& command) {
+    add_model(app, command.model, command.assignments);
+    add_list(app, "--data", command.files, "FILE", "Files to fit, each on its own")->required();
+    add_list(app, "--free", command.free, "NAME[=LOW:HIGH]", "Parameters to fit, with their bounds")->required();
+    add_count(app, "--starts", command.starts, 1, "Search from this many starting points within the bounds (1)");
+    add_count(app, "--max-iterations", command.max_iterations, 1, "Steps allowed from each start (200)");
+    auto* json = app.add_flag("--json", command.json, "Print a line of JSON for each file");
+    app.add_flag("--csv", command.csv, "Print a row of CSV for each file; the default for many files")->excludes(json);
+    add_plot(app, command.plot);
+    add_data(app, command.data);
+    add_resolution(app, command.resolution);
+    add_compute(app, command.compute);
+}
+
+template <class Kind>
+void add_command(CLI::App& app, Command& chosen, const std::string& name, const std::string& help) {
+    const auto command = std::make_shared<Kind>();
+    auto* subcommand = app.add_subcommand(name, help);
+    describe(*subcommand, *command);
+    subcommand->callback([command, &chosen] { chosen = *command; });
+}
+
+}  // namespace
+
+Command parse_arguments(int argc, const char* const* argv) {
+    Command chosen;
+    CLI::App app("Evaluates and fits small-angle scattering models.", "clsas");
+    app.set_version_flag("--version", "clsas " CLSAS_VERSION);
+    app.require_subcommand(0, 1);
+    add_command<DevicesCommand>(app, chosen, "devices", "List the devices, their precisions and the default");
+    add_command<ModelsCommand>(app, chosen, "models", "List the models, or describe one");
+    add_command<EvalCommand>(app, chosen, "eval", "Print a model's intensity as CSV");
+    add_command<BatchCommand>(app, chosen, "batch", "Evaluate cases given as JSON Lines");
+    add_command<BenchCommand>(app, chosen, "bench", "Time workloads");
+    add_command<DataCommand>(app, chosen, "data", "Say what a data file holds");
+    add_command<FitCommand>(app, chosen, "fit", "Fit a model to data files");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForHelp&) {
+        return HelpCommand{app.help()};
+    } catch (const CLI::CallForVersion& version) {
+        return HelpCommand{fmt::format("{}\n", version.what())};
+    } catch (const CLI::ParseError& error) {
+        const auto given = app.get_subcommands();
+        const std::string command = given.empty() ? "clsas" : "clsas " + given.front()->get_name();
+        throw UsageError(fmt::format("{}; see `{} --help`", error.what(), command));
+    }
+    if (app.get_subcommands().empty()) throw UsageError("no command given\n" + app.help());
+    return chosen;
+}
+
+}  // namespace clsas

@@ -1,0 +1,48 @@
+// Standard output for results, standard error for everything else.
+#pragma once
+
+#include <chrono>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace clsas {
+
+enum ExitStatus { Success = 0, Failure = 1, WrongUsage = 2 };
+
+/// A command line that makes no sense, whatever the files and devices hold.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Writes to standard output at once. Throws if it cannot, as on a full disk.
+void print(std::string_view text);
+
+void report_error(std::string_view message);
+void report_warning(std::string_view message);
+
+/// Reports a notice, unless it has been given already.
+void report_once(const std::string& notice);
+
+/// `text` with its control characters made visible, so that a file's name or title cannot drive a terminal.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// Makes Ctrl-C end the process at once, with a message. Results are whole lines, so none is left half written.
+void stop_on_interrupt();
+
+/// A status line on standard error. It shows only on a terminal, and only once the work has taken a while.
+class Progress {
+public:
+    Progress();
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress();
+
+    void show(std::string_view status);
+
+private:
+    std::chrono::steady_clock::time_point next_update_;
+};
+
+}  // namespace clsas

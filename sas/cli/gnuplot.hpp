@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace clsas {
+
+/// A gnuplot string that stays text whatever it holds: no command, macro or line break takes effect in it.
+[[nodiscard]] std::string gnuplot_text(std::string_view text);
+
+/// Runs gnuplot on the script, with no shell, and returns its standard output. Throws if it is missing or fails.
+[[nodiscard]] std::string run_gnuplot(std::string_view script);
+
+}  // namespace clsas

@@ -1,0 +1,19 @@
+// Rows of text, laid out for people or for programs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clsas {
+
+using Row = std::vector<std::string>;
+
+[[nodiscard]] std::string join(const std::vector<std::string>& items, std::string_view separator);
+
+/// Rows in aligned columns.
+[[nodiscard]] std::string aligned(const std::vector<Row>& rows);
+
+/// A CSV field for text from outside. It is quoted, and guarded so that a spreadsheet does not run it as a formula.
+[[nodiscard]] std::string csv_text(std::string_view text);
+
+}  // namespace clsas
