@@ -1,0 +1,74 @@
+#include <clprog/sas/data.hpp>
+
+#include "text.hpp"
+
+#include <cmath>
+
+namespace clprog::sas {
+namespace {
+
+using Values = std::vector<double>;
+
+std::vector<Values*> lists_of(Curve& curve) { return {&curve.q, &curve.dq, &curve.slit_length, &curve.slit_width}; }
+std::vector<Values*> lists_of(SpinEcho& echo) { return {&echo.length, &echo.wavelength}; }
+std::vector<Values*> lists_of(Pattern& pattern) {
+    return {&pattern.qx, &pattern.qy, &pattern.dq_parallel, &pattern.dq_perpendicular};
+}
+
+bool any_positive(const Values& values) {
+    return std::any_of(values.begin(), values.end(), [](double value) { return value > 0; });
+}
+
+}  // namespace
+
+std::vector<double> DataSet::abscissa() const {
+    if (const auto* curve = std::get_if<Curve>(&points)) return curve->q;
+    if (const auto* echo = std::get_if<SpinEcho>(&points)) return echo->length;
+    const auto& pattern = std::get<Pattern>(points);
+    if (pattern.qx.size() != pattern.qy.size()) data::fail("qx and qy differ in length");
+    Values q(pattern.qx.size());
+    for (std::size_t point = 0; point < q.size(); ++point) q[point] = std::hypot(pattern.qx[point], pattern.qy[point]);
+    return q;
+}
+
+ResolutionKind DataSet::resolution() const {
+    if (const auto* curve = std::get_if<Curve>(&points)) {
+        if (any_positive(curve->slit_length) || any_positive(curve->slit_width)) return ResolutionKind::Slit;
+        if (any_positive(curve->dq)) return ResolutionKind::Pinhole;
+    }
+    if (const auto* pattern = std::get_if<Pattern>(&points)) {
+        if (any_positive(pattern->dq_parallel) || any_positive(pattern->dq_perpendicular)) {
+            return ResolutionKind::Pinhole;
+        }
+    }
+    return ResolutionKind::None;
+}
+
+DataSet DataSet::subset(std::span<const std::size_t> indices) const {
+    for (const std::size_t index : indices) {
+        if (index >= size()) data::fail("there is no point ", index, " in a data set of ", size(), " points");
+    }
+    DataSet part = *this;
+    auto lists = std::visit([](auto& where) { return lists_of(where); }, part.points);
+    lists.insert(lists.end(), {&part.intensity, &part.error});
+    for (Values* list : lists) {
+        if (list->size() != size()) continue;  // absent, or one value for all points
+        Values chosen;
+        chosen.reserve(indices.size());
+        for (const std::size_t index : indices) chosen.push_back((*list)[index]);
+        *list = std::move(chosen);
+    }
+    if (!any_positive(part.error)) part.error.clear();
+    return part;
+}
+
+DataSet DataSet::within(double low, double high) const {
+    const Values x = abscissa();
+    std::vector<std::size_t> indices;
+    for (std::size_t point = 0; point < x.size(); ++point) {
+        if (x[point] >= low && x[point] <= high) indices.push_back(point);
+    }
+    return subset(indices);
+}
+
+}  // namespace clprog::sas

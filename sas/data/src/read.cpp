@@ -1,0 +1,116 @@
+// Tells the formats apart, and turns what their readers find into data sets.
+#include <clprog/sas/data.hpp>
+
+#include "formats.hpp"
+#include "limits.hpp"
+#include "units.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+namespace clprog::sas {
+namespace data {
+namespace {
+
+void check_size(std::uintmax_t bytes) {
+    if (bytes > max_file_bytes) fail("the file is larger than the limit of ", max_file_bytes >> 20U, " MiB");
+}
+
+/// Reads to the end rather than by size, so that pipes work.
+std::string read_bytes(const std::filesystem::path& path) {
+    std::error_code no_size;
+    if (const auto size = std::filesystem::file_size(path, no_size); !no_size) check_size(size);
+    const auto close = [](std::FILE* stream) { std::fclose(stream); };
+    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+    if (!file) fail("cannot be opened: ", std::generic_category().message(errno));
+
+    std::string bytes;
+    std::array<char, 65536> block{};
+    while (std::feof(file.get()) == 0) {
+        bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+        if (std::ferror(file.get()) != 0) fail("cannot be read: ", std::generic_category().message(errno));
+        check_size(bytes.size());
+    }
+    return bytes;
+}
+
+/// The signature may follow a user block of 512 bytes times a power of two.
+bool is_hdf5(std::string_view bytes) {
+    for (std::size_t at = 0; at < bytes.size(); at = std::max<std::size_t>(512, 2 * at)) {
+        if (bytes.substr(at).starts_with("\x89HDF\r\n\x1A\n")) return true;
+    }
+    return false;
+}
+
+/// SasView heads its column files with "<X> <Y>", so a bracket alone does not tell.
+bool is_xml(std::string_view text) {
+    text = trim(text);
+    return text.starts_with("<?xml") || text.starts_with("<!") || (text.starts_with('<') && contains(text, "SASroot"));
+}
+
+std::vector<Measurement> read_measurements(std::string_view bytes) {
+    if (is_hdf5(bytes)) {
+#ifdef CLPROG_HAS_HDF5
+        return read_nxcansas(bytes);
+#else
+        fail("this is an HDF5 file, but clprog was built without HDF5; install libhdf5-dev and build again");
+#endif
+    }
+    const std::string text = decode(bytes);
+    if (is_xml(text)) {
+#ifdef CLPROG_HAS_PUGIXML
+        return read_cansas_xml(text);
+#else
+        fail("this is an XML file, but clprog was built without pugixml; install libpugixml-dev and build again");
+#endif
+    }
+    const std::vector<Line> lines = split_lines(text);
+    for (const auto read : {read_sesans, read_pdh, read_isis}) {
+        if (auto measurement = read(lines)) return {std::move(*measurement)};
+    }
+    return read_columns(lines);
+}
+
+}  // namespace
+}  // namespace data
+
+std::vector<DataSet> parse_data(std::string_view bytes, const ReadOptions& options) {
+    using namespace data;
+    if (!options.q_unit.empty() && !conversion(options.q_unit, per_angstrom)) {
+        fail(quote(options.q_unit), " is not a unit of q; use one such as 1/A, 1/nm or 1/m");
+    }
+    check_size(bytes.size());
+    std::vector<Measurement> measurements = read_measurements(bytes);
+    if (measurements.size() > max_data_sets) fail("more data sets than the limit of ", max_data_sets);
+
+    std::vector<DataSet> sets;
+    std::size_t points = 0;
+    std::size_t empty = 0;
+    for (Measurement& measurement : measurements) {
+        points += measurement.columns.at(Quantity::Intensity).values.size();
+        if (points > max_points) fail("more points than the limit of ", max_points);
+        std::vector<DataSet> parts = to_data_sets(std::move(measurement), options);
+        empty += parts.empty() ? 1 : 0;
+        std::move(parts.begin(), parts.end(), std::back_inserter(sets));
+    }
+    if (sets.empty()) fail("none of its ", points, " rows has a finite intensity at a finite, non-zero q");
+    if (empty > 0) {
+        const std::string notice =
+            message(empty, " of the file's ", measurements.size(), " data sets have no usable point, and are left out");
+        for (DataSet& set : sets) set.notices.push_back(notice);
+    }
+    return sets;
+}
+
+std::vector<DataSet> read_data(const std::filesystem::path& file, const ReadOptions& options) {
+    try {
+        return parse_data(data::read_bytes(file), options);
+    } catch (const DataError& error) {
+        data::fail(file.string(), ": ", error.what());
+    }
+}
+
+}  // namespace clprog::sas
