@@ -1,0 +1,129 @@
+#include <clprog/error.hpp>
+
+#include "opencl/api.hpp"
+#include "opencl/build_log.hpp"
+#include "text.hpp"
+
+namespace clprog::opencl {
+namespace {
+
+class Kernel final : public backend::Kernel {
+public:
+    explicit Kernel(cl::Kernel kernel) : kernel_(std::move(kernel)) {}
+
+    [[nodiscard]] void* native() const override { return kernel_(); }
+
+    void set_value(std::size_t index, const void* value, std::size_t bytes) override {
+        checked([&] { kernel_.setArg(static_cast<cl_uint>(index), bytes, value); });
+    }
+
+    void set_buffer(std::size_t index, const backend::Buffer* buffer) override {
+        void* handle = buffer != nullptr ? buffer->native() : nullptr;
+        set_value(index, static_cast<const void*>(&handle), sizeof(cl_mem));
+    }
+
+    void set_local_memory(std::size_t index, std::size_t bytes) override { set_value(index, nullptr, bytes); }
+
+private:
+    cl::Kernel kernel_;
+};
+
+AddressSpace address_space(cl_kernel_arg_address_qualifier qualifier) {
+    if (qualifier == CL_KERNEL_ARG_ADDRESS_GLOBAL) return AddressSpace::Global;
+    if (qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT) return AddressSpace::Constant;
+    return qualifier == CL_KERNEL_ARG_ADDRESS_LOCAL ? AddressSpace::Local : AddressSpace::Private;
+}
+
+// Drivers leave the address space in some names, such as "__global float[4]*".
+std::string element_type_name(std::string_view name) {
+    name = detail::trimmed(name);
+    if (name.ends_with('*')) name.remove_suffix(1);
+    for (const std::string_view prefix :
+         {"const ", "volatile ", "__global ", "__constant ", "__local ", "__private "}) {
+        if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+    }
+    return std::string(detail::trimmed(name));
+}
+
+ParameterInfo describe_parameter(const cl::Kernel& kernel, cl_uint index) {
+    const auto qualifiers = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index);
+    const auto image_access = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index);
+    ParameterInfo parameter{.name = std::string(detail::trimmed(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index))),
+                            .type_name = element_type_name(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index)),
+                            .address_space = address_space(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index))};
+    if (image_access != CL_KERNEL_ARG_ACCESS_NONE) {
+        if (image_access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) parameter.access = Access::Write;
+        if (image_access == CL_KERNEL_ARG_ACCESS_READ_WRITE) parameter.access = Access::ReadWrite;
+    } else if (parameter.address_space != AddressSpace::Private) {
+        parameter.is_pointer = true;
+        parameter.is_const =
+            (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0 || parameter.address_space == AddressSpace::Constant;
+        parameter.is_restrict = (qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT) != 0;
+        parameter.is_volatile = (qualifiers & CL_KERNEL_ARG_TYPE_VOLATILE) != 0;
+        parameter.access = parameter.is_const ? Access::Read : Access::ReadWrite;
+    }
+    return parameter;
+}
+
+KernelInfo describe_kernel(const cl::Kernel& kernel, const cl::Device& device, const std::string& name) {
+    KernelInfo info{
+        .name = name,
+        .parameters = {},
+        .max_work_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
+        .preferred_work_group_multiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device),
+        .required_work_group_size = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device),
+        .local_memory = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device)};
+    const cl_uint count = kernel.getInfo<CL_KERNEL_NUM_ARGS>();
+    for (cl_uint index = 0; index < count; ++index) info.parameters.push_back(describe_parameter(kernel, index));
+    return info;
+}
+
+class Module final : public backend::Module {
+public:
+    Module(const cl::Context& context, cl::Device device, const std::string& source, const std::string& options)
+        : device_(std::move(device)), program_(context, source) {
+        // Without this option drivers withhold the signatures.
+        const std::string all_options = "-cl-kernel-arg-info " + options;
+        cl_device_id target = device_();
+        const cl_int status = clBuildProgram(program_(), 1, &target, all_options.c_str(), nullptr, nullptr);
+        log_ = place_by_line_directives(detail::trimmed(program_.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)), source);
+        if (status == CL_SUCCESS) return;
+        if (status == CL_INVALID_BUILD_OPTIONS) {
+            throw BuildError("the compiler refuses the options " + detail::in_quotes(options), log_);
+        }
+        if (status != CL_BUILD_PROGRAM_FAILURE && log_.empty()) throw cl::Error(status, "clBuildProgram");
+        throw BuildError("the program does not build for " + device_.getInfo<CL_DEVICE_NAME>(), log_);
+    }
+
+    [[nodiscard]] void* native() const override { return program_(); }
+    [[nodiscard]] std::string log() const override { return log_; }
+
+    [[nodiscard]] std::vector<KernelInfo> kernels() const override {
+        return checked([&] {
+            std::vector<KernelInfo> found;
+            if (program_.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0) return found;
+            for (const std::string& name : detail::split(program_.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';')) {
+                found.push_back(describe_kernel(cl::Kernel(program_, name.c_str()), device_, name));
+            }
+            return found;
+        });
+    }
+
+    [[nodiscard]] std::unique_ptr<backend::Kernel> create_kernel(const std::string& name) const override {
+        return checked([&] { return std::make_unique<Kernel>(cl::Kernel(program_, name.c_str())); });
+    }
+
+private:
+    cl::Device device_;
+    cl::Program program_;
+    std::string log_;
+};
+
+}  // namespace
+
+std::unique_ptr<backend::Module> build_module(const cl::Context& context, const cl::Device& device,
+                                              const std::string& source, const std::string& options) {
+    return checked([&] { return std::make_unique<Module>(context, device, source, options); });
+}
+
+}  // namespace clprog::opencl

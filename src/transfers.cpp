@@ -1,0 +1,68 @@
+#include "transfers.hpp"
+
+#include <cstring>
+
+namespace clprog::detail {
+
+using backend::Wait;
+
+Transfers::~Transfers() {
+    if (in_flight_) context_.drain();
+}
+
+bool Transfers::faster_through_pinned(std::size_t bytes) const {
+    return bytes <= Staging::block_size && !context_.properties().shares_host_memory;
+}
+
+void Transfers::upload(const HostArray& from, DeviceMemory& to) {
+    const std::size_t bytes = from.bytes();
+    std::vector<std::byte> gathered(from.gather != nullptr ? bytes : 0);
+    if (from.gather != nullptr) from.gather(from.object, gathered.data());
+    to.resize_for_overwrite(bytes);
+    if (bytes == 0) return;
+
+    const void* data = gathered.empty() ? from.data : gathered.data();
+    const bool outlives_transfer = gathered.empty() && completion_ != Completion::Never;
+    const bool direct = outlives_transfer && completion_ == Completion::BeforeReturn && !faster_through_pinned(bytes);
+    if (bytes <= Staging::max_write && !direct) {
+        context_.staging().write(*to.buffer(), data, bytes);
+    } else {
+        in_flight_ = in_flight_ || outlives_transfer;
+        context_.queue().write(*to.buffer(), data, bytes, outlives_transfer ? Wait::No : Wait::Yes);
+    }
+    uploaded_bytes_ += bytes;
+    ++context_.counters().uploads;
+    context_.counters().uploaded_bytes += bytes;
+}
+
+void Transfers::download(const DeviceMemory& from, std::size_t offset, const HostArray& to, Wait wait) {
+    const std::size_t bytes = to.bytes();
+    if (bytes == 0) return;
+    void* landing = to.data;
+    if (faster_through_pinned(bytes)) {
+        landing = deliveries_.emplace_back(Delivery{to, context_.staging().borrow(), {}}).landing();
+    } else if (to.scatter != nullptr) {
+        landing = deliveries_.emplace_back(Delivery{to, nullptr, std::vector<std::byte>(bytes)}).landing();
+    }
+    in_flight_ = true;
+    context_.queue().read(*from.buffer(), offset, landing, bytes, wait);
+    in_flight_ = wait == Wait::No;
+    ++context_.counters().downloads;
+    context_.counters().downloaded_bytes += bytes;
+}
+
+void Transfers::deliver() {
+    in_flight_ = false;
+    for (Delivery& delivery : deliveries_) {
+        const HostArray& target = delivery.target;
+        if (target.scatter != nullptr) {
+            target.scatter(target.object, delivery.landing());
+        } else {
+            std::memcpy(target.data, delivery.landing(), target.bytes());
+        }
+        if (delivery.block) context_.staging().give_back(std::move(delivery.block));
+    }
+    deliveries_.clear();
+}
+
+}  // namespace clprog::detail
