@@ -98,6 +98,12 @@ std::optional<Names> names_in(const Table& table, std::size_t index) {
     for (const std::string_view separator : separators) {
         Labels labels = read_labels(heading, separator);
         if (labels.size() < 2) continue;
+        if (separator == "\t" && (labels.size() > table.width || table.separator != '\t')) {
+            // Doubled tabs that only line the names up.
+            const auto is_empty = [](const Label& label) { return label.text.empty(); };
+            const auto first = std::find_if_not(labels.begin(), labels.end(), is_empty);
+            labels.erase(std::remove_if(first, labels.end(), is_empty), labels.end());
+        }
         const bool is_own_separator = table.separator != blanks && separator == std::string_view(&table.separator, 1);
         const bool lines_up = labels.size() == table.width || (is_own_separator && labels.size() > table.width);
         const bool starts_with_abscissa = labels[0].quantity == Q || labels[0].quantity == OtherAbscissa;

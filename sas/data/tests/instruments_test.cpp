@@ -1,0 +1,169 @@
+#include "reading.hpp"
+
+#include "../fuzz/contract.hpp"
+
+#include <numbers>
+
+using namespace reading;
+
+namespace {
+
+std::string cut_at(const std::string& text, std::string_view mark) { return text.substr(0, text.find(mark)); }
+
+}  // namespace
+
+TEST_CASE("the samples of one curve agree") {
+    const std::string name = GENERATE("columns.csv", "isis.txt", "nist.abs", "anton_paar.pdh");
+    CAPTURE(name);
+    const DataSet set = read_data(std::filesystem::path(CLPROG_SAMPLES) / name).at(0);
+    CHECK(set.title == "Made-up curve");
+    CHECK_THAT(curve(set).q, near({0.01, 0.02, 0.03}));
+    CHECK(set.intensity == Values{30, 20, 10});
+    CHECK(set.error == Values{0.3, 0.2, 0.1});
+    CHECK_THAT(curve(set).dq, near(name.ends_with("pdh") ? Values{} : Values{0.001, 0.002, 0.003}));
+}
+
+TEST_CASE("a count of rows reveals a file that is cut short") {
+    CHECK_THAT(refusal(cut_at(sample("isis.txt"), "     0.03000")),
+               ContainsSubstring("line 3: the header counts 3 rows, but 2 follow"));
+    CHECK_THAT(refusal(cut_at(sample("anton_paar.pdh"), "  2.000000E-01   2")), ContainsSubstring("but 1 follow"));
+    CHECK_THAT(refusal(cut_at(sample("isis.txt"), "     0.01000")), ContainsSubstring("none follow"));
+    CHECK_THAT(notices(only_set(sample("isis.txt") + "0.04 1 1 0.004\n")), ContainsSubstring("but 4 follow"));
+}
+
+TEST_CASE("ISIS 2D text is not mistaken for a curve") {
+    CHECK_THAT(refusal("title\n 3\n-0.1 0 0.1\n 3\n-0.1 0 0.1\n 2 2 1.0\n 3(8E12.4)\n1 2 3 4\n"),
+               ContainsSubstring("ISIS 2D text is not read"));
+}
+
+TEST_CASE("a PDH file without its trailer is in 1/nm, unless told otherwise") {
+    const std::string text = cut_at(sample("anton_paar.pdh"), "<?xml");
+    CHECK_THAT(curve(only_set(text)).q, near({0.01, 0.02, 0.03}));
+    CHECK_THAT(notices(only_set(text)), ContainsSubstring("1/nm is assumed"));
+    CHECK(curve(only_set(text, {.q_unit = "1/A"})).q == Values{0.1, 0.2, 0.3});
+    CHECK(curve(only_set(edited(sample("anton_paar.pdh"), "n_m^-1", "A^-1"))).q == Values{0.1, 0.2, 0.3});
+}
+
+TEST_CASE("a NIST curve needs no line that announces its columns") {
+    std::string text = sample("nist.abs");
+    text.erase(text.find("The 6"), text.find("  0.01") - text.find("The 6"));
+    const DataSet set = only_set(text);
+    CHECK(curve(set).dq == Values{0.001, 0.002, 0.003});
+    CHECK(notices(set) == "1 of 3 points lie mostly in the beam stop's shadow, and are kept\n");
+}
+
+TEST_CASE("a NIST pattern has widths along and across q, and a mask") {
+    const DataSet set = only_set(sample("nist_2d.dat"));
+    CHECK(pattern(set).qx == Values{-0.03, 0});
+    CHECK(pattern(set).qy == Values{0, 0.04});
+    CHECK(pattern(set).dq_parallel == Values{0.002, 0.004});
+    CHECK(pattern(set).dq_perpendicular == Values{0.001, 0.003});
+    CHECK(set.error == Values{0.7, 0});
+    CHECK(set.dropped_rows == 2);
+    CHECK_THAT(notices(set), ContainsSubstring("1 of 2 points are masked"));
+    CHECK(set.within(0.035, 1).intensity == Values{5});
+}
+
+TEST_CASE("an older NIST pattern has no errors, and widths along x and y") {
+    const std::string names =
+        GENERATE("Data columns are Qx - Qy - I(Qx,Qy) - Qz - SigmaQx - SigmaQy - fSubS(beam stop shadow)\n", "");
+    const DataSet set = only_set(names + "ASCII data\n-0.03 0 7 1e-4 0.002 0.001 1\n0 0.04 5 1e-4 0.002 0.001 1\n");
+    CHECK(set.error.empty());
+    CHECK_THAT(pattern(set).dq_parallel, near({0.002, 0.001}));
+    CHECK_THAT(pattern(set).dq_perpendicular, near({0.001, 0.002}));
+}
+
+TEST_CASE("a pattern may have plain column names, or promise more columns than it has") {
+    const std::string names = GENERATE("qx,qy,I,dI", "#Qx (1/A) Qy (1/A) I (1/cm) dI (1/cm)\n#ASCII data",
+                                       "Data columns Qx - Qy - I(Qx,Qy) - err(I) - Qz - SigmaQ_parall\nASCII data");
+    const DataSet set = only_set(names + "\n0.03 0.04 7 0.7\n-0.03 0.04 5 0.5\n");
+    CHECK_THAT(set.abscissa(), near({0.05, 0.05}));
+    CHECK(set.error == Values{0.7, 0.5});
+    CHECK(set.resolution() == ResolutionKind::None);
+}
+
+TEST_CASE("SESANS columns are picked by name, and converted") {
+    const DataSet set = only_set(sample("sesans.ses"));
+    const auto& echo = std::get<SpinEcho>(set.points);
+    CHECK(set.title == "Made-up scan");
+    CHECK_THAT(echo.length, near({1000, 2000, 3000}));
+    CHECK_THAT(echo.wavelength, near({2, 3, 4}));
+    CHECK(echo.acceptance == Approx(std::numbers::pi / 20));
+    CHECK(set.intensity == Values{-0.01, -0.02, -0.03});
+    CHECK(set.error == Values{0.001, 0.002, 0.003});
+    CHECK(notices(set).empty());
+    CHECK(only_set(edited(sample("sesans.ses"), "A-2 cm-1", "nm - 2 cm - 1")).intensity[0] == Approx(-1e-4));
+}
+
+TEST_CASE("a faulty SESANS file is refused") {
+    const auto [from, to, cause] = GENERATE(table<std::string, std::string, std::string>({
+        {"1.0", "2.0", "line 1: only version 1"},
+        {"BEGIN_DATA", "", "lacks BEGIN_DATA"},
+        {"degrees", "grads", "line 4: \"grads\" is not a unit of angle"},
+        {"  9", "  -9", "line 3: Theta_zmax must be a positive number"},
+        {"nm", "ft", "line 5: \"ft\" is not a unit of length"},
+        {"Wavelength Spin", "Lambda Spin", "line 10: there is no column Wavelength"},
+        {" SpinEchoLength_error", "", "4 columns are named, but the rows have 5"},
+        {"0.2 100 5", "0.2 100", "line 11"},
+        {"0.3 200", "0 200", "a wavelength is missing or not positive"},
+    }));
+    CHECK_THAT(refusal(edited(sample("sesans.ses"), from, to)), ContainsSubstring(cause));
+}
+
+#ifdef CLPROG_HAS_PUGIXML
+TEST_CASE("every SASdata of canSAS XML is a data set, with each value in its own unit") {
+    const auto sets = parse_data(sample("cansas.xml"));
+    REQUIRE(sets.size() == 2);
+    CHECK(sets[0].title == "Made up & small [SANS]");
+    CHECK_THAT(curve(sets[0]).q, near({0.01, 0.02}));
+    CHECK_THAT(sets[0].intensity, near({30, 20}));
+    CHECK_THAT(sets[0].error, near({0.3, 0.2}));
+    CHECK(curve(sets[0]).dq == Values{0.001, 0});
+    CHECK(sets[0].dropped_rows == 1);
+    CHECK(curve(sets[1]).slit_length == Values{0.117});
+    CHECK(curve(sets[1]).slit_width == Values{2e-5});
+    CHECK(sets[1].error.empty());
+}
+
+TEST_CASE("canSAS XML may have a namespace prefix and empty blocks") {
+    const DataSet set = only_set(
+        "<c:SASroot xmlns:c='cansas1d/1.0'><c:SASentry><c:SASdata/><c:SASdata><c:Idata><c:Q>0.1</c:Q><c:I>5</c:I>"
+        "</c:Idata></c:SASdata></c:SASentry></c:SASroot>");
+    CHECK(set.intensity == Values{5});
+    CHECK_THAT(notices(set), ContainsSubstring("1 of the file's 2 data sets have no usable point"));
+}
+
+TEST_CASE("faulty XML is refused") {
+    const std::string text = sample("cansas.xml");
+    CHECK_THAT(refusal(cut_at(text, "<SASdata name=\"USANS")), ContainsSubstring("damaged or cut short"));
+    CHECK_THAT(refusal(edited(text, " 20 ", "2O")), ContainsSubstring("line 7: I is \"2O\""));
+    CHECK_THAT(refusal(edited(text, "1/cm", "counts")), ContainsSubstring("line 7: I changes its unit"));
+    CHECK_THAT(refusal("<?xml version='1.0'?><svg/>"), ContainsSubstring("not canSAS"));
+
+    std::string deep = "<?xml version='1.0'?>";
+    for (const char* tag : {"<a>", "</a>"}) {
+        for (int level = 0; level < 100'000; ++level) deep += tag;
+    }
+    CHECK_THAT(refusal(deep), ContainsSubstring("nested deeper than the limit"));
+}
+#else
+TEST_CASE("without pugixml, XML is refused with the remedy") {
+    CHECK_THAT(refusal(sample("cansas.xml")), ContainsSubstring("built without pugixml"));
+}
+#endif
+
+#ifndef CLPROG_HAS_HDF5
+TEST_CASE("without HDF5, its files are refused with the remedy") {
+    CHECK_THAT(refusal("\x89HDF\r\n\x1A\n"), ContainsSubstring("built without HDF5"));
+}
+#endif
+
+TEST_CASE("every sample, cut anywhere, is refused or gives sound data sets") {
+    for (const auto& entry : std::filesystem::directory_iterator(CLPROG_SAMPLES)) {
+        const std::string bytes = contents(entry.path());
+        for (std::size_t size = 0; size <= bytes.size(); size += 1 + size / 200) {
+            CAPTURE(entry.path(), size);
+            REQUIRE(broken_promise(std::string_view(bytes).substr(0, size)).empty());
+        }
+    }
+}
