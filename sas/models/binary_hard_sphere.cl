@@ -8,12 +8,11 @@ typedef struct {
     scalar surface;  // per volume
 } Setup;
 
-// Spheres this small, in Angstrom, stand for the limit of no size at a fixed volume fraction.
-#define POINT_RADIUS 1e-7
-
 int set_up(Setup* setup, const Parameters* p) {
-    setup->radius[0] = fmax(p->radius_lg, POINT_RADIUS);
-    setup->radius[1] = fmax(p->radius_sm, POINT_RADIUS);
+    // Spheres this small stand for the limit of no size at a fixed volume fraction.
+    const scalar point = 1e-8 * fmax(p->radius_lg, p->radius_sm) + 1e-30;
+    setup->radius[0] = fmax(p->radius_lg, point);
+    setup->radius[1] = fmax(p->radius_sm, point);
     setup->volfraction[0] = p->volfraction_lg;
     setup->volfraction[1] = p->volfraction_sm;
     setup->free_volume = 1 - p->volfraction_lg - p->volfraction_sm;

@@ -14,7 +14,7 @@
 
 // Narrower ridges, in radians, drown in rounding. They occur only far below the first Bragg peak, where the mean is
 // in proportion to w, so they are widened to this and the result is scaled back.
-#define NARROWEST_RIDGE 2e-8
+#define NARROWEST_RIDGE 5e-8
 
 static inline real ring_midpoint_mean(const Comb* comb, real centre, real swing, int samples) {
     real sin_half, cos_half;
@@ -151,8 +151,8 @@ static inline real mean_lattice_factor(Lattice lattice, real span) {
     const scalar flat = sqrt(20 / (lattice.disorder * fmin(3 * squared_cosine, 1.5 * (1 - squared_cosine))));
     if (all_lanes(span > flat)) return (real)1;
 
-    // Below `least`, the mean is in proportion to 1 / q^2 to within 1e-9.
-    const scalar least = 1e-4;
+    // Below `least` the residues would underflow, and the mean is in proportion to 1 / q^2.
+    const scalar least = 1e-12;
     const real x = span > flat ? (real)flat : fmax(span, least);
     const real disorder = fmax(NARROWEST_RIDGE / x, lattice.disorder);
     const real mean = polar_integral(lattice.cone_cosine, x, disorder) * lattice.disorder / disorder;
