@@ -14,7 +14,6 @@ add_executable(clsas
     data_command.cpp
     devices_command.cpp
     eval_command.cpp
-    fit_unavailable.cpp
     gnuplot.cpp
     grids.cpp
     json_input.cpp
@@ -35,3 +34,32 @@ set_source_files_properties(arguments.cpp PROPERTIES
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 clprog_warnings(clsas)
 install(TARGETS clsas)
+
+if(TARGET clprog::sas_fit)
+    target_sources(clsas PRIVATE cluster.cpp fit_command.cpp fit_report.cpp)
+    target_link_libraries(clsas PRIVATE clprog::sas_fit)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI QUIET COMPONENTS CXX)
+    if(MPI_CXX_FOUND)
+        target_link_libraries(clsas PRIVATE MPI::MPI_CXX)
+        set_source_files_properties(cluster.cpp PROPERTIES COMPILE_DEFINITIONS CLSAS_WITH_MPI)
+    else()
+        message(STATUS "MPI was not found: `clsas fit` will not share files among ranks")
+    endif()
+else()
+    target_sources(clsas PRIVATE fit_unavailable.cpp)
+endif()
+
+if(CLPROG_BUILD_TESTS)
+    find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+    set(topics evaluate model_reference)
+    if(TARGET clprog::sas_fit)
+        list(APPEND topics fit)
+    endif()
+    foreach(topic IN LISTS topics)
+        add_test(NAME clsas_${topic}_test COMMAND Python3::Interpreter -B -m unittest ${topic}_test
+                 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/tests)
+        set_tests_properties(clsas_${topic}_test PROPERTIES
+            ENVIRONMENT CLSAS=$<TARGET_FILE:clsas> LABELS cli TIMEOUT 1200)
+    endforeach()
+endif()

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <clprog/error.hpp>
+
 namespace clsas {
 
 namespace sas = clprog::sas;

@@ -1,0 +1,181 @@
+#include <algorithm>
+#include <clprog/context.hpp>
+#include <clprog/sas.hpp>
+#include <clprog/sas/fit.hpp>
+#include <cmath>
+
+#include "support/catch.hpp"
+
+using namespace clprog::sas;
+
+namespace {
+
+// Keeps the programs compiled from one fit to the next within a test.
+struct WarmDevice {
+    clprog::Context context = clprog::Context::shared(choose_device());
+};
+
+Curve curve(double first, double last, int count) {
+    Curve points;
+    for (int i = 0; i < count; ++i) points.q.push_back(first * std::pow(last / first, i / (count - 1.0)));
+    return points;
+}
+
+// Errors of 2%, and a scatter of `scatter` errors that is irregular but the same everywhere.
+DataSet simulate(const Model& model, const Points& points, const Parameters& truth, double scatter = 1) {
+    DataSet data{.points = points, .intensity = Evaluator(model, points)(truth).intensity};
+    double phase = 0;
+    for (double& value : data.intensity) {
+        data.error.push_back(0.02 * std::abs(value));
+        phase += 1;
+        value += scatter * data.error.back() * std::sqrt(2.0) * std::sin(phase * phase);
+    }
+    return data;
+}
+
+std::string all_warnings(const FitResult& result) {
+    std::string text;
+    for (const auto& warning : result.warnings) text += warning + '\n';
+    return text;
+}
+
+void check_recovers(const FitResult& result, const Parameters& truth, double standard_errors = 3) {
+    CHECK(result.converged);
+    for (const auto& [name, value, error] : result.parameters) {
+        INFO(name);
+        REQUIRE(std::isfinite(error));
+        CHECK_THAT(value, WithinAbs(std::get<double>(truth.at(name)), standard_errors * error));
+    }
+}
+
+struct Spheres : WarmDevice {
+    Model model{"sphere"};
+    Parameters truth{
+        {"scale", 0.02}, {"background", 0.05}, {"radius", 60.0}, {"radius_pd", 0.12}, {"radius_pd_n", 35.0}};
+    Parameters start{{"radius", 50.0}, {"radius_pd_n", 35.0}};
+    std::vector<FreeParameter> free{{"scale"}, {"background"}, {"radius", 10, 200}, {"radius_pd", 0, 0.3}};
+    DataSet data = simulate(model, curve(0.005, 0.3, 80), truth);
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(WarmDevice, "a straight line gets the values and errors of linear regression") {
+    const DataSet data{.points = Curve{{0.1, 0.2, 0.3, 0.4}}, .intensity = {1, 3, 4, 8}, .error = {0.5, 0.5, 0.5, 0.5}};
+    const Parameters fixed{{"background", 0.0}};
+    const std::vector<FreeParameter> free{{"intercept"}, {"slope"}};
+    const auto result = fit(Model("line"), data, fixed, free);
+
+    // The mean q is 0.25 and its sum of squares about the mean is 0.05; the residuals' squares sum to 1.8.
+    const double slope_error = 0.5 / std::sqrt(0.05);
+    const double intercept_error = 0.5 * std::sqrt(1.0 / 4 + 0.25 * 0.25 / 0.05);
+    CHECK_THAT(result.parameters[0].value, WithinAbs(-1.5, 0.01 * intercept_error));
+    CHECK_THAT(result.parameters[1].value, WithinAbs(22, 0.01 * slope_error));
+    CHECK_THAT(result.parameters[0].standard_error, WithinRel(intercept_error, 1e-6));
+    CHECK_THAT(result.parameters[1].standard_error, WithinRel(slope_error, 1e-6));
+    CHECK_THAT(result.correlation[0][1], WithinRel(-0.25 * slope_error / intercept_error, 1e-6));
+    CHECK_THAT(result.chi2_reduced, WithinRel(1.8 / 0.25 / 2, 1e-4));
+
+    DataSet bare = data;
+    bare.error.clear();
+    const auto unweighted = fit(Model("line"), bare, fixed, free);
+    CHECK_THAT(unweighted.parameters[1].standard_error, WithinRel(std::sqrt(1.8 / 2 / 0.05), 1e-4));
+    CHECK_THAT(all_warnings(unweighted), ContainsSubstring("unweighted"));
+}
+
+TEST_CASE_METHOD(Spheres, "a fit finds the parameters of simulated spheres") {
+    const auto result = fit(model, data, start, free);
+    check_recovers(result, truth);
+    CHECK(all_warnings(result).empty());
+    CHECK_THAT(result.chi2_reduced, WithinAbs(1, 0.3));
+    CHECK_THAT(Evaluator(model, data.points)(result.best).intensity[7], WithinRel(result.intensity[7], 1e-9));
+
+    const auto single = fit(model, data, start, free, {.evaluator = {.precision = clprog::Precision::Single}});
+    check_recovers(single, result.best, 0.1);
+    CHECK_THAT(single.parameters[2].standard_error, WithinRel(result.parameters[2].standard_error, 0.02));
+
+    check_recovers(fit(model, simulate(model, data.points, truth, 0), start, free), truth, 1e-3);
+}
+
+TEST_CASE_METHOD(Spheres, "a parameter at its bound leaves the others at their best") {
+    free[2].high = 57;
+    const auto bounded = fit(model, data, start, free);
+    CHECK(bounded.parameters[2].value == 57);
+    CHECK_THAT(all_warnings(bounded), ContainsSubstring("radius is at its upper bound"));
+
+    start["radius"] = 57.0;
+    free.erase(free.begin() + 2);
+    check_recovers(fit(model, data, start, free), bounded.best, 0.05);
+}
+
+TEST_CASE_METHOD(Spheres, "doubtful fits say so") {
+    SECTION("parameters that make up for one another") {
+        free.push_back({"sld"});
+        const auto result = fit(model, data, start, free);
+        CHECK_THAT(all_warnings(result), ContainsSubstring("scale is not determined"));
+        CHECK_THAT(all_warnings(result), ContainsSubstring("sld is not determined"));
+        CHECK(std::isinf(result.parameters[0].standard_error));
+        CHECK_THAT(result.parameters[2].value, WithinAbs(60, 3 * result.parameters[2].standard_error));
+    }
+    SECTION("too few iterations") {
+        const auto result = fit(model, data, start, free, {.max_iterations = 1});
+        CHECK_FALSE(result.converged);
+        CHECK_THAT(all_warnings(result), ContainsSubstring("did not converge"));
+    }
+    SECTION("points without an error") {
+        data.error[3] = data.error[9] = 0;
+        data.intensity[3] = 1e9;
+        const auto result = fit(model, data, start, free);
+        check_recovers(result, truth);
+        CHECK(result.data.size() == 78);
+        CHECK_THAT(all_warnings(result), ContainsSubstring("left out 2 of 80"));
+    }
+}
+
+TEST_CASE_METHOD(Spheres, "a fit that makes no sense is refused with the cause") {
+    CHECK_THROWS_WITH(fit(model, data, start, {}), ContainsSubstring("at least one free"));
+    CHECK_THROWS_WITH(fit(model, data, start, {{"radios"}}), ContainsSubstring("radius"));
+    CHECK_THROWS_WITH(fit(model, data, start, {{"radius"}, {"radius"}}), ContainsSubstring("twice"));
+    CHECK_THROWS_WITH(fit(model, data, start, {{"radius", 70, 90}}), ContainsSubstring("outside its bounds"));
+    CHECK_THROWS_WITH(fit(model, data, start, {{"radius", -5, 90}}), ContainsSubstring("beyond its limits"));
+    CHECK_THROWS_WITH(fit(model, data, start, {{"radius", 90, 10}}), ContainsSubstring("no room"));
+    CHECK_THROWS_WITH(fit(model, data, start, {{"radius_pd_n"}}), ContainsSubstring("whole values"));
+    CHECK_THROWS_WITH(fit(model, data, start, {{"radius"}}, {.starts = 4}),
+                      ContainsSubstring("upper bound for radius"));
+    CHECK_THROWS_WITH(fit(model, data.within(0, 0.0055), start, free), ContainsSubstring("more points"));
+    CHECK_THROWS_WITH(fit(model, data, {{"sld_solvnet", 1.0}}, free), ContainsSubstring("sld_solvent"));
+    CHECK_THROWS_AS(fit(model, data, start, free, {.progress = [](std::size_t, double) { return false; }}),
+                    Interrupted);
+}
+
+TEST_CASE_METHOD(Spheres, "SESANS is fitted with no background") {
+    SpinEcho echo{.wavelength = {2.0}};
+    for (int i = 1; i <= 20; ++i) echo.length.push_back(150.0 * i);
+    const Parameters large{{"scale", 0.05}, {"radius", 1000.0}};
+    const auto scan = simulate(model, echo, large);
+    check_recovers(fit(model, scan, {{"radius", 700.0}, {"background", 5.0}}, {{"scale"}, {"radius"}}), large);
+    CHECK_THROWS_WITH(fit(model, scan, {}, {{"background"}}), ContainsSubstring("SESANS has no background"));
+}
+
+TEST_CASE_METHOD(WarmDevice, "many starts find the oblate ellipsoid that a prolate start misses") {
+    const Model model("ellipsoid");
+    const Parameters truth{{"scale", 0.01}, {"background", 0.01}, {"radius_polar", 25.0}, {"radius_equatorial", 50.0}};
+    const auto data = simulate(model, curve(0.005, 0.2, 60), truth);
+    const Parameters prolate{{"background", 0.01}, {"radius_polar", 70.0}, {"radius_equatorial", 35.0}};
+    const std::vector<FreeParameter> free{{"scale"}, {"radius_polar", 5, 200}, {"radius_equatorial", 5, 200}};
+    CHECK(fit(model, data, prolate, free).chi2_reduced > 3);
+    check_recovers(fit(model, data, prolate, free, {.starts = 8}), truth);
+}
+
+TEST_CASE_METHOD(WarmDevice, "a fit steps back from points that the model refuses") {
+    // The bells must be at least as wide as the bar, and the start is on that edge.
+    const Model model("barbell");
+    const Parameters truth{{"radius_bell", 30.0}, {"radius", 29.0}, {"length", 60.0}};
+    const auto data = simulate(model, curve(0.005, 0.1, 30), truth);
+    Parameters start = truth;
+    start["radius"] = 30.0;
+    check_recovers(fit(model, data, start, {{"radius"}}), truth);
+    start["radius"] = 20.0;
+    check_recovers(fit(model, data, start, {{"radius"}}), truth);
+    start["radius"] = 35.0;
+    CHECK_THROWS_WITH(fit(model, data, start, {{"radius"}}), ContainsSubstring("cannot start"));
+}
