@@ -129,8 +129,10 @@ std::string take_unit(std::string& name) {
     for (std::size_t at = 1; unit.empty() && at < name.size(); ++at) {
         if (is_alphanumeric(name[at - 1]) || !is_alphanumeric(name[at])) continue;
         const std::string tail = name.substr(at);
+        // A plain length is a unit in "q_nm" and in "I/cm", but not in "sample A".
+        const bool takes_length = name[at - 1] == '/' || is_one_of(name.substr(0, at - 1), {"q", "dq", "qx", "qy"});
+        if (conversion(tail, angstrom) && !takes_length) continue;
         if (parse_unit(tail) || radians_in(tail) || is_one_of(tail, {"a.u.", "au"})) {
-            // "I/cm" means per centimetre, while "I/cm-1" divides by its unit.
             unit = name[at - 1] == '/' && conversion(tail, angstrom) ? message("1/", tail) : tail;
             name.erase(at);
         }

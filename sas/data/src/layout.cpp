@@ -226,12 +226,17 @@ void apply_names(const Table& table, Names names, Layout& layout) {
     layout.columns = std::move(labels);
 }
 
-void note_unread_columns(const Table& table, Layout& layout) {
+void note_doubtful_columns(const Table& table, Layout& layout) {
     constexpr std::size_t listed = 5;
     std::string list;
     std::size_t count = 0;
     for (std::size_t index = table.first_column; index < layout.columns.size(); ++index) {
         const Label& label = layout.columns[index];
+        const bool is_assumed = !label.text.empty() && read_label(label.text).quantity == Unknown;
+        if (is_assumed && (label.quantity == Error || label.quantity == Dq)) {
+            layout.notices.push_back(message("column ", index + 1, " ", quote(label.text), " is taken as ",
+                                             label.quantity == Error ? "dI" : "dq"));
+        }
         if (label.quantity != Unknown || ++count > listed) continue;
         list += message(count > 1 ? ", " : "", index + 1, label.text.empty() ? "" : message(" ", quote(label.text)));
     }
@@ -259,7 +264,7 @@ Layout find_layout(const Table& table) {
     }
     if (!is_complete(layout.columns)) fail_at(table.rows[0], "the rows need a column of q and one of intensity");
     add_units_row(table, units_line, layout.columns);
-    note_unread_columns(table, layout);
+    note_doubtful_columns(table, layout);
     return layout;
 }
 

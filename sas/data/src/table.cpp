@@ -245,6 +245,7 @@ std::vector<Table> find_tables(Lines lines) {
     std::size_t header_begin = 0;
     for (Run& run : runs) {
         if (is_stray(run)) {
+            if (tables.empty() && &run != &runs.back() && std::next(&run)->is_named) continue;
             for (const Line& row : run.rows) {
                 strays.push_back(message("line ", row.number, " looks like data, but text parts it from the table"));
             }

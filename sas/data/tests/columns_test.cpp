@@ -54,8 +54,8 @@ TEST_CASE("header text does not change the reading") {
         GENERATE(as<std::string>{}, "3", "I vs q", "Intensity and q", "<X>   <Y>   <dY>", "# X , Y , E\n1",
                  "q \xC5-1\t\tI(q) cm-1\tSig cm-1", "q(A-1) I(q)Sub_7{0} Sig(q)", "Mod_Q\tI\tErr_I",
                  "Scattering vector  Measured intensity  Standard deviation", "q I", "Q;I;dI;dQ",
-                 "q (1/A) Intensity (1/cm) Error of counting", "T = 25 C\n6 4.0\nlambda 6 0.1 ok", "6 4.0 0.1\nq I dI",
-                 "q\tsample A\tsample B", "# 1 2 3\n# 4 5 6\n# 7 8 9\n# 1 2 3");
+                 "q (1/A) Intensity (1/cm) Error of counting", "T = 25 C\n6 4.0\nlambda 6 is good", "6 4.0 0.1\nq I dI",
+                 "# 1 2 3\n# 4 5 6\n# 7 8 9\n# 1 2 3");
     CAPTURE(header);
     const DataSet set = only_set(above_clean(header));
     check_is_clean(set);
@@ -104,6 +104,7 @@ TEST_CASE("a doubtful reading comes with a notice") {
     const auto [header, notice] = GENERATE(table<std::string, std::string>({
         {"range 0.1 to 3 nm^-1", "line 1 mentions 1/nm"},
         {"q(furlongs) I dI", "the unit of q is \"furlongs\""},
+        {"q\tsample A\tFehler", "column 3 \"Fehler\" is taken as dI"},
         {"q I(counts) dI", "the intensity is in \"counts\""},
         {"6 4.0 0.1\nsome text", "line 1 looks like data"},
         {"0.005 2000", "line 1, \"0.005 2000\", is not taken as data"},

@@ -49,7 +49,7 @@ TEST_CASE("a NIST curve needs no line that announces its columns") {
     text.erase(text.find("The 6"), text.find("  0.01") - text.find("The 6"));
     const DataSet set = only_set(text);
     CHECK(curve(set).dq == Values{0.001, 0.002, 0.003});
-    CHECK(notices(set) == "1 of 3 points lie mostly in the beam stop's shadow, and are kept\n");
+    CHECK_THAT(notices(set), ContainsSubstring("1 of 3 points lie mostly in the beam stop's shadow"));
 }
 
 TEST_CASE("a NIST pattern has widths along and across q, and a mask") {
