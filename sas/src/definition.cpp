@@ -1,0 +1,323 @@
+#include "definition.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <cmath>
+#include <limits>
+
+#include "text.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr std::size_t most_slots = 500;
+constexpr std::size_t most_terms = 6;
+
+// Typed access to a TOML table, which remembers the keys asked for so that a misspelt one is not ignored.
+class Fields {
+public:
+    Fields(const toml::node& node, const std::string& origin) : node_(node), origin_(origin) {
+        if (!node.is_table()) fail(node, "expected a table");
+    }
+
+    [[noreturn]] void fail(const toml::node& where, const std::string& what) const {
+        throw ModelError(fmt::format("{}:{}: {}", origin_, where.source().begin.line, what));
+    }
+
+    [[noreturn]] void fail(const std::string& key, const std::string& what) const {
+        const toml::node* value = node_.as_table()->get(key);
+        fail(value != nullptr ? *value : node_, fmt::format("'{}' {}", key, what));
+    }
+
+    const toml::node* find(const std::string& key) {
+        known_.push_back(key);
+        return node_.as_table()->get(key);
+    }
+
+    template <class T>
+    std::optional<T> get(const std::string& key) {
+        const toml::node* node = find(key);
+        return node == nullptr ? std::nullopt : std::optional(as<T>(*node, key));
+    }
+
+    template <class T>
+    std::optional<std::vector<T>> list(const std::string& key) {
+        const toml::node* node = find(key);
+        if (node == nullptr) return std::nullopt;
+        if (!node->is_array()) fail(key, "must be a list");
+        std::vector<T> values;
+        for (const auto& element : *node->as_array()) values.push_back(as<T>(element, key));
+        return values;
+    }
+
+    std::string text(const std::string& key) { return get<std::string>(key).value_or(""); }
+
+    std::size_t count(const std::string& key, std::size_t most) {
+        const double value = get<double>(key).value_or(1);
+        if (value < 1 || value > static_cast<double>(most) || value != std::floor(value)) {
+            fail(key, fmt::format("must be a whole number from 1 to {}", most));
+        }
+        return static_cast<std::size_t>(value);
+    }
+
+    template <class Enum>
+    Enum choice(const std::string& key, const Words& names, Enum fallback) {
+        const auto word = get<std::string>(key);
+        if (!word) return fallback;
+        const auto found = std::ranges::find(names, *word);
+        if (found == names.end()) fail(key, "must be one of " + join(names));
+        return static_cast<Enum>(found - names.begin());
+    }
+
+    std::optional<Formula> formula(const std::string& key, std::span<const std::string> variables) {
+        const auto source = get<std::string>(key);
+        if (!source) return std::nullopt;
+        try {
+            return Formula(*source, variables);
+        } catch (const ModelError& error) {
+            fail(key, fmt::format("is not a formula: {}", error.what()));
+        }
+    }
+
+    void reject_unknown_keys() const {
+        for (const auto& [key, value] : *node_.as_table()) {
+            if (std::ranges::find(known_, key.str()) != known_.end()) continue;
+            fail(value, fmt::format("unknown key '{}'{}", key.str(), suggestion(key.str(), known_)));
+        }
+    }
+
+private:
+    template <class T>
+    [[nodiscard]] T as(const toml::node& node, const std::string& key) const {
+        const std::optional<T> value = node.value<T>();
+        if constexpr (std::is_same_v<T, double>) {
+            if (!value || std::isnan(*value)) fail(key, "must be a number");
+        } else if (!value) {
+            fail(key, std::is_same_v<T, bool> ? "must be true or false" : "must be text");
+        }
+        return *value;
+    }
+
+    const toml::node& node_;
+    const std::string& origin_;
+    Words known_;
+};
+
+std::optional<std::size_t> index_of(std::span<const std::string> names, std::string_view name) {
+    const auto found = std::ranges::find(names, name);
+    return found == names.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - names.begin()));
+}
+
+Declaration read_row(Fields& fields, const Words& names) {
+    Declaration row;
+    ParameterInfo& info = row.info;
+    info.name = fields.text("name");
+    info.units = fields.text("units");
+    info.description = fields.text("description");
+    info.kind = fields.choice("kind", {"other", "size", "sld", "angle"}, ParameterKind::Other);
+    info.choices = fields.list<std::string>("choices").value_or(Words{});
+    const bool spreads = info.kind == ParameterKind::Size || info.kind == ParameterKind::Angle;
+    info.dispersible = fields.get<bool>("dispersible").value_or(true) && spreads;
+
+    const auto last_choice = static_cast<double>(info.choices.size()) - 1;
+    const auto limits = fields.list<double>("limits").value_or(
+        info.choices.empty() ? std::vector{-infinity, infinity} : std::vector{0.0, last_choice});
+    if (limits.size() != 2 || limits[0] > limits[1]) fields.fail("limits", "must be [low, high]");
+    info.low = limits[0];
+    info.high = limits[1];
+    info.default_value = fields.get<double>("default").value_or(infinity);
+    if (!std::isfinite(info.default_value) || info.default_value < info.low || info.default_value > info.high) {
+        fields.fail("default", "must be given, and lie within the limits");
+    }
+
+    row.length = fields.count("length", most_slots);
+    if (const auto control = fields.get<std::string>("length_control")) {
+        row.length_control = index_of(names, *control);
+        if (!row.length_control) fields.fail("length_control", "names no parameter" + suggestion(*control, names));
+    }
+    row.stretch = fields.formula("stretch", names);
+    fields.reject_unknown_keys();
+    return row;
+}
+
+// Returns the names of the rows.
+Words read_rows(Fields& fields, const std::string& origin, Definition& model) {
+    const toml::node* list = fields.find("parameters");
+    if (list == nullptr) return {};
+    if (!list->is_array()) fields.fail("parameters", "must be a list of tables");
+    Words names;
+    for (const auto& node : *list->as_array()) {
+        Fields row(node, origin);
+        std::string name = row.text("name");
+        if (!is_identifier(name)) row.fail("name", "must be made of letters, digits and underscores");
+        if (index_of(names, name)) row.fail("name", fmt::format("repeats '{}'", name));
+        names.push_back(std::move(name));
+    }
+    for (const auto& node : *list->as_array()) {
+        Fields row(node, origin);
+        model.rows.push_back(read_row(row, names));
+        model.rows.back().first_slot = model.slots.size();
+        for (std::size_t entry = 0; entry < model.rows.back().length; ++entry) {
+            Slot slot{model.rows.back().info, model.rows.size() - 1, entry};
+            if (model.rows.back().length > 1) slot.info.name += std::to_string(entry + 1);
+            const ParameterKind kind = slot.info.kind;
+            if (kind == ParameterKind::Size && slot.info.dispersible) model.sizes.push_back(model.slots.size());
+            if (kind == ParameterKind::Sld) model.slds.push_back(model.slots.size());
+            if (kind == ParameterKind::Angle) model.angles.push_back(model.slots.size());
+            model.slots.push_back(std::move(slot));
+        }
+        if (model.slots.size() > most_slots) fields.fail("parameters", fmt::format("exceed {} values", most_slots));
+    }
+    return names;
+}
+
+Words components_of(Symmetry symmetry) {
+    switch (symmetry) {
+        case Symmetry::Axial:
+            return {"qab", "qc"};
+        case Symmetry::Triaxial:
+            return {"qa", "qb", "qc"};
+        case Symmetry::Detector:
+            return {"qx", "qy"};
+        default:
+            return {"q"};
+    }
+}
+
+void read_factors(Fields& fields, const std::string& origin, const Words& names, Definition& model) {
+    model.terms = fields.count("terms", most_terms);
+    const toml::node* table = fields.find("factors");
+    if (table == nullptr) {
+        const Words functions{"amplitude", "intensity", "averages"};
+        Factor whole{functions[static_cast<std::size_t>(model.form)], components_of(model.symmetry)};
+        for (std::size_t row = 0; row < names.size(); ++row) whole.rows.push_back(row);
+        model.factors.push_back(std::move(whole));
+        if (model.form == Form::Averages) model.terms = 2;
+        return;
+    }
+    Fields lists(*table, origin);
+    if (model.form == Form::Averages || table->as_table()->empty()) {
+        fields.fail("factors", "must list at least one function, of an amplitude or an intensity");
+    }
+    Words components = components_of(model.symmetry);
+    if (model.symmetry != Symmetry::Isotropic) components.emplace_back("q");
+    if (model.symmetry == Symmetry::Triaxial) components.emplace_back("qab");
+    for (const auto& entry : *table->as_table()) {
+        Factor factor{std::string(entry.first.str())};
+        if (!is_identifier(factor.function)) lists.fail(factor.function, "is not the name of a function");
+        for (const auto& word : lists.list<std::string>(factor.function).value_or(Words{})) {
+            if (index_of(components, word)) {
+                factor.components.push_back(word);
+            } else if (const auto row = index_of(names, word)) {
+                factor.rows.push_back(*row);
+            } else {
+                lists.fail(factor.function, fmt::format("lists '{}', which is no parameter and none of {}", word,
+                                                        join(components)));
+            }
+        }
+        model.factors.push_back(std::move(factor));
+    }
+}
+
+void read_formulae(Fields& fields, const Words& names, Definition& model) {
+    model.extent = fields.formula("extent", names);
+    model.polar_extent = fields.formula("polar_extent", names);
+    model.azimuth_extent = fields.formula("azimuth_extent", names);
+    model.mirrors = fields.formula("mirrors", names);
+    model.valid = fields.formula("valid", names);
+    Words with_q = names;
+    with_q.emplace_back("q");
+    model.angular_phase = fields.formula("angular_phase", with_q);
+    model.angular_phase_limit = fields.get<double>("angular_phase_limit").value_or(infinity);
+
+    if (model.is_anisotropic() && !model.extent && !model.angular_phase) {
+        fields.fail("extent", "is needed to average over orientations");
+    }
+    for (std::size_t row = 0; row < model.rows.size(); ++row) {
+        if (model.rows[row].length == 1 && model.rows[row].info.kind != ParameterKind::Sld) continue;
+        const std::string complaint = fmt::format("cannot read '{}', which is a vector or an sld", names[row]);
+        if (model.valid && model.valid->reads(row)) fields.fail("valid", complaint);
+        if (model.angular_phase && model.angular_phase->reads(row)) fields.fail("angular_phase", complaint);
+    }
+}
+
+void check_parameters(const Fields& fields, const Words& names, const Definition& model) {
+    Words angles;
+    for (const std::size_t slot : model.angles) angles.push_back(model.slots[slot].info.name);
+    Words expected{"theta", "phi"};
+    if (model.symmetry == Symmetry::Triaxial) expected.emplace_back("psi");
+    if (model.is_anisotropic() && !angles.empty() && angles != expected) {
+        fields.fail("parameters", "must have no angles, or " + join(expected));
+    }
+    if (model.symmetry == Symmetry::Isotropic && !angles.empty()) {
+        fields.fail("parameters", "cannot have angles when the symmetry is isotropic");
+    }
+    if (model.info.structure_factor && (index_of(names, "radius_effective") != 0 || index_of(names, "volfraction") != 1)) {
+        fields.fail("parameters", "of a structure factor must start with radius_effective and volfraction");
+    }
+}
+
+toml::table parse_table(std::string_view text, const std::string& origin) {
+    try {
+        return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        throw ModelError(fmt::format("{}:{}: {}", origin, error.source().begin.line, error.description()));
+    }
+}
+
+}  // namespace
+
+bool Definition::has_volume() const {
+    return std::ranges::any_of(rows, [](const Declaration& row) { return row.info.kind == ParameterKind::Size; });
+}
+
+std::optional<std::size_t> Definition::owner(std::size_t row) const {
+    const auto reads = [row](const Factor& factor) { return std::ranges::count(factor.rows, row) > 0; };
+    if (std::ranges::count_if(factors, reads) != 1) return std::nullopt;
+    return static_cast<std::size_t>(std::ranges::find_if(factors, reads) - factors.begin());
+}
+
+Definition parse_definition(const std::string& name, const std::string& origin, std::string_view table,
+                            const std::function<SourceFile(const std::string&)>& read_source) {
+    const toml::table root = parse_table(table, origin);
+    Fields fields(root, origin);
+    Definition model;
+    model.form = fields.choice("form", {"amplitude", "intensity", "averages"}, Form::Intensity);
+    model.symmetry = fields.choice("symmetry", {"isotropic", "axial", "triaxial", "detector"}, Symmetry::Isotropic);
+    model.info = {
+        .name = name,
+        .title = fields.text("title"),
+        .category = fields.text("category"),
+        .description = fields.text("description"),
+        .formula = fields.text("formula"),
+        .references = fields.list<std::string>("references").value_or(Words{}),
+        .radius_effective_modes = fields.list<std::string>("radius_effective_modes").value_or(Words{}),
+        .structure_factor = fields.get<bool>("structure_factor").value_or(false),
+        .has_amplitude = fields.get<bool>("beta").value_or(model.form != Form::Intensity),
+        .single_precision_safe = fields.get<bool>("single_precision_safe").value_or(true),
+    };
+    if (model.info.has_amplitude && model.form == Form::Intensity) fields.fail("beta", "needs an amplitude");
+
+    const Words names = read_rows(fields, origin, model);
+    check_parameters(fields, names, model);
+    read_factors(fields, origin, names, model);
+    read_formulae(fields, names, model);
+    model.bounded = fields.get<bool>("bounded").value_or(model.form == Form::Amplitude) && model.extent;
+    model.hollow = fields.get<bool>("hollow").value_or(false);
+    model.magnetic = fields.get<bool>("magnetic").value_or(true) && !model.slds.empty();
+    model.background = fields.get<double>("background").value_or(model.info.structure_factor ? 0 : 0.001);
+    model.cost = std::clamp(fields.get<double>("cost").value_or(1), 1.0, 1e9);
+    model.failures = fields.list<std::string>("failures");
+    const Words sources = fields.list<std::string>("source").value_or(Words{name + ".cl"});
+    fields.reject_unknown_keys();
+    for (const auto& source : sources) model.sources.push_back(read_source(source));
+    return model;
+}
+
+}  // namespace clprog::sas::detail

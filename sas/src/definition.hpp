@@ -1,0 +1,79 @@
+#pragma once
+
+#include <clprog/sas/model.hpp>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formula.hpp"
+
+namespace clprog::sas::detail {
+
+enum class Form { Amplitude, Intensity, Averages };
+enum class Symmetry { Isotropic, Axial, Triaxial, Detector };
+
+/// A row of a model's parameter table. Formulae number their variables by these rows, and `q` comes last.
+struct Declaration {
+    ParameterInfo info{};
+    std::size_t length = 1;
+    std::optional<std::size_t> length_control{};  // the row that says how many entries are in use
+    std::optional<Formula> stretch{};
+    std::size_t first_slot = 0;
+};
+
+/// One number of a model: a plain parameter, or one entry of a vector.
+struct Slot {
+    ParameterInfo info{};
+    std::size_t row = 0;
+    std::size_t entry = 0;
+};
+
+struct Factor {
+    std::string function{};
+    std::vector<std::string> components{};  // of q, in the order of the function's arguments
+    std::vector<std::size_t> rows{};        // the sizes that it reads
+};
+
+struct SourceFile {
+    std::string name{};
+    std::string text{};
+};
+
+/// A model's table and source, checked. docs/writing-models.md explains the fields.
+struct Definition {
+    ModelInfo info{};
+    bool built_in = false;
+    std::vector<SourceFile> sources{};
+    Form form = Form::Intensity;
+    Symmetry symmetry = Symmetry::Isotropic;
+    bool bounded = false;
+    bool hollow = false;
+    bool magnetic = false;
+    double background = 0;
+    double cost = 1;
+    std::optional<Formula> extent{}, polar_extent{}, azimuth_extent{}, mirrors{}, angular_phase{}, valid{};
+    double angular_phase_limit = 0;
+    std::optional<std::vector<std::string>> failures{};  // present if the model has a set-up step
+    std::vector<Factor> factors{};                       // at least one
+    std::size_t terms = 1;
+
+    std::vector<Declaration> rows{};
+    std::vector<Slot> slots{};
+    std::vector<std::size_t> sizes{};   // slots of the dispersible sizes
+    std::vector<std::size_t> slds{};    // slots of the scattering length densities
+    std::vector<std::size_t> angles{};  // slots of theta, phi and psi
+
+    [[nodiscard]] bool is_anisotropic() const { return symmetry == Symmetry::Axial || symmetry == Symmetry::Triaxial; }
+    [[nodiscard]] bool has_volume() const;
+
+    /// The only factor that reads this row, if there is exactly one.
+    [[nodiscard]] std::optional<std::size_t> owner(std::size_t row) const;
+};
+
+/// Reads a model's TOML table; `origin` names it in messages. Throws ModelError.
+[[nodiscard]] Definition parse_definition(const std::string& name, const std::string& origin, std::string_view table,
+                                          const std::function<SourceFile(const std::string&)>& read_source);
+
+}  // namespace clprog::sas::detail

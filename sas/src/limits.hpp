@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+/// Work beyond these is refused. docs/evaluation.md lists them.
+namespace clprog::sas::detail::limits {
+
+constexpr std::size_t points = std::size_t{1} << 26;  // of a curve or a pattern, and of the grid behind its resolution
+constexpr std::size_t resolution_weights = std::size_t{1} << 27;
+constexpr std::size_t dispersity_points = 1'000'000;  // of one parameter
+constexpr double dispersity_grid = 2e9;               // product over the parameters of one model
+constexpr double polar_order = 65536;
+constexpr double evaluations = 1e14;  // of one model for one parameter set
+
+}  // namespace clprog::sas::detail::limits
