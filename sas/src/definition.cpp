@@ -126,8 +126,8 @@ Declaration read_row(Fields& fields, const Words& names) {
     info.dispersible = fields.get<bool>("dispersible").value_or(true) && spreads;
 
     const auto last_choice = static_cast<double>(info.choices.size()) - 1;
-    const auto limits = fields.list<double>("limits").value_or(
-        info.choices.empty() ? std::vector{-infinity, infinity} : std::vector{0.0, last_choice});
+    const auto limits = fields.list<double>("limits").value_or(info.choices.empty() ? std::vector{-infinity, infinity}
+                                                                                    : std::vector{0.0, last_choice});
     if (limits.size() != 2 || limits[0] > limits[1]) fields.fail("limits", "must be [low, high]");
     info.low = limits[0];
     info.high = limits[1];
@@ -217,8 +217,8 @@ void read_factors(Fields& fields, const std::string& origin, const Words& names,
             } else if (const auto row = index_of(names, word)) {
                 factor.rows.push_back(*row);
             } else {
-                lists.fail(factor.function, fmt::format("lists '{}', which is no parameter and none of {}", word,
-                                                        join(components)));
+                lists.fail(factor.function,
+                           fmt::format("lists '{}', which is no parameter and none of {}", word, join(components)));
             }
         }
         model.factors.push_back(std::move(factor));
@@ -231,19 +231,17 @@ void read_formulae(Fields& fields, const Words& names, Definition& model) {
     model.azimuth_extent = fields.formula("azimuth_extent", names);
     model.mirrors = fields.formula("mirrors", names);
     model.valid = fields.formula("valid", names);
-    Words with_q = names;
-    with_q.emplace_back("q");
-    model.angular_phase = fields.formula("angular_phase", with_q);
-    model.angular_phase_limit = fields.get<double>("angular_phase_limit").value_or(infinity);
+    model.azimuth_phase = fields.formula("azimuth_phase", names);
+    model.own_average = fields.get<bool>("own_average").value_or(false);
 
-    if (model.is_anisotropic() && !model.extent && !model.angular_phase) {
+    if (model.is_anisotropic() && !model.extent && !model.own_average) {
         fields.fail("extent", "is needed to average over orientations");
     }
     for (std::size_t row = 0; row < model.rows.size(); ++row) {
         if (model.rows[row].length == 1 && model.rows[row].info.kind != ParameterKind::Sld) continue;
-        const std::string complaint = fmt::format("cannot read '{}', which is a vector or an sld", names[row]);
-        if (model.valid && model.valid->reads(row)) fields.fail("valid", complaint);
-        if (model.angular_phase && model.angular_phase->reads(row)) fields.fail("angular_phase", complaint);
+        if (model.valid && model.valid->reads(row)) {
+            fields.fail("valid", fmt::format("cannot read '{}', which is a vector or an sld", names[row]));
+        }
     }
 }
 
@@ -258,7 +256,8 @@ void check_parameters(const Fields& fields, const Words& names, const Definition
     if (model.symmetry == Symmetry::Isotropic && !angles.empty()) {
         fields.fail("parameters", "cannot have angles when the symmetry is isotropic");
     }
-    if (model.info.structure_factor && (index_of(names, "radius_effective") != 0 || index_of(names, "volfraction") != 1)) {
+    if (model.info.structure_factor &&
+        (index_of(names, "radius_effective") != 0 || index_of(names, "volfraction") != 1)) {
         fields.fail("parameters", "of a structure factor must start with radius_effective and volfraction");
     }
 }
@@ -313,6 +312,7 @@ Definition parse_definition(const std::string& name, const std::string& origin, 
     model.magnetic = fields.get<bool>("magnetic").value_or(true) && !model.slds.empty();
     model.background = fields.get<double>("background").value_or(model.info.structure_factor ? 0 : 0.001);
     model.cost = std::clamp(fields.get<double>("cost").value_or(1), 1.0, 1e9);
+    model.own_average_cost = std::clamp(fields.get<double>("own_average_cost").value_or(model.cost), 1.0, 1e9);
     model.failures = fields.list<std::string>("failures");
     const Words sources = fields.list<std::string>("source").value_or(Words{name + ".cl"});
     fields.reject_unknown_keys();

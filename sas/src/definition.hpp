@@ -14,7 +14,7 @@ namespace clprog::sas::detail {
 enum class Form { Amplitude, Intensity, Averages };
 enum class Symmetry { Isotropic, Axial, Triaxial, Detector };
 
-/// A row of a model's parameter table. Formulae number their variables by these rows, and `q` comes last.
+/// A row of a model's parameter table. Formulae number their variables by these rows.
 struct Declaration {
     ParameterInfo info{};
     std::size_t length = 1;
@@ -53,8 +53,9 @@ struct Definition {
     bool magnetic = false;
     double background = 0;
     double cost = 1;
-    std::optional<Formula> extent{}, polar_extent{}, azimuth_extent{}, mirrors{}, angular_phase{}, valid{};
-    double angular_phase_limit = 0;
+    bool own_average = false;
+    double own_average_cost = 1;
+    std::optional<Formula> extent{}, polar_extent{}, azimuth_extent{}, azimuth_phase{}, mirrors{}, valid{};
     std::optional<std::vector<std::string>> failures{};  // present if the model has a set-up step
     std::vector<Factor> factors{};                       // at least one
     std::size_t terms = 1;

@@ -68,8 +68,8 @@ void add_edges(const Recipe& recipe, double end, double tolerance, std::vector<d
         const double step = size_ratio * std::min(1.5, (end > 0 ? 1 : 0.5) / recipe.relative_width);
         x = end > 0 ? std::min(x + step, end) : std::max(x - step, end);
         edges.push_back(x);
-        const double share = std::log1p(recipe.relative_width * x) + log_density(recipe, x) +
-                             (x > 0 ? 6 * std::log1p(growth * x) : 0);
+        const double share =
+            std::log1p(recipe.relative_width * x) + log_density(recipe, x) + (x > 0 ? 6 * std::log1p(growth * x) : 0);
         peak = std::max(peak, share);
         if (!(share > peak + std::log(tolerance / 10))) return;
     }
@@ -88,10 +88,11 @@ Rule panel_points(const Recipe& recipe, double tolerance, const std::string& nam
     std::ranges::sort(edges);
     const double needed = (high - low) * recipe.frequency / panel_phase * panel_order;
     if (!(needed <= limits::dispersity_points)) {
-        throw InputError(fmt::format(
-            "the continuous distribution of {0} needs {1:.3g} points at this q, and the limit is {2}; set {0}_pd_nsigma "
-            "or {0}_pd_n",
-            name, needed, limits::dispersity_points));
+        throw InputError(
+            fmt::format("the continuous distribution of {0} needs {1:.3g} points at this q, and the limit is {2}; set "
+                        "{0}_pd_nsigma "
+                        "or {0}_pd_n",
+                        name, needed, limits::dispersity_points));
     }
     static const Rule panel = legendre_rule(panel_order);
     Rule points;
@@ -168,7 +169,8 @@ Distribution Distributions::get(const Spread& spread, const ParameterInfo& info,
         placed.centre = relative ? value : 0;
         placed.width = relative ? spread.width * std::abs(value) : spread.width;
         if (!std::isnormal(placed.width)) {
-            throw InputError(fmt::format("the width of {} is {}, which cannot be computed with", info.name, placed.width));
+            throw InputError(
+                fmt::format("the width of {} is {}, which cannot be computed with", info.name, placed.width));
         }
         recipe = recipe_for(spread, info, placed, frequency);
     }
@@ -198,7 +200,8 @@ Ladder Distributions::build(const Recipe& recipe, const std::string& name) const
     const double cutoff = recipe.frequency > 0 ? 0 : cutoff_;
     std::erase_if(points, [&](const Node& point) { return !(point.weight > cutoff); });
     if (points.empty()) {
-        throw InputError(fmt::format("the distribution of {} has no point within its limits and above the cutoff", name));
+        throw InputError(
+            fmt::format("the distribution of {} has no point within its limits and above the cutoff", name));
     }
     normalise(points);
 

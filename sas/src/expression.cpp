@@ -66,7 +66,8 @@ Expression::Expression(std::string_view text) : text_(text) {
     for (std::size_t index = 0; index < terms.size(); ++index) {
         Term term;
         if (terms.size() > 1) {
-            term.scale = add({letters[index] + "_scale", "", "Factor of " + join(terms[index], "*"), 1, -infinity, infinity});
+            term.scale =
+                add({letters[index] + "_scale", "", "Factor of " + join(terms[index], "*"), 1, -infinity, infinity});
         }
         for (const auto& part : terms[index]) {
             term.parts.push_back(add_part(part, alone ? "" : letters[index].substr(term.parts.size(), 1) + "_"));
@@ -155,14 +156,14 @@ void Expression::add_structure_factor(Part& part, const std::string& name, const
         if (is_fraction) part.volume_fraction = structure.slots.back();
     }
     if (form.has_amplitude) {
-        part.structure_factor_mode = add(mode_parameter(prefix + "structure_factor_mode", "How S(q) joins the form factor",
-                                                        0, {"P*S", "P*(1+beta*(S-1))"}));
+        part.structure_factor_mode = add(mode_parameter(
+            prefix + "structure_factor_mode", "How S(q) joins the form factor", 0, {"P*S", "P*(1+beta*(S-1))"}));
     }
     std::vector<std::string> modes = form.radius_effective_modes;
     if (!modes.empty()) {
         modes.insert(modes.begin(), "unconstrained");
-        part.radius_effective_mode = add(mode_parameter(
-            prefix + "radius_effective_mode", "Where the radius of S(q) comes from", 1, std::move(modes)));
+        part.radius_effective_mode = add(mode_parameter(prefix + "radius_effective_mode",
+                                                        "Where the radius of S(q) comes from", 1, std::move(modes)));
     }
     part.structure = components_.size();
     components_.push_back(std::move(structure));

@@ -32,8 +32,8 @@ struct Component {
 
 /// A model, or P@S.
 struct Part {
-    std::size_t form = 0;                    // number among the components
-    std::optional<std::size_t> structure{};  // likewise
+    std::size_t form = 0;                          // number among the components
+    std::optional<std::size_t> structure{};        // likewise
     std::optional<std::size_t> volume_fraction{};  // present if it multiplies the intensity
     std::optional<std::size_t> structure_factor_mode{};
     std::optional<std::size_t> radius_effective_mode{};

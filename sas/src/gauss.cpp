@@ -63,7 +63,8 @@ void subtract(std::span<double> from, double times, std::span<const double> vect
 void qr_step(Rule& nodes, std::vector<double>& beside, std::size_t last) {
     const double half_gap = (nodes[last - 1].x - nodes[last].x) / 2;
     const double link = beside[last - 1] * beside[last - 1];
-    const double shift = nodes[last].x - link / (half_gap + std::copysign(std::sqrt(half_gap * half_gap + link), half_gap));
+    const double shift =
+        nodes[last].x - link / (half_gap + std::copysign(std::sqrt(half_gap * half_gap + link), half_gap));
     std::size_t first = last - 1;
     while (first > 0 && std::abs(beside[first - 1]) > 1e-30) --first;
     double lead = nodes[first].x - shift;

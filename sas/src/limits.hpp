@@ -10,6 +10,7 @@ constexpr std::size_t resolution_weights = std::size_t{1} << 27;
 constexpr std::size_t dispersity_points = 1'000'000;  // of one parameter
 constexpr double dispersity_grid = 2e9;               // product over the parameters of one model
 constexpr double polar_order = 65536;
+constexpr double pixel_phase = 500;   // resolution of a pixel times the size of the model
 constexpr double evaluations = 1e14;  // of one model for one parameter set
 
 }  // namespace clprog::sas::detail::limits

@@ -52,7 +52,8 @@ double plain_value(const ParameterInfo& info, const Value& value) {
 
 void check_table(const std::string& name, const WeightTable& table, const ParameterInfo& info) {
     if (table.values.size() != table.weights.size()) {
-        throw InputError(fmt::format("{} has {} values but {} weights", name, table.values.size(), table.weights.size()));
+        throw InputError(
+            fmt::format("{} has {} values but {} weights", name, table.values.size(), table.weights.size()));
     }
     if (table.values.size() > limits::dispersity_points) {
         throw InputError(
@@ -70,7 +71,8 @@ void check_table(const std::string& name, const WeightTable& table, const Parame
 }  // namespace
 
 Settings::Settings(const Expression& expression, const Parameters& given) {
-    static const std::vector<std::string> shapes{"gaussian", "boltzmann", "uniform", "rectangle", "lognormal", "schulz"};
+    static const std::vector<std::string> shapes{"gaussian",  "boltzmann", "uniform",
+                                                 "rectangle", "lognormal", "schulz"};
     values_.reserve(expression.parameters().size());
     for (const auto& info : expression.parameters()) values_.push_back(info.default_value);
     for (const auto& [name, value] : given) {

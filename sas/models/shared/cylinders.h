@@ -12,7 +12,7 @@ static inline scalar excluded_volume_radius(scalar radius, scalar length) {
 
 // The seven effective radii that plain, coated and hollow cylinders share.
 static inline scalar cylinder_radius_effective(int mode, scalar radius, scalar length) {
-    const scalar half = 0.5 * length;
+    const scalar half_length = 0.5 * length;
     switch (mode) {
         case 1:
             return excluded_volume_radius(radius, length);
@@ -21,12 +21,12 @@ static inline scalar cylinder_radius_effective(int mode, scalar radius, scalar l
         case 3:
             return radius;
         case 4:
-            return half;
+            return half_length;
         case 5:
-            return fmin(radius, half);
+            return fmin(radius, half_length);
         case 6:
-            return fmax(radius, half);
+            return fmax(radius, half_length);
         default:
-            return hypot(radius, half);
+            return hypot(radius, half_length);
     }
 }

@@ -22,7 +22,7 @@ enum class KernelForm {
 };
 
 struct EvaluatorOptions {
-    std::string device{};                  ///< as for `choose_device`
+    std::string device{};                  ///< as for `evaluation_device`
     std::optional<Precision> precision{};  ///< by default double, or single on a device without it
     double tolerance = 1e-6;               ///< relative error allowed in orientation and dispersity sums
     double cutoff = 0;                     ///< dispersity points of at most this weight may be left out
@@ -80,6 +80,6 @@ private:
 
 /// The device that `selector` names. An empty one defers to CLPROG_DEVICE, SAS_OPENCL, PYOPENCL_CTX and then the
 /// default. Throws DeviceError.
-[[nodiscard]] Device choose_device(const std::string& selector = {});
+[[nodiscard]] Device evaluation_device(const std::string& selector = {});
 
 }  // namespace clprog::sas

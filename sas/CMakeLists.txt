@@ -1,0 +1,20 @@
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE device_files CONFIGURE_DEPENDS kernels/*.h kernels/*.cl models/*.h models/*.cl models/*.toml)
+
+add_library(clprog_sas STATIC ${sources})
+target_link_libraries(clprog_sas PUBLIC clprog::clprog PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+clprog_warnings(clprog_sas)
+clprog_embed(clprog_sas FUNCTION clprog::sas::detail::embedded_files BASE_DIR . FILES ${device_files})
+clprog_install(clprog_sas NAME sas HEADERS include DEPENDS fmt tomlplusplus)
+
+foreach(part data fit cli)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+        add_subdirectory(${part})
+    endif()
+endforeach()
+if(CLPROG_BUILD_TESTS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tests/CMakeLists.txt)
+    add_subdirectory(tests)
+endif()

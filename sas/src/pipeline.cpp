@@ -1,0 +1,363 @@
+#include "pipeline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <clprog/clprog.hpp>
+#include <clprog/sas/error.hpp>
+#include <cmath>
+#include <cstdint>
+
+#include "layout.hpp"
+#include "plan.hpp"
+#include "polar_rules.hpp"
+#include "schedule.hpp"
+#include "source.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+using Index = std::uint32_t;
+
+constexpr std::size_t gpu_group_size = 128;
+constexpr std::size_t most_staged = 2048;     // table entries in local memory; the rest is read from global memory
+constexpr std::size_t most_sets = 4096;       // in one pass; more take several
+constexpr std::size_t most_values = 1 << 22;  // likewise, for sets times points
+
+Index index(std::size_t value) { return static_cast<Index>(value); }
+
+Variant variant_for(const Device& device, KernelForm form, Precision precision, bool double_storage) {
+    const DeviceProperties& properties = device.properties();
+    Variant variant{.precision = precision, .double_storage = double_storage};
+    if (form == KernelForm::Vector || (form == KernelForm::Automatic && device.is_cpu() && !device.is_gpu())) {
+        const std::size_t native =
+            precision == Precision::Double ? properties.double_vector_width : properties.float_vector_width;
+        variant.lanes = std::bit_floor(std::clamp<std::size_t>(native, 4, SAS_PADDING));
+    } else {
+        variant.group_size = std::bit_floor(std::min(gpu_group_size, properties.max_work_group_size));
+    }
+    return variant;
+}
+
+std::string failure_message(const Expression& expression, std::size_t status) {
+    const Definition& model = *expression.components()[status / SAS_FAILURES_PER_STAGE].model;
+    const std::size_t failure = status % SAS_FAILURES_PER_STAGE;
+    if (failure == SAS_NO_VALID_POINT && model.valid) {
+        return fmt::format("{} needs {}, which no point of the dispersity meets", model.info.name, model.valid->text());
+    }
+    if (failure == SAS_OVERFULL) {
+        return fmt::format("{}: with their hollow cores, the particles would fill more than all space",
+                           model.info.name);
+    }
+    const bool listed = model.failures && failure >= 1 && failure <= model.failures->size();
+    return fmt::format("{}: {}", model.info.name,
+                       listed ? (*model.failures)[failure - 1] : fmt::format("its set-up failed with {}", failure));
+}
+
+template <class Real>
+class TypedPipeline final : public Pipeline {
+public:
+    TypedPipeline(const Expression& expression, const Context& context, Kind kind, Precision precision,
+                  const EvaluatorOptions& options, Distributions& distributions)
+        : expression_(expression),
+          context_(context),
+          kind_(kind),
+          options_(options),
+          distributions_(distributions),
+          variant_(variant_for(context.device(), options.form, is_double ? Precision::Double : Precision::Single,
+                               is_double)),
+          layout_(context),
+          plan_(context),
+          polar_table_(context),
+          sums_(context),
+          curves_(context),
+          results_(context) {
+        for (const Component& component : expression.components())
+            stages_.push_back(build(*component.model, precision));
+        const Program finishing(finishing_source(variant_),
+                                {.device = context, .build_options = build_options(variant_)});
+        combine_ = finishing.declare("sas_combine", Indices(), Input(), Input(), Output());
+        smear_ = finishing.declare("sas_smear", Indices(), ArgScalar<Index>(), ArgScalar<Index>(), Indices(), Input(),
+                                   Input(), Output());
+    }
+
+    std::unique_ptr<Resident> upload(const Sampling& sampling) override {
+        auto points = std::make_unique<Points>(context_);
+        points->count = sampling.q.size();
+        points->padded = (points->count + SAS_PADDING - 1) / SAS_PADDING * SAS_PADDING;
+        points->largest_q = std::ranges::max(sampling.q);
+        points->row_count = sampling.row_count();
+        points->in_panels = sampling.in_panels;
+        std::vector<Real> coordinates;
+        for (const auto* list : {&sampling.q, &sampling.qx, &sampling.qy}) {
+            if (list->empty()) continue;
+            coordinates.insert(coordinates.end(), list->begin(), list->end());
+            coordinates.insert(coordinates.end(), points->padded - points->count, static_cast<Real>(list->back()));
+        }
+        points->q.upload(coordinates);
+        points->rows.upload(sampling.rows);
+        points->weights.upload(std::vector<Real>(sampling.weights.begin(), sampling.weights.end()));
+        return points;
+    }
+
+    void run(const Resident& resident, std::span<Job> jobs) override {
+        const auto& points = static_cast<const Points&>(resident);
+        const std::size_t pass_size = std::clamp<std::size_t>(most_values / points.padded, 1, most_sets);
+        const Occasion occasion = occasion_for(points, std::min(jobs.size(), pass_size));
+        for (std::size_t next = 0; next < jobs.size();) {
+            const std::size_t first = next;
+            Plan plan(expression_, distributions_, occasion);
+            std::vector<Job*> planned;
+            for (; next < jobs.size() && planned.size() < pass_size && plan.size() < Plan::most_table_entries / 8;
+                 ++next) {
+                Result& result = *jobs[next].result;
+                if (!result.error.empty()) continue;
+                try {
+                    result.warnings = plan.add(*jobs[next].settings);
+                    planned.push_back(&jobs[next]);
+                } catch (const InputError& error) {
+                    result.error = error.what();
+                }
+            }
+            if (planned.empty()) continue;
+            const auto fraction = [&](std::size_t done) {
+                return static_cast<double>(done) / static_cast<double>(jobs.size());
+            };
+            if (first > 0) report(fraction(first));
+            sum_models(points, plan, {fraction(first), fraction(next)});
+            finish(points, planned);
+        }
+    }
+
+    FormFactor form_factor(const Resident& resident, const Settings& settings, int radius_mode) override {
+        const auto& points = static_cast<const Points&>(resident);
+        Occasion occasion = occasion_for(points, 1);
+        occasion.form_factor_mode = radius_mode;
+        Plan plan(expression_, distributions_, occasion);
+        plan.add(settings);
+        sum_models(points, plan, {0, 1});
+
+        const Index* stage = &layout_values_[SAS_HEADER_LENGTH];
+        std::vector<double> total(stage[SAS_STAGE_SUMS_LENGTH]);
+        std::vector<Real> slices(total.size() * stage[SAS_STAGE_SLICES]);
+        sums_.download(slices);
+        for (std::size_t i = 0; i < slices.size(); ++i) total[i % total.size()] += slices[i];
+        const double weight = total[SAS_MEAN_WEIGHT];
+        const auto failure =
+            weight == 0 ? std::size_t{SAS_NO_VALID_POINT} : static_cast<std::size_t>(slices[SAS_MEAN_FAILURE]);
+        if (failure != 0) throw InputError(failure_message(expression_, failure));
+        for (double& value : total) value /= weight;
+        const auto list = [&](std::size_t start) { return std::vector(&total[start], &total[start] + points.count); };
+        const bool has_amplitude = expression_.components()[0].model->info.has_amplitude;
+        return {has_amplitude ? list(SAS_PADDING + points.padded) : std::vector<double>(), list(SAS_PADDING),
+                total[SAS_MEAN_FORM_VOLUME], total[SAS_MEAN_SHELL_VOLUME], total[SAS_MEAN_RADIUS]};
+    }
+
+private:
+    static constexpr bool is_double = std::is_same_v<Real, double>;
+    using Indices = ArgArray<Index, Access::Read>;
+    using Input = ArgArray<Real, Access::Read>;
+    using Output = ArgArray<Real, Access::ReadWrite>;
+
+    struct Points : Resident {
+        explicit Points(const Context& context) : q(context), weights(context), rows(context) {}
+
+        DeviceArray<Real> q, weights;
+        DeviceArray<Index> rows;
+        std::size_t count = 0, padded = 0, row_count = 0;
+        double largest_q = 0;
+        bool in_panels = false;
+    };
+
+    struct Stage {
+        Variant variant;
+        Kernel kernel;
+        std::size_t staged = 0;
+    };
+
+    [[nodiscard]] Stage build(const Definition& model, Precision asked) const {
+        Variant variant = variant_for(context_.device(), options_.form, precision_for(model, asked), is_double);
+        variant.pattern = kind_ == Kind::Pattern && sees_direction(model);
+        const std::size_t staged = variant.group_size > 1 ? most_staged * sizeof(float) / sizeof(Real) : 0;
+        const Program program(model_source(model, variant),
+                              {.device = context_, .build_options = build_options(variant)});
+        const auto declare = [&](const auto& scratch) -> Kernel {
+            return program.declare("sas_model", ArgScalar<Index>(), ArgScalar<Index>(), Indices(), Input(), Input(),
+                                   Input(), ArgLocalMemory<Real>(std::max<std::size_t>(staged, 1)), scratch, Output());
+        };
+        const std::size_t scratch = 2 * variant.group_size;
+        return {variant,
+                variant.precision == Precision::Double ? declare(ArgLocalMemory<double>(scratch))
+                                                       : declare(ArgLocalMemory<float>(scratch)),
+                staged};
+    }
+
+    [[nodiscard]] Occasion occasion_for(const Points& points, std::size_t sets) const {
+        return {.pattern = kind_ == Kind::Pattern,
+                .with_background = kind_ != Kind::SpinEcho,
+                .largest_q = points.largest_q,
+                .point_count = static_cast<double>(points.count),
+                .tolerance = options_.tolerance,
+                .jobs_wanted = jobs_wanted(context_.device(), variant_, points.padded, std::max<std::size_t>(sets, 1))};
+    }
+
+    void report(double fraction) const {
+        if (options_.progress && !options_.progress(fraction)) throw Interrupted("the evaluation was interrupted");
+    }
+
+    static void reserve(DeviceArray<Real>& array, std::size_t size) {
+        if (array.size() < size) array.resize(size);
+    }
+
+    // Uploads the plan, and its layout and polar rules if they have changed.
+    std::vector<Schedule> upload_plan(const Points& points, const Plan& plan) {
+        const std::size_t sets = plan.set_count();
+        std::vector<Index> layout{index(sets), index(points.padded), index(plan.row_length()), index(stages_.size())};
+        layout.resize(SAS_HEADER_LENGTH + SAS_STAGE_LENGTH * stages_.size());
+        const auto fields_of = [&](std::size_t stage) { return &layout[SAS_HEADER_LENGTH + SAS_STAGE_LENGTH * stage]; };
+        plan_values_.assign(plan.rows().begin(), plan.rows().end());
+        std::vector<Schedule> schedules;
+        std::size_t sums = 0;
+        double rings = 0;
+        for (std::size_t number = 0; number < stages_.size(); ++number) {
+            const StagePlan& stage = plan.stages()[number];
+            const Schedule& shares = schedules.emplace_back(
+                schedule(context_.device(), stages_[number].variant, stage.demand, points.padded, sets));
+            Index* fields = fields_of(number);
+            fields[SAS_STAGE_RECORD] = index(stage.record_start);
+            fields[SAS_STAGE_TABLES] = index(plan_values_.size());
+            fields[SAS_STAGE_STAGED] = index(std::min(stage.tables.size(), stages_[number].staged));
+            fields[SAS_STAGE_SUMS] = index(sums);
+            fields[SAS_STAGE_SUMS_LENGTH] = index(SAS_PADDING + (stage.keeps_amplitude ? 2 : 1) * points.padded);
+            fields[SAS_STAGE_THREADS] = index(shares.threads);
+            fields[SAS_STAGE_SLICES] = index(shares.slices);
+            fields[SAS_STAGE_GROUPS] = index(shares.groups);
+            fields[SAS_STAGE_SHUFFLE] = index(shares.shuffle);
+            plan_values_.insert(plan_values_.end(), stage.tables.begin(), stage.tables.end());
+            sums += sets * shares.slices * fields[SAS_STAGE_SUMS_LENGTH];
+            rings = std::max(rings, stage.demand.rings);
+        }
+        if (sums != index(sums))
+            throw InputError(fmt::format("the expression needs {} partial sums; the limit is 2^32", sums));
+        for (const Term& term : expression_.terms()) {
+            fields_of(term.parts.back().form)[SAS_STAGE_ENDS_TERM] = 1;
+            for (const Part& part : term.parts) {
+                if (!part.structure) continue;
+                fields_of(part.form)[SAS_STAGE_HAS_STRUCTURE] = 1;
+                fields_of(*part.structure)[SAS_STAGE_IS_STRUCTURE] = 1;
+            }
+        }
+
+        reserve(sums_, sums);
+        polar_rules_.extend_to(static_cast<std::size_t>(rings));
+        if (polar_table_.size() != polar_rules_.table().size()) {
+            polar_table_.upload(std::vector<Real>(polar_rules_.table().begin(), polar_rules_.table().end()));
+        }
+        if (layout != layout_values_) {
+            layout_.upload(layout);
+            layout_values_ = std::move(layout);
+        }
+        plan_.upload(plan_values_);
+        return schedules;
+    }
+
+    // `span` is the part of the whole call's progress that this plan stands for.
+    void sum_models(const Points& points, const Plan& plan, Interval span) {
+        const std::vector<Schedule> schedules = upload_plan(points, plan);
+        double all_work = 0;
+        for (const StagePlan& stage : plan.stages()) all_work += stage.demand.evaluations;
+        double done = span.low;
+        for (std::size_t number = 0; number < stages_.size(); ++number) {
+            const Stage& stage = stages_[number];
+            const Schedule& shares = schedules[number];
+            const auto launch = [&](std::size_t first, std::size_t count) {
+                stage.kernel(Grid{count * stage.variant.group_size}.local(stage.variant.group_size), index(number),
+                             index(first), layout_, plan_, points.q, polar_table_, keep, keep, sums_);
+            };
+            const double share = (span.high - span.low) * plan.stages()[number].demand.evaluations / all_work;
+            if (shares.first_launch == shares.tasks) {
+                launch(0, shares.tasks);
+            } else {
+                const auto progress = [&](std::size_t tasks, std::size_t total) {
+                    report(done + share * static_cast<double>(tasks) / static_cast<double>(total));
+                };
+                run_in_slices(context_, shares.tasks, launch,
+                              {.first_size = shares.first_launch, .progress = progress});
+            }
+            done += share;
+        }
+    }
+
+    // A group's work-items take one job each. On a CPU a few work-items each take many, at `per_item` or more.
+    [[nodiscard]] Grid grid_for(std::size_t jobs, std::size_t per_item) const {
+        if (variant_.group_size > 1) return Grid{jobs}.local(variant_.group_size).round_up();
+        const std::size_t most = 8 * context_.device().properties().compute_units;
+        return Grid{std::clamp<std::size_t>(jobs / per_item, 1, most)}.local(1);
+    }
+
+    void finish(const Points& points, std::span<Job* const> jobs) {
+        const std::size_t sets = jobs.size();
+        std::size_t length = points.padded + 1;
+        reserve(curves_, sets * length);
+        combine_(grid_for(sets * points.padded / variant_.lanes, 512), layout_, plan_, sums_, curves_);
+        if (points.row_count > 0) {
+            length = (points.in_panels ? 2 : 1) * points.row_count + 1;
+            reserve(results_, sets * length);
+            smear_(grid_for(sets * points.row_count, 32), layout_, index(points.row_count),
+                   index(points.in_panels ? 1 : 0), points.rows, points.weights, curves_, results_);
+        }
+        const std::size_t count = points.row_count > 0 ? points.row_count : points.count;
+        const Real* values = read_back(points.row_count > 0 ? results_ : curves_, sets * length).data();
+        for (Job* job : jobs) {
+            if (const auto status = static_cast<std::size_t>(values[length - 1]); status != 0) {
+                job->result->error = failure_message(expression_, status);
+            } else {
+                job->result->intensity.assign(values, values + count);
+                if (points.in_panels) job->errors.assign(values + count, values + 2 * count);
+            }
+            values += length;
+        }
+    }
+
+    std::span<const Real> read_back(const DeviceArray<Real>& from, std::size_t size) {
+        if (readback_.size() < size) readback_ = PinnedArray<Real>(context_, size + size / 4);
+        const std::span<Real> values(readback_.data(), size);
+        from.download(values);
+        return values;
+    }
+
+    const Expression& expression_;
+    Context context_;
+    Kind kind_;
+    const EvaluatorOptions& options_;
+    Distributions& distributions_;
+    Variant variant_;  // of the kernels that follow the models
+    std::vector<Stage> stages_;
+    Kernel combine_, smear_;
+    PolarRules polar_rules_;
+    std::vector<Index> layout_values_;
+    std::vector<Real> plan_values_;
+    DeviceArray<Index> layout_;
+    DeviceArray<Real> plan_, polar_table_, sums_, curves_, results_;
+    PinnedArray<Real> readback_;
+};
+
+}  // namespace
+
+Precision precision_for(const Definition& model, Precision asked) {
+    return model.info.single_precision_safe ? asked : Precision::Double;
+}
+
+std::unique_ptr<Pipeline> Pipeline::make(const Expression& expression, const Context& context, Kind kind,
+                                         Precision precision, const EvaluatorOptions& options,
+                                         Distributions& distributions) {
+    const bool all_double = std::ranges::all_of(expression.components(), [&](const Component& component) {
+        return precision_for(*component.model, precision) == Precision::Double;
+    });
+    if (all_double)
+        return std::make_unique<TypedPipeline<double>>(expression, context, kind, precision, options, distributions);
+    return std::make_unique<TypedPipeline<float>>(expression, context, kind, precision, options, distributions);
+}
+
+}  // namespace clprog::sas::detail

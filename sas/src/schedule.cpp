@@ -1,0 +1,77 @@
+#include "schedule.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace clprog::sas::detail {
+namespace {
+
+constexpr double threads_per_unit = 1024;
+constexpr double most_sums = 1 << 23;  // points times slices, which bounds the memory whatever the grid
+constexpr double most_slices = 4096;
+constexpr double evaluations_per_thread = 1e5;  // keeps one task short
+constexpr double evaluations_per_core = 3e7;    // in a launch that is not timed first: about 30 ms
+constexpr double evaluations_per_gpu_unit = 3e7;
+// PoCL compiles a kernel anew for grids of 65,536 or more.
+constexpr double most_cpu_tasks = 30000;
+
+std::size_t whole(double count, double most) {
+    return static_cast<std::size_t>(std::clamp(std::ceil(count), 1.0, std::max(std::floor(most), 1.0)));
+}
+
+// Steps near the golden section spread every run of tasks evenly over the points.
+std::size_t coprime_step(std::size_t groups) {
+    std::size_t step = whole(0.618 * static_cast<double>(groups), static_cast<double>(groups));
+    while (std::gcd(step, groups) != 1) ++step;
+    return step;
+}
+
+}  // namespace
+
+double jobs_wanted(const Device& device, const Variant& variant, std::size_t points, std::size_t sets) {
+    const auto units = static_cast<double>(device.properties().compute_units);
+    const double workers = units * (device.is_cpu() ? static_cast<double>(variant.lanes) : threads_per_unit);
+    return workers / static_cast<double>(points * sets);
+}
+
+Schedule schedule(const Device& device, const Variant& variant, const Demand& demand, std::size_t points,
+                  std::size_t sets) {
+    const auto units = static_cast<double>(device.properties().compute_units);
+    const auto group_size = static_cast<double>(variant.group_size);
+    const auto point_count = static_cast<double>(points);
+    const auto set_count = static_cast<double>(sets);
+    const double work = demand.evaluations * point_count;  // of one set, if every point were the dearest
+    Schedule plan;
+
+    // Work is uneven over q, so it is cut finer than there are workers.
+    const double wanted = std::min(4 * jobs_wanted(device, variant, points, sets), demand.jobs);
+    plan.threads = std::bit_ceil(whole(wanted, group_size));
+    const auto threads = static_cast<double>(plan.threads);
+    double slices = std::max(wanted / threads, demand.evaluations / threads / evaluations_per_thread);
+    if (variant.group_size == 1 && demand.evaluations > 1000) slices = std::max(slices, 2 * units / set_count);
+    slices =
+        std::max(std::min(slices, demand.jobs / threads), demand.mean_points / group_size / evaluations_per_thread);
+    plan.slices = whole(slices, std::min(most_slices, most_sums / (point_count * set_count)));
+    const double copies = set_count * static_cast<double>(plan.slices);
+
+    const double blocks = std::ceil(point_count * threads / (group_size * static_cast<double>(variant.lanes)));
+    double groups = blocks;
+    if (variant.group_size == 1) {
+        // A task costs as much to start as a few thousand evaluations.
+        const double task_work = work / static_cast<double>(plan.slices);
+        groups = std::min(task_work / 4000, std::max(most_cpu_tasks / copies - 1, task_work / 1e7));
+    }
+    plan.groups = whole(groups, blocks);
+    plan.shuffle = coprime_step(plan.groups);
+    plan.tasks = sets * plan.slices * (plan.groups + 1);
+
+    const double budget = units * (device.is_cpu() ? evaluations_per_core : evaluations_per_gpu_unit);
+    const double all_work = set_count * (work + 10 * demand.mean_points);
+    const auto tasks = static_cast<double>(plan.tasks);
+    plan.first_launch = whole(std::max(tasks * budget / all_work, units), tasks);
+    return plan;
+}
+
+}  // namespace clprog::sas::detail

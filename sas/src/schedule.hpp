@@ -1,0 +1,28 @@
+#pragma once
+
+#include <clprog/device.hpp>
+#include <cstddef>
+
+#include "plan.hpp"
+#include "source.hpp"
+
+namespace clprog::sas::detail {
+
+/// How one stage's work is shared out; kernels/engine/layout.h explains the fields.
+/// It depends on the sizes of the work alone, never on a timing, so that sums keep their order.
+struct Schedule {
+    std::size_t threads = 1;
+    std::size_t slices = 1;
+    std::size_t groups = 1;
+    std::size_t shuffle = 1;
+    std::size_t tasks = 0;
+    std::size_t first_launch = 0;  // tasks that surely end soon; all of them unless the evaluation is long
+};
+
+/// Into how many jobs a point should divide for the device to be busy.
+[[nodiscard]] double jobs_wanted(const Device& device, const Variant& variant, std::size_t points, std::size_t sets);
+
+[[nodiscard]] Schedule schedule(const Device& device, const Variant& variant, const Demand& demand, std::size_t points,
+                                std::size_t sets);
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "distribution.hpp"
+#include "expression.hpp"
+#include "settings.hpp"
+
+namespace clprog::sas::detail {
+
+/// The range that each parameter of one model covers in one set, over which its formulae are bounded.
+class SizeRanges {
+public:
+    /// Throws InputError.
+    SizeRanges(const Expression& expression, const Component& component, const Settings& settings,
+               Distributions& distributions);
+
+    /// For each of the model's sizes. It has no ladder if the size has one value, or is a vector's unused entry.
+    [[nodiscard]] const std::vector<Distribution>& sizes() const { return sizes_; }
+
+    [[nodiscard]] Interval bound(const Formula& formula) const { return formula.bound(rows_); }
+
+    /// The most that a formula reaches, and never below 0. Throws InputError if it has no value.
+    [[nodiscard]] double most(const std::optional<Formula>& formula, double fallback) const;
+
+    void set_row(std::size_t row, Interval range) { rows_[row] = range; }
+
+private:
+    std::vector<Distribution> sizes_;
+    std::vector<Interval> rows_;
+};
+
+/// How fine the detail of an expression's intensity is.
+struct Detail {
+    double extent = 0;    // the largest that any term declares; 0 if none does
+    bool bounded = true;  // the intensity has no finer detail than that
+};
+
+[[nodiscard]] Detail detail_of(const Expression& expression, const Settings& settings, Distributions& distributions);
+
+}  // namespace clprog::sas::detail
