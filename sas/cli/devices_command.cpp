@@ -32,7 +32,7 @@ ExitStatus run(const DevicesCommand& /*command*/) {
     const auto devices = clprog::devices();
     std::optional<clprog::Device> chosen;
     try {
-        chosen = sas::choose_device();
+        chosen = sas::evaluation_device();
     } catch (const clprog::DeviceError& error) {
         // A stale choice in the environment must not hide the list that helps to mend it.
         if (devices.empty()) throw;

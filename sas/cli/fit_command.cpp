@@ -43,7 +43,7 @@ void refuse_values_among_files(const std::vector<std::string>& files) {
 // The ranks of a node take turns at the devices that are like the chosen one, unless one was named by its id.
 sas::EvaluatorOptions with_device_of_rank(sas::EvaluatorOptions options, const Cluster& cluster) {
     if (cluster.size() == 1) return options;
-    const auto chosen = sas::choose_device(options.device);
+    const auto chosen = sas::evaluation_device(options.device);
     if (options.device == chosen.id()) return options;
     auto alike = clprog::devices();
     std::erase_if(alike, [&](const clprog::Device& device) {

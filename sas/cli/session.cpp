@@ -10,7 +10,7 @@ namespace sas = clprog::sas;
 using clprog::Precision;
 
 Session::Session(sas::EvaluatorOptions options)
-    : options_(std::move(options)), context_(clprog::Context::shared(sas::choose_device(options_.device))) {
+    : options_(std::move(options)), context_(clprog::Context::shared(sas::evaluation_device(options_.device))) {
     const clprog::Device& device = context_.device();
     options_.device = device.id();
     if (!options_.precision) {
