@@ -1,10 +1,9 @@
 #include "clprog/random.hpp"
 
-#include <fmt/core.h>
-
 #include <limits>
 
 #include "clprog/error.hpp"
+#include "concat.hpp"
 #include "mwc_multipliers.hpp"
 
 namespace clprog {
@@ -32,8 +31,8 @@ Real to_interval(std::uint64_t state, Interval interval) {
 
 MwcSeeds mwc_seeds(std::size_t count, std::uint64_t master_seed) {
     if (count > max_mwc_streams) {
-        throw ArgumentError(fmt::format("mwc_seeds: {} streams were asked for and the limit is {}; philox4x32 has none",
-                                        count, max_mwc_streams));
+        throw ArgumentError(detail::concat("mwc_seeds: ", count, " streams were asked for and the limit is ",
+                                           max_mwc_streams, "; philox4x32 has none"));
     }
     MwcSeeds seeds{.states = {}, .multipliers = detail::mwc_multipliers(count + 1)};
     MwcGenerator seeder(master_seed, seeds.multipliers.front());
@@ -55,9 +54,10 @@ MwcSeeds mwc_seeds(std::size_t count, std::uint64_t master_seed) {
 MwcGenerator::MwcGenerator(std::uint64_t state, std::uint32_t multiplier) : state_(state), multiplier_(multiplier) {
     if (!is_valid_state(state, multiplier)) {
         throw ArgumentError(
-            fmt::format("{} is no valid multiply-with-carry seed: it must not be 0, its low 32 bits must not all be "
-                        "set, and its high 32 bits must be less than the multiplier {} minus 1",
-                        state, multiplier));
+            detail::concat(state,
+                           " is no valid multiply-with-carry seed: it must not be 0, its low 32 bits must not all be "
+                           "set, and its high 32 bits must be less than the multiplier ",
+                           multiplier, " minus 1"));
     }
 }
 
