@@ -14,6 +14,7 @@ add_executable(clsas
     data_command.cpp
     devices_command.cpp
     eval_command.cpp
+    figure.cpp
     gnuplot.cpp
     grids.cpp
     json_input.cpp

@@ -59,7 +59,7 @@ class Plot(CommandTest):
         self.clsas(*FIT, "--data", name, "--plot", "|fit.svg")
         self.assertEqual({path.name for path in self.folder.iterdir()}, {name, "|fit.svg"})
         self.assertIn(name, self.texts("|fit.svg"))
-        self.assertIn("(data − model) / error", self.texts("|fit.svg"))
+        self.assertIn("(data − model) / σ", self.texts("|fit.svg"))
 
     def test_each_of_many_files_gets_a_plot(self):
         self.clsas(*FIT, "--data", SPHERES, SPHERES, "--plot", "fit.png")

@@ -12,7 +12,7 @@ namespace {
 
 // Keeps the programs compiled from one fit to the next within a test.
 struct WarmDevice {
-    clprog::Context context = clprog::Context::shared(choose_device());
+    clprog::Context context = clprog::Context::shared(evaluation_device());
 };
 
 Curve curve(double first, double last, int count) {
