@@ -3,8 +3,8 @@ option(CLPROG_WITH_HDF5 "Read NXcanSAS, if HDF5 is found" ON)
 option(CLPROG_BUILD_FUZZER "Build fuzz_data, and instrument the readers for it (needs Clang)" OFF)
 
 add_library(clprog_sas_data STATIC
-    src/columns.cpp src/counted_formats.cpp src/data_set.cpp src/fields.cpp src/labels.cpp src/layout.cpp
-    src/measurement.cpp src/read.cpp src/sesans.cpp src/table.cpp src/text.cpp src/units.cpp)
+    src/columns.cpp src/counted_formats.cpp src/data_set.cpp src/dialect.cpp src/fields.cpp src/labels.cpp
+    src/layout.cpp src/measurement.cpp src/read.cpp src/sesans.cpp src/table.cpp src/text.cpp src/units.cpp)
 target_link_libraries(clprog_sas_data PUBLIC clprog::sas)
 clprog_warnings(clprog_sas_data)
 

@@ -1,108 +1,16 @@
 #include "table.hpp"
 
+#include "dialect.hpp"
 #include "fields.hpp"
 #include "layout.hpp"
 
-#include <bit>
 #include <cstdint>
 #include <limits>
-#include <set>
 
 namespace clprog::sas::data {
 namespace {
 
-constexpr std::size_t sampled_lines = 1000;
 constexpr std::size_t longest_stray_run = 2;  // rows within a header or footer that only look like data
-
-/// What kinds of field a line has. The masks cover its first 64 fields.
-struct Shape {
-    std::uint64_t number_mask = 0;
-    std::uint64_t missing_mask = 0;
-    std::size_t numbers = 0;
-    std::size_t words = 0;
-    std::size_t fields = 0;
-    std::size_t width = 0;
-    bool is_comment = false;
-
-    [[nodiscard]] bool is_mostly_numbers() const { return numbers > 0 && numbers >= words && !is_comment; }
-};
-
-Shape shape_of(const Line& line, char separator) {
-    const auto fields = split_fields(line.text, separator);
-    Shape shape{.fields = fields.size()};
-    shape.is_comment = uncommented(line.text).size() < line.text.size() &&
-                       (fields.empty() || fields[0].empty() || !is_missing(fields[0]));
-    for (std::size_t index = 0; index < fields.size(); ++index) {
-        const std::uint64_t bit = index < 64 ? std::uint64_t{1} << index : 0;
-        if (parse_number(fields[index])) {
-            shape.number_mask |= bit;
-            ++shape.numbers;
-        } else if (is_missing(fields[index])) {
-            shape.missing_mask |= bit;
-        } else {
-            ++shape.words;
-        }
-        if (!fields[index].empty()) shape.width = index + 1;
-    }
-    return shape;
-}
-
-/// How a separator fares on a sample of the lines.
-struct Dialect {
-    char separator = 0;
-    std::size_t score = 0;
-    Shape row{};              ///< the commonest
-    bool is_regular = false;  ///< all lines of bare numbers have as many fields
-
-    [[nodiscard]] std::size_t first_column() const { return std::countr_zero(row.number_mask); }
-
-    [[nodiscard]] bool fits(const Shape& shape) const {
-        const bool is_complete = (row.number_mask & ~(shape.number_mask | shape.missing_mask)) == 0;
-        const bool has_no_more = (shape.number_mask & ~row.number_mask) == 0 && shape.numbers <= row.numbers;
-        const bool is_aligned = (separator != blanks || shape.words + row.words == 0) && shape.fields == row.fields;
-        return !shape.is_comment && shape.numbers > 0 && is_complete && (has_no_more || is_aligned);
-    }
-};
-
-Dialect try_separator(Lines lines, char separator) {
-    Dialect dialect{.separator = separator};
-    std::map<std::uint64_t, std::size_t> votes;
-    std::set<std::size_t> field_counts;
-    std::size_t most_votes = 0;
-    for (std::size_t index = 0; index < lines.size(); index += 1 + lines.size() / sampled_lines) {
-        const Shape shape = shape_of(lines[index], separator);
-        if (std::popcount(shape.number_mask) < 2 || shape.is_comment) continue;
-        // Bare numbers count most, so that a few rows outvote a long header of settings.
-        const bool starts_with_number = (shape.number_mask & 1U) != 0;
-        const std::size_t weight = shape.words == 0 ? 16 : starts_with_number && shape.is_mostly_numbers() ? 4 : 1;
-        if (separator == blanks && !shape.is_mostly_numbers()) continue;
-        dialect.score += weight;
-        if (shape.words == 0) field_counts.insert(shape.fields);
-        if ((votes[shape.number_mask] += weight) >= most_votes) {
-            most_votes = votes[shape.number_mask];
-            dialect.row = shape;
-        }
-    }
-    dialect.is_regular = field_counts.size() == 1;
-    return dialect;
-}
-
-Dialect choose_dialect(Lines lines) {
-    Dialect best = try_separator(lines, '\t');
-    const Dialect spaced = try_separator(lines, blanks);
-    // Tabs may mark empty cells, or merely line up the columns.
-    const bool tabs_line_up = !best.is_regular || ((best.row.number_mask >> best.first_column()) & 2U) == 0;
-    if (spaced.score > best.score || (spaced.score == best.score && spaced.is_regular && tabs_line_up)) best = spaced;
-    for (const char separator : {';', '|', ','}) {
-        const Dialect other = try_separator(lines, separator);
-        if (other.score > best.score) best = other;
-    }
-    if (best.score > 0) return best;
-
-    if (lines.empty()) fail("the file holds no data");
-    const Line& last = lines.back();
-    fail("no rows of two or more numbers were found; the last line, ", last.number, ", is ", quote(last.text));
-}
 
 /// Rows with nothing but comments between them. `begin` and `end` index the lines.
 struct Run {
@@ -150,6 +58,8 @@ std::vector<Run> find_runs(Lines lines, const Dialect& dialect) {
             " where other rows have ", dialect.row.numbers, ": it is damaged or cut short");
 }
 
+bool starts_with_digit(const Line& line) { return is_digit(trim(line.text, " \t\"+-.")[0]); }
+
 bool is_row_count(const Line& line) {
     return trim(line.text, " \t,;0123456789").empty() && words_of(line.text).size() == 1;
 }
@@ -160,7 +70,7 @@ void check_neighbour(const Line& line, bool is_surely_row, const Dialect& dialec
     if (shape.is_comment) return;
     if (is_surely_row && shape.is_mostly_numbers() && (shape.words == 0 || shape.numbers > 1))
         refuse_row(line, dialect);
-    if (shape.is_mostly_numbers() || is_digit(trim(line.text, " \t\"+-.")[0])) {
+    if (shape.is_mostly_numbers() || starts_with_digit(line)) {
         table.notices.push_back(message("line ", line.number, ", ", quote(line.text), ", is not taken as data"));
     }
 }
@@ -181,16 +91,38 @@ void check_last_number(const Table& table) {
     }
 }
 
+/// Looks at the lines of numbers just above the rows, and at the line just below.
 void check_edges(Lines lines, const Run& run, const Dialect& dialect, Table& table) {
-    if (!table.header.empty() && !is_row_count(table.header.back())) {
-        const bool follows_names = table.header.size() > 1 && names_columns(table.header[table.header.size() - 2]);
-        check_neighbour(table.header.back(), follows_names, dialect, table);
+    Lines header = table.header;
+    if (!header.empty() && is_row_count(header.back())) header = header.first(header.size() - 1);
+    std::size_t first = header.size();
+    std::size_t bare = 0;
+    for (; first > 0; --first) {
+        const Shape shape = shape_of(header[first - 1], dialect.separator);
+        if (!shape.is_mostly_numbers() && !starts_with_digit(header[first - 1])) break;
+        bare += shape.words == 0 ? 1 : 0;
     }
+    const bool are_rows = bare > longest_stray_run || (first > 0 && names_columns(header[first - 1]));
+    for (const Line& line : header.subspan(first)) check_neighbour(line, are_rows, dialect, table);
+
     if (run.end < lines.size()) {
         const Shape shape = shape_of(lines[run.end], dialect.separator);
         check_neighbour(lines[run.end], ((shape.number_mask >> table.first_column) & 1U) != 0, dialect, table);
     }
     check_last_number(table);
+}
+
+/// A header or footer may hold a table of its own, of another width.
+void note_other_table(Lines lines, const Dialect& dialect, Table& table) {
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        const Shape shape = shape_of(lines[index], dialect.separator);
+        count = shape.numbers > 1 && shape.words == 0 ? count + 1 : 0;
+        if (count <= longest_stray_run) continue;
+        table.notices.push_back(
+            message("the table at line ", lines[index + 1 - count].number, " has other columns, and is not read"));
+        return;
+    }
 }
 
 /// Two runs with no column names between them: one must be a short stray, set off by real text.
@@ -199,7 +131,7 @@ void check_gap(Lines lines, const Run& before, const Run& after, bool has_stray,
     for (const Line& line : lines.subspan(before.end, after.begin - before.end)) {
         const Shape shape = shape_of(line, dialect.separator);
         if (shape.is_comment) continue;
-        if (has_stray && !shape.is_mostly_numbers() && !is_digit(trim(line.text, " \t\"+-.")[0])) return;
+        if (has_stray && !shape.is_mostly_numbers() && !starts_with_digit(line)) return;
         if (culprit == nullptr) culprit = &line;
     }
     if (culprit != nullptr) refuse_row(*culprit, dialect);
@@ -258,8 +190,10 @@ std::vector<Table> find_tables(Lines lines) {
                           .first_column = dialect.first_column(),
                           .width = run.width});
         check_edges(lines, run, dialect, tables.back());
+        note_other_table(tables.back().header, dialect, tables.back());
         header_begin = run.end;
     }
+    note_other_table(lines.subspan(header_begin), dialect, tables.back());
     tables[0].notices.insert(tables[0].notices.end(), strays.begin(), strays.end());
     return tables;
 }

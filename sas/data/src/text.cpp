@@ -108,8 +108,8 @@ std::string decode(std::string_view bytes) {
     if (bytes.starts_with("PK\x03\x04")) fail("this is a zip archive or a spreadsheet; unpack it, or save it as CSV");
 
     // Byte-order marks also occur within files that were joined; Ctrl-Z ends files from DOS.
-    static constexpr std::array<Replacement, 4> plain{
-        {{"\uFEFF", ""}, {"\u2212", "-"}, {"\u00A0", " "}, {"\u202F", " "}}};
+    static constexpr std::array<Replacement, 5> plain{
+        {{"\uFEFF", ""}, {"\u2212", "-"}, {"\u2013", "-"}, {"\u00A0", " "}, {"\u202F", " "}}};
     std::string text = replace_symbols(to_utf8(bytes), plain);
     if (text.ends_with('\x1A')) text.pop_back();
     if (contains(text, "\0"sv))

@@ -107,6 +107,7 @@ TEST_CASE("a doubtful reading comes with a notice") {
         {"q\tsample A\tFehler", "column 3 \"Fehler\" is taken as dI"},
         {"q I(counts) dI", "the intensity is in \"counts\""},
         {"6 4.0 0.1\nsome text", "line 1 looks like data"},
+        {"r P\n1 2\n3 4\n5 6\nq I dI", "the table at line 2 has other columns"},
         {"0.005 2000", "line 1, \"0.005 2000\", is not taken as data"},
     }));
     const DataSet set = only_set(above_clean(header));
@@ -185,6 +186,8 @@ TEST_CASE("what is damaged or ambiguous is refused, with its cause and line") {
         {rows + "0.04 1 3 0.05 1 3\n" + rows, "line 4"},
         {"0.001 9 9\n0.002 x 9\n" + rows, "line 2: \"x\" in column 2"},
         {"q,I,dI\nca. 0.01,5,1\n0.02,4,1\n0.03,3,1\n", "line 2: \"ca. 0.01\" in column 1"},
+        {"0.001 9\n0.002 8\n0.003 7\n" + rows + rows, "line 1: \"0.001 9\" has 2 numbers"},
+        {"q\tI\tdI\n0.001\t12 345\t1 200\n0.002\t1 500\t2\n" + rows, "line 2"},
         {rows + "second run\n" + rows, "line 4: \"second run\" interrupts the rows"},
         {"0.01;1,200;12\n0.02;50;2.5\n", "line 1: \"1,200\" and \"0.01\" on line 1 differ in their decimal mark"},
         {"0,01,5,5\n0,02,4,5\n", "line 1: the commas"},
