@@ -165,11 +165,12 @@ kernel void sas_model(uint stage_index, uint first_task, global const uint* layo
     if (failure == 0) failure = SAS_SET_UP(&setup, &p);
 
     if (group == 0) {
-        const SasWorker worker = {slice * SAS_GROUP_SIZE + item, slices * SAS_GROUP_SIZE};
+        const uint threads = SAS_SIZE_COUNT > 0 ? SAS_GROUP_SIZE : 1;
+        const SasWorker worker = {slice * threads + item % threads, slices * threads};
         scalar means[SAS_MEAN_FAILURE] = {0, 0, 0, 0};
         sas_sum_means(means, record, tables, worker, &p);
-        sas_reduce(&means[0], &means[1], SAS_GROUP_SIZE, scratch);
-        sas_reduce(&means[2], &means[3], SAS_GROUP_SIZE, scratch);
+        sas_reduce(&means[0], &means[1], threads, scratch);
+        sas_reduce(&means[2], &means[3], threads, scratch);
         if (item == 0) {
             for (int field = 0; field < SAS_MEAN_FAILURE; ++field) out[field] = (SAS_STORAGE)means[field];
             out[SAS_MEAN_FAILURE] = (SAS_STORAGE)failure;
