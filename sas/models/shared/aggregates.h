@@ -9,5 +9,5 @@ static inline Terms aggregate_terms(real q, scalar dimension, scalar cutoff) {
 // F^2 and F^2 / radius^D for a block whose amplitude is its volume times `contrast`.
 static inline Terms block_terms(real contrast, scalar radius, scalar dimension, scalar volfraction) {
     const real strength = 1e-4 * square(4 * PI / 3) * volfraction * square(contrast);
-    return terms(strength * square(cube(radius)), strength * pow(fmax(radius, (scalar)0), 6 - dimension));
+    return terms(strength * square(cube(radius)), strength * power((real)fabs(radius), (real)(6 - dimension)));
 }

@@ -18,7 +18,7 @@ real stack(real q, const Parameters* p, const Setup* setup) {
     Wave wave = next;
     real pairs = 0;
     for (scalar apart = 1; apart < setup->layers; ++apart) {
-        const real coherence = exponential(-decay * (log(PI * apart) + EULER_GAMMA));
+        const real coherence = exponential(-decay * (logarithm((real)(PI * apart)) + EULER_GAMMA));
         if (all_lanes(coherence * setup->layers < SCALAR_EPSILON)) break;
         pairs += (setup->layers - apart) * coherence * wave.cosine;
         wave = add_waves(q, wave, next);

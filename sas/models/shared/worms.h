@@ -8,9 +8,10 @@ typedef struct {
 } Curve;
 
 // The mean square radius of gyration of a long chain, swollen by excluded volume.
-static inline scalar swollen_rg_squared(scalar contour, scalar kuhn) {
+static inline real swollen_rg_squared(scalar contour, scalar kuhn) {
     const scalar segments = contour / kuhn;
-    return contour * kuhn / 6 * pow(1 + square(segments / 3.12) + cube(segments / 8.67), 0.176 / 3);
+    const scalar swelling = 1 + square(segments / 3.12) + cube(segments / 8.67);
+    return contour * kuhn / 6 * power((real)swelling, (real)(0.176 / 3));
 }
 
 // Benoit and Doty's factor by which stiffness shrinks that: 6 / y^3 times what follows the cubic in the series of e^-y.
@@ -51,7 +52,7 @@ static inline Curve swollen_coil(real x) {
 
 // Adds Sharp and Bloomfield's term for a finite number of segments.
 static inline Curve long_chain(real x, scalar segments) {
-    const scalar weight = (segments > 10 ? 3.06 * pow(segments, -0.44) : 1) / (15 * segments);
+    const real weight = (segments > 10 ? 3.06 * power((real)segments, (real)-0.44) : (real)1) * (1 / (15 * segments));
     const real u = square(x);
     const real from_end = tethered_chain_amplitude(u);
     const real decay = exponential(-u);
@@ -62,11 +63,11 @@ static inline Curve long_chain(real x, scalar segments) {
 }
 
 // `coil` is taken at the lower of q and the junction.
-static inline real join_to_rod(real q, Curve coil, scalar junction, scalar contour, scalar first, scalar second) {
+static inline real join_to_rod(real q, Curve coil, real junction, scalar contour, scalar first, scalar second) {
     if (all_lanes(q <= junction)) return coil.value;
-    const scalar rod = PI / (junction * contour);
+    const real rod = PI / (junction * contour);
     const real excess = coil.value - rod;
-    const real second_part = (coil.slope + rod + first * excess) / (first - second);
+    const real second_part = (coil.slope + rod + first * excess) * (1 / (first - second));
     const real ratio = junction / q;
     const real log_ratio = logarithm(ratio);
     const real tail = (excess - second_part) * exponential(first * log_ratio) +
@@ -78,13 +79,13 @@ static inline real join_to_rod(real q, Curve coil, scalar junction, scalar conto
 static inline real worm_form_factor(real q, scalar contour, scalar kuhn) {
     if (contour <= 0 || kuhn <= 0) return (real)1;
     const scalar segments = contour / kuhn;
-    const scalar rg_squared = swollen_rg_squared(contour, kuhn);
+    const real rg_squared = swollen_rg_squared(contour, kuhn);
     if (contour > 4 * kuhn) {
-        const scalar junction = 3.1 / kuhn;
-        const Curve coil = long_chain(fmin(q, (real)junction) * sqrt(rg_squared), segments);
+        const real junction = (real)(3.1 / kuhn);
+        const Curve coil = long_chain(fmin(q, junction) * sqrt(rg_squared), segments);
         return join_to_rod(q, coil, junction, contour, 4.12, 4.42);
     }
-    const scalar rg = sqrt(rg_squared * stiffness_shrinkage(segments));
-    const scalar junction = fmax(1.9 / rg, (scalar)3) / kuhn;
-    return join_to_rod(q, ideal_coil(fmin(q, (real)junction) * rg), junction, contour, 5.36, 5.62);
+    const real rg = sqrt(rg_squared * stiffness_shrinkage(segments));
+    const real junction = fmax(1.9 / rg, (real)3) / kuhn;
+    return join_to_rod(q, ideal_coil(fmin(q, junction) * rg), junction, contour, 5.36, 5.62);
 }
