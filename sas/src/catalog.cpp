@@ -75,6 +75,8 @@ std::shared_ptr<const Definition> load_model(const std::string& name_or_path) {
 
 SourceFile kernel_file(const std::string& name) { return embedded("kernels/" + name).value(); }
 
+SourceFile shared_file(const std::string& name) { return embedded("models/shared/" + name).value(); }
+
 }  // namespace detail
 
 std::vector<std::string> model_names() {

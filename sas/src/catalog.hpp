@@ -14,4 +14,7 @@ namespace clprog::sas::detail {
 /// An embedded file of sas/kernels, by its path from there.
 [[nodiscard]] SourceFile kernel_file(const std::string& name);
 
+/// An embedded file of sas/models/shared, by its name.
+[[nodiscard]] SourceFile shared_file(const std::string& name);
+
 }  // namespace clprog::sas::detail

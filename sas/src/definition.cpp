@@ -8,6 +8,8 @@
 #include <cmath>
 #include <limits>
 
+#include "sasmodels_library.hpp"
+#include "sasmodels_source.hpp"
 #include "text.hpp"
 
 namespace clprog::sas::detail {
@@ -232,7 +234,7 @@ void read_formulae(Fields& fields, const Words& names, Definition& model) {
     model.mirrors = fields.formula("mirrors", names);
     model.valid = fields.formula("valid", names);
     model.azimuth_phase = fields.formula("azimuth_phase", names);
-    model.own_average = fields.get<bool>("own_average").value_or(false);
+    model.own_average = fields.get<bool>("own_average").value_or(model.own_average);
 
     if (model.is_anisotropic() && !model.extent && !model.own_average) {
         fields.fail("extent", "is needed to average over orientations");
@@ -262,6 +264,18 @@ void check_parameters(const Fields& fields, const Words& names, const Definition
     }
 }
 
+// The C files say what other tables say in keys, so they are read first.
+void read_sasmodels_sources(Fields& fields, const std::string& origin, const Words& sources,
+                            const std::function<SourceFile(const std::string&)>& read_source, Definition& model) {
+    for (const char* key : {"symmetry", "hollow", "own_average", "factors", "terms", "failures"}) {
+        if (fields.find(key) != nullptr) fields.fail(key, "does not apply to a sasmodels file");
+    }
+    for (const auto& source : sources) {
+        model.sources.push_back(is_sasmodels_library(source) ? SourceFile{source, ""} : read_source(source));
+    }
+    infer_from_sasmodels_source(model, origin);
+}
+
 toml::table parse_table(std::string_view text, const std::string& origin) {
     try {
         return toml::parse(text);
@@ -274,6 +288,13 @@ toml::table parse_table(std::string_view text, const std::string& origin) {
 
 bool Definition::has_volume() const {
     return std::ranges::any_of(rows, [](const Declaration& row) { return row.info.kind == ParameterKind::Size; });
+}
+
+// A sasmodels table may use a name that our kernels or OpenCL C have taken. The engine itself reads the first two
+// parameters of a structure factor.
+std::string Definition::member_name(std::size_t row) const {
+    const bool keeps_name = language == Language::Own || (info.structure_factor && row < 2);
+    return rows[row].info.name + (keeps_name ? "" : "_");
 }
 
 std::optional<std::size_t> Definition::owner(std::size_t row) const {
@@ -304,19 +325,25 @@ Definition parse_definition(const std::string& name, const std::string& origin, 
     if (model.info.has_amplitude && model.form == Form::Intensity) fields.fail("beta", "needs an amplitude");
 
     const Words names = read_rows(fields, origin, model);
+    model.language = fields.choice("language", {"clsas", "sasmodels"}, Language::Own);
+    const Words sources =
+        fields.list<std::string>("source").value_or(Words{name + (model.language == Language::Own ? ".cl" : ".c")});
+    if (model.language == Language::Sasmodels) read_sasmodels_sources(fields, origin, sources, read_source, model);
     check_parameters(fields, names, model);
     read_factors(fields, origin, names, model);
     read_formulae(fields, names, model);
     model.bounded = fields.get<bool>("bounded").value_or(model.form == Form::Amplitude) && model.extent;
-    model.hollow = fields.get<bool>("hollow").value_or(false);
+    model.hollow = fields.get<bool>("hollow").value_or(model.hollow);
     model.magnetic = fields.get<bool>("magnetic").value_or(true) && !model.slds.empty();
     model.background = fields.get<double>("background").value_or(model.info.structure_factor ? 0 : 0.001);
-    model.cost = std::clamp(fields.get<double>("cost").value_or(1), 1.0, 1e9);
-    model.own_average_cost = std::clamp(fields.get<double>("own_average_cost").value_or(model.cost), 1.0, 1e9);
+    model.cost = std::clamp(fields.get<double>("cost").value_or(model.cost), 1.0, 1e9);
+    model.own_average_cost = std::clamp(
+        fields.get<double>("own_average_cost").value_or(std::max(model.cost, model.own_average_cost)), 1.0, 1e9);
     model.failures = fields.list<std::string>("failures");
-    const Words sources = fields.list<std::string>("source").value_or(Words{name + ".cl"});
     fields.reject_unknown_keys();
-    for (const auto& source : sources) model.sources.push_back(read_source(source));
+    if (model.language == Language::Own) {
+        for (const auto& source : sources) model.sources.push_back(read_source(source));
+    }
     return model;
 }
 

@@ -11,6 +11,7 @@
 
 namespace clprog::sas::detail {
 
+enum class Language { Own, Sasmodels };
 enum class Form { Amplitude, Intensity, Averages };
 enum class Symmetry { Isotropic, Axial, Triaxial, Detector };
 
@@ -45,6 +46,7 @@ struct SourceFile {
 struct Definition {
     ModelInfo info{};
     bool built_in = false;
+    Language language = Language::Own;
     std::vector<SourceFile> sources{};
     Form form = Form::Intensity;
     Symmetry symmetry = Symmetry::Isotropic;
@@ -68,6 +70,9 @@ struct Definition {
 
     [[nodiscard]] bool is_anisotropic() const { return symmetry == Symmetry::Axial || symmetry == Symmetry::Triaxial; }
     [[nodiscard]] bool has_volume() const;
+
+    /// What the struct `Parameters` calls a row.
+    [[nodiscard]] std::string member_name(std::size_t row) const;
 
     /// The only factor that reads this row, if there is exactly one.
     [[nodiscard]] std::optional<std::size_t> owner(std::size_t row) const;

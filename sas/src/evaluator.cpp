@@ -43,7 +43,7 @@ std::vector<std::string> check_precision(const Expression& expression, const Dev
     std::vector<std::string> notices;
     for (const Component& component : expression.components()) {
         const std::string& name = component.model->info.name;
-        if (precision == Precision::Half) {
+        if (precision == Precision::Half && component.model->language != Language::Sasmodels) {
             throw ModelError(fmt::format("{} cannot run in half precision, where its volumes would overflow", name));
         }
         if (precision_for(*component.model, precision) == precision) continue;

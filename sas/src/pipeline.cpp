@@ -29,7 +29,8 @@ Index index(std::size_t value) { return static_cast<Index>(value); }
 
 Variant variant_for(const Device& device, KernelForm form, Precision precision, bool double_storage) {
     const DeviceProperties& properties = device.properties();
-    Variant variant{.precision = precision, .double_storage = double_storage};
+    Variant variant{
+        .precision = precision, .double_storage = double_storage, .constant_memory = properties.constant_memory};
     if (form == KernelForm::Vector || (form == KernelForm::Automatic && device.is_cpu() && !device.is_gpu())) {
         const std::size_t native =
             precision == Precision::Double ? properties.double_vector_width : properties.float_vector_width;
@@ -179,6 +180,7 @@ private:
     [[nodiscard]] Stage build(const Definition& model, Precision asked) const {
         Variant variant = variant_for(context_.device(), options_.form, precision_for(model, asked), is_double);
         variant.pattern = kind_ == Kind::Pattern && sees_direction(model);
+        if (model.language == Language::Sasmodels) variant.lanes = 1;
         const std::size_t staged = variant.group_size > 1 ? most_staged * sizeof(float) / sizeof(Real) : 0;
         const Program program(model_source(model, variant),
                               {.device = context_, .build_options = build_options(variant)});

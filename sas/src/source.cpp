@@ -8,6 +8,7 @@
 #include <initializer_list>
 
 #include "catalog.hpp"
+#include "sasmodels_source.hpp"
 #include "text.hpp"
 
 namespace clprog::sas::detail {
@@ -38,8 +39,9 @@ std::string number_types(const Variant& variant) {
 }
 
 std::string member(const Definition& model, std::size_t slot) {
-    const Declaration& row = model.rows[model.slots[slot].row];
-    return "p->" + row.info.name + (row.length > 1 ? fmt::format("[{}]", model.slots[slot].entry) : "");
+    const std::size_t row = model.slots[slot].row;
+    return "p->" + model.member_name(row) +
+           (model.rows[row].length > 1 ? fmt::format("[{}]", model.slots[slot].entry) : "");
 }
 
 std::string switches(const Definition& model, const Variant& variant) {
@@ -59,9 +61,10 @@ std::string switches(const Definition& model, const Variant& variant) {
 // What a model's source may use: Parameters, Terms and terms().
 std::string model_types(const Definition& model) {
     std::string members = model.rows.empty() ? "    scalar none;\n" : "";
-    for (const auto& row : model.rows) {
-        members += fmt::format("    {} {}{};\n", row.info.kind == ParameterKind::Sld ? "real" : "scalar", row.info.name,
-                               row.length > 1 ? fmt::format("[{}]", row.length) : "");
+    for (std::size_t index = 0; index < model.rows.size(); ++index) {
+        const Declaration& row = model.rows[index];
+        members += fmt::format("    {} {}{};\n", row.info.kind == ParameterKind::Sld ? "real" : "scalar",
+                               model.member_name(index), row.length > 1 ? fmt::format("[{}]", row.length) : "");
     }
     std::vector<std::string> arguments;
     std::string assignments;
@@ -94,7 +97,7 @@ std::string parameter_access(const Definition& model) {
     }
     std::vector<std::string> spellings;
     spellings.reserve(model.rows.size());
-    for (const auto& row : model.rows) spellings.push_back("p->" + row.info.name);
+    for (std::size_t row = 0; row < model.rows.size(); ++row) spellings.push_back("p->" + model.member_name(row));
     return fmt::format(
         "SAS_INLINE void sas_load_parameters(Parameters* p, SasInput values) {{\n{}}}\n"
         "SAS_INLINE void sas_set_size(Parameters* p, int index, scalar value) {{\n{}}}\n"
@@ -170,7 +173,11 @@ std::string model_source(const Definition& model, const Variant& variant) {
                                 "math/special.h", "math/quadrature.h"});
     const std::string table = "the parameters of " + model.info.name;
     source += named_source(table, model_types(model));
-    for (const auto& file : model.sources) source += named_source(file.name, file.text + "\n");
+    if (model.language == Language::Sasmodels) {
+        source += sasmodels_source(model, variant);
+    } else {
+        for (const auto& file : model.sources) source += named_source(file.name, file.text + "\n");
+    }
     source += named_source("the functions that the table of " + model.info.name + " asks for",
                            parameter_access(model) + optional_functions(model) + factor_calls(model));
     return source + files({"engine/dispersity.h", "engine/directions.h", "engine/model.cl"});

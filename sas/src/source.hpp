@@ -14,6 +14,7 @@ struct Variant {
     bool double_storage = true;               // of the arrays
     std::size_t lanes = 1;
     std::size_t group_size = 1;
+    std::size_t constant_memory = 0;  // of the device, in bytes
     bool pattern = false;
 };
 
