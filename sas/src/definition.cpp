@@ -294,7 +294,7 @@ bool Definition::has_volume() const {
 // parameters of a structure factor.
 std::string Definition::member_name(std::size_t row) const {
     const bool keeps_name = language == Language::Own || (info.structure_factor && row < 2);
-    return rows[row].info.name + (keeps_name ? "" : "_");
+    return rows[row].info.name + (keeps_name ? "" : "_value");
 }
 
 std::optional<std::size_t> Definition::owner(std::size_t row) const {
