@@ -42,13 +42,14 @@ struct Rival {
     double chi2;
 };
 
-Minimum search(Objective& objective, const FitOptions& options, std::vector<Rival>& rivals) {
+Minimum search(Objective& objective, bool scale_is_given, const FitOptions& options, std::vector<Rival>& rivals) {
     std::vector<Vector> starts = spread_starts(objective, options.starts - 1);
     Vector given;
     for (const Variable& variable : objective.variables()) given.push_back(variable.start);
     Trial first = objective.evaluate({given}).front();
     if (first.valid()) {
-        objective.fit_linear_terms(first);
+        // The start decides which minimum is found, so a complete one is taken as it stands.
+        if (!scale_is_given) objective.fit_linear_terms(first);
         starts.insert(starts.begin(), first.x);
     }
 
@@ -136,7 +137,7 @@ FitResult fit(const Model& model, const DataSet& data, const Parameters& values,
 
     Objective objective(model, result.data, values, std::move(variables), options.evaluator);
     std::vector<Rival> rivals;
-    const auto [at, failure] = search(objective, options, rivals);
+    const auto [at, failure] = search(objective, values.contains("scale"), options, rivals);
     result.chi2_reduced = at.chi2 / objective.freedom();
     result.converged = failure.empty();
     result.evaluations = objective.evaluations();

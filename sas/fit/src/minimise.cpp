@@ -135,7 +135,8 @@ ceres::Solver::Options solver_options(Search& search, std::size_t max_iterations
     ceres::Solver::Options options;
     options.linear_solver_type = ceres::DENSE_QR;
     options.max_num_iterations = static_cast<int>(std::min<std::size_t>(max_iterations, 1'000'000'000));
-    options.initial_trust_region_radius = 100;
+    // Ceres would begin with a full Gauss-Newton step. Damped first steps depend less on the accidents of the start.
+    options.initial_trust_region_radius = 10;
     // The line search that bounds switch on would ask for a Jacobian at every trial point.
     options.max_num_line_search_step_size_iterations = 0;
     // The search decides when it has converged; these only end one that has stalled.
