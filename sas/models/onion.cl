@@ -15,8 +15,8 @@ typedef struct {
     Ramp ramp[MOST_SHELLS];
 } Setup;
 
-// Integration by parts gives A moment[k] + k moment[k - 1] = outer. It is stable upwards for large A, downwards for
-// small.
+// Integration by parts gives A moment[k] + k moment[k - 1] = outer.
+// That is stable upwards for large A, and downwards for small.
 static inline void describe_ramp(Ramp* ramp, scalar a) {
     ramp->inner = a / expm1(a);
     ramp->outer = -a / expm1(-a);

@@ -115,12 +115,12 @@ TEST_CASE("isotropic models keep their digits as q goes to 0") {
 TEST_CASE("graded shells are right for every slope and thickness") {
     check_values({
         {"onion", {{"A1", 1e-12}}, {1e-06, 0.004, 0.11}, {146977.963276, 122661.070132, 0.04467640491}},
-        {"onion", {{"A1", 0}}, {1e-06, 0.004, 0.11}, {150914.016019, 125779.264351, 0.0455877421651}},
-        {"onion", {{"A1", 800}}, {1e-06, 0.004, 0.11}, {150902.935291, 125770.631536, 0.045807812553}},
-        {"onion", {{"A1", -800}}, {1e-06, 0.004, 0.11}, {143541.545824, 119892.073481, 0.0112041233912}},
-        {"onion", {{"thickness1", 0}}, {1e-06, 0.004, 0.11}, {97716.0971155, 85873.3306681, 3.75089001943}},
+        {"onion", {{"A1", 0.0}}, {1e-06, 0.004, 0.11}, {150914.016019, 125779.264351, 0.0455877421651}},
+        {"onion", {{"A1", 800.0}}, {1e-06, 0.004, 0.11}, {150902.935291, 125770.631536, 0.045807812553}},
+        {"onion", {{"A1", -800.0}}, {1e-06, 0.004, 0.11}, {143541.545824, 119892.073481, 0.0112041233912}},
+        {"onion", {{"thickness1", 0.0}}, {1e-06, 0.004, 0.11}, {97716.0971155, 85873.3306681, 3.75089001943}},
         {"onion",
-         {{"radius_core", 0}, {"A1", -2.5}},
+         {{"radius_core", 0.0}, {"A1", -2.5}},
          {1e-06, 0.004, 0.11},
          {526.210233511, 523.530149259, 0.137771723495}},
         {"spherical_sld",
@@ -128,30 +128,30 @@ TEST_CASE("graded shells are right for every slope and thickness") {
          {1e-06, 0.004, 0.11},
          {3922.21558831, 3798.41245824, 0.0219128278052}},
         {"spherical_sld",
-         {{"thickness1", 0}, {"n_steps", 1}},
+         {{"thickness1", 0.0}, {"n_steps", 1.0}},
          {1e-06, 0.004, 0.11},
          {30.6423093347, 30.4792761248, 0.104969222157}},
-        {"spherical_sld", {{"shape1", 1}}, {1e-06, 0.004, 0.11}, {7524.10849735, 7075.09624179, 0.329815136319}},
-        {"spherical_sld", {{"shape1", 2}}, {1e-06, 0.004, 0.11}, {2730.55534252, 2611.27142492, 0.214489575995}},
-        {"spherical_sld", {{"shape1", 3}}, {1e-06, 0.004, 0.11}, {2968.22984188, 2832.7693339, 0.132140222146}},
+        {"spherical_sld", {{"shape1", 1.0}}, {1e-06, 0.004, 0.11}, {7524.10849735, 7075.09624179, 0.329815136319}},
+        {"spherical_sld", {{"shape1", 2.0}}, {1e-06, 0.004, 0.11}, {2730.55534252, 2611.27142492, 0.214489575995}},
+        {"spherical_sld", {{"shape1", 3.0}}, {1e-06, 0.004, 0.11}, {2968.22984188, 2832.7693339, 0.132140222146}},
         {"spherical_sld",
-         {{"shape1", 4}, {"nu1", 900}},
+         {{"shape1", 4.0}, {"nu1", 900.0}},
          {1e-06, 0.004, 0.11},
          {12864.3269829, 11974.402241, 0.814883137836}},
         {"spherical_sld",
-         {{"shape1", 5}, {"nu1", 4}},
+         {{"shape1", 5.0}, {"nu1", 4.0}},
          {1e-06, 0.004, 0.11},
          {13237.4775775, 12313.2723585, 0.698591852653}},
         {"spherical_sld",
-         {{"shape1", 5}, {"nu1", 7}},
+         {{"shape1", 5.0}, {"nu1", 7.0}},
          {1e-06, 0.004, 0.11},
          {5729.99141499, 5414.21150809, 0.04343249613}},
         {"spherical_sld",
-         {{"n_shells", 10}, {"n_steps", 50}, {"sld9", 2}, {"shape9", 1}},
+         {{"n_shells", 10.0}, {"n_steps", 50.0}, {"sld9", 2.0}, {"shape9", 1.0}},
          {1e-06, 0.004, 0.11},
          {8454206.76517, 37145.1483626, 0.0107644019548}},
         {"vesicle",
-         {{"radius", 10000}, {"thickness", 0.001}},
+         {{"radius", 10000.0}, {"thickness", 0.001}},
          {1e-06, 0.004, 0.11},
          {215.754899776, 0.0748683102036, 3.27125542442e-05}},
     });
@@ -159,20 +159,23 @@ TEST_CASE("graded shells are right for every slope and thickness") {
 
 TEST_CASE("rows of layers and pearls are right at any length and on their peaks") {
     check_values({
-        {"multilayer_vesicle", {{"n_shells", 200}}, {0.013, 0.31415926536}, {8.97901020693, 7.08569898216}},
+        {"multilayer_vesicle", {{"n_shells", 200.0}}, {0.013, 0.31415926536}, {8.97901020693, 7.08569898216}},
         {"lamellar_stack_paracrystal", {}, {0.0251327412287}, {535.517244005}},
         {"lamellar_stack_paracrystal",
          {{"Nlayers", 500.3}, {"sigma_d", 0.001}},
          {0.013, 0.0251327412287},
          {0.136718275393, 13351.9752572}},
         {"lamellar_stack_caille",
-         {{"Nlayers", 300}, {"Caille_parameter", 0}},
+         {{"Nlayers", 300.0}, {"Caille_parameter", 0.0}},
          {0.013, 0.0157079632679},
          {1.74315868984, 47396.2368402}},
-        {"linear_pearls", {{"num_pearls", 300}}, {1e-06, 0.004, 0.11}, {1806130.83524, 9083.20022503, 6.6302787618}},
-        {"pearl_necklace", {{"num_pearls", 1000}}, {1e-06, 0.004, 0.11}, {6029085.65503, 15071.899351, 6.84972274366}},
+        {"linear_pearls", {{"num_pearls", 300.0}}, {1e-06, 0.004, 0.11}, {1806130.83524, 9083.20022503, 6.6302787618}},
         {"pearl_necklace",
-         {{"num_pearls", 2}, {"edge_sep", 0}},
+         {{"num_pearls", 1000.0}},
+         {1e-06, 0.004, 0.11},
+         {6029085.65503, 15071.899351, 6.84972274366}},
+        {"pearl_necklace",
+         {{"num_pearls", 2.0}, {"edge_sep", 0.0}},
          {1e-06, 0.004, 0.11},
          {12048.7031246, 11409.3589799, 6.58731370249}},
         {"pearl_necklace", {{"sld", 6.3}}, {0.013}, {0.00160007779533}},
@@ -183,27 +186,27 @@ TEST_CASE("rows of layers and pearls are right at any length and on their peaks"
 TEST_CASE("worms are right on both sides of each junction") {
     check_values({
         {"flexible_cylinder",
-         {{"length", 400}, {"kuhn_length", 100}},
+         {{"length", 400.0}, {"kuhn_length", 100.0}},
          {0.0004, 0.02, 0.11},
          {1411.55830246, 769.924741062, 25.8603495607}},
         {"flexible_cylinder",
-         {{"length", 401}, {"kuhn_length", 100}},
+         {{"length", 401.0}, {"kuhn_length", 100.0}},
          {0.0004, 0.02, 0.11},
          {1415.1295449, 753.706050462, 26.1351771217}},
         {"flexible_cylinder",
-         {{"length", 40}, {"kuhn_length", 100}},
+         {{"length", 40.0}, {"kuhn_length", 100.0}},
          {0.0004, 0.02, 0.11},
          {141.192617688, 133.591055566, 25.4597636893}},
         {"flexible_cylinder",
-         {{"length", 100}, {"kuhn_length", 1000000}},
+         {{"length", 100.0}, {"kuhn_length", 1000000.0}},
          {0.0004, 0.02, 0.11},
          {27723.2749892, 532.661620378, 25.7528487827}},
         {"flexible_cylinder",
-         {{"length", 1000000}, {"kuhn_length", 50}},
+         {{"length", 1000000.0}, {"kuhn_length", 50.0}},
          {0.0004, 0.02, 0.11},
          {1055912.98998, 1260.02751407, 24.8569059278}},
         {"flexible_cylinder_elliptical",
-         {{"radius", 500}, {"axis_ratio", 8}},
+         {{"radius", 500.0}, {"axis_ratio", 8.0}},
          {0.004, 0.77},
          {2804997.30804, 0.0010878391537}},
     });
@@ -211,56 +214,58 @@ TEST_CASE("worms are right on both sides of each junction") {
 
 TEST_CASE("removable singularities in a parameter give their limits") {
     check_values({
-        {"fractal", {{"fractal_dim", 0}}, {1e-06, 0.004, 0.11}, {0.101368722955, 0.101360613736, 0.09539257792}},
-        {"fractal", {{"fractal_dim", 1}}, {1e-06, 0.004, 0.11}, {1.06437158765, 1.01488930473, 0.176054498638}},
-        {"fractal", {{"fractal_dim", 6}}, {1e-06, 0.004, 0.11}, {2335535213.45, 761777964.251, 218.571070426}},
+        {"fractal", {{"fractal_dim", 0.0}}, {1e-06, 0.004, 0.11}, {0.101368722955, 0.101360613736, 0.09539257792}},
+        {"fractal", {{"fractal_dim", 1.0}}, {1e-06, 0.004, 0.11}, {1.06437158765, 1.01488930473, 0.176054498638}},
+        {"fractal", {{"fractal_dim", 6.0}}, {1e-06, 0.004, 0.11}, {2335535213.45, 761777964.251, 218.571070426}},
         {"mass_fractal",
-         {{"fractal_dim_mass", 1}},
+         {{"fractal_dim_mass", 1.0}},
          {1e-06, 0.004, 0.11},
          {99.9999996647, 95.0961579423, 10.5178014995}},
-        {"raspberry", {{"radius_sm", 0}}, {1e-06, 0.004, 0.11}, {119669694.679, 438.119587338, 0.000985474737406}},
+        {"raspberry", {{"radius_sm", 0.0}}, {1e-06, 0.004, 0.11}, {119669694.679, 438.119587338, 0.000985474737406}},
         {"be_polyelectrolyte",
-         {{"ionization_degree", 0}, {"virial_param", -12}},
+         {{"ionization_degree", 0.0}, {"virial_param", -12.0}},
          {0, 0.11},
          {0.833333333333, 0.0398094103734}},
-        {"polymer_excl_volume", {{"porod_exp", 30}}, {1e-08, 0.11}, {1, 1.20507359678e-06}},
+        {"polymer_excl_volume", {{"porod_exp", 30.0}}, {1e-08, 0.11}, {1, 1.20507359678e-06}},
     });
 }
 
 TEST_CASE("special cases of the isotropic models reduce to simpler ones") {
-    const Setting ball = {"sphere", {{"radius", 80}, {"sld", 1}, {"sld_solvent", 6.3}}};
-    check_same({"vesicle", {{"radius", 0}, {"thickness", 80}, {"volfraction", 1}, {"sld", 1}, {"sld_solvent", 6.3}}},
-               ball);
+    const Setting ball = {"sphere", {{"radius", 80.0}, {"sld", 1.0}, {"sld_solvent", 6.3}}};
+    check_same(
+        {"vesicle", {{"radius", 0.0}, {"thickness", 80.0}, {"volfraction", 1.0}, {"sld", 1.0}, {"sld_solvent", 6.3}}},
+        ball);
     check_same({"multilayer_vesicle",
-                {{"radius", 0},
-                 {"thick_shell", 20},
-                 {"thick_solvent", 0},
-                 {"n_shells", 4},
-                 {"volfraction", 1},
-                 {"sld", 1},
+                {{"radius", 0.0},
+                 {"thick_shell", 20.0},
+                 {"thick_solvent", 0.0},
+                 {"n_shells", 4.0},
+                 {"volfraction", 1.0},
+                 {"sld", 1.0},
                  {"sld_solvent", 6.3}}},
                ball);
-    check_same({"core_multi_shell", {{"radius", 80}, {"n", 0}, {"sld_solvent", 6.3}}}, ball);
-    check_same({"spherical_sld", {{"thickness1", 80}, {"interface1", 0}, {"sld1", 1}, {"sld_solvent", 6.3}}}, ball);
-    check_same({"fuzzy_sphere", {{"radius", 80}, {"fuzziness", 0}, {"sld_solvent", 6.3}}}, ball);
-    check_same({"linear_pearls", {{"num_pearls", 1}}}, ball);
-    check_same({"pearl_necklace", {{"num_pearls", 1}}}, ball);
-    check_same({"onion", {{"A1", 0}}}, {"core_multi_shell", {}});
-    check_same({"lamellar_hg", {{"sld", 1}, {"sld_head", 1}}}, {"lamellar", {}});
+    check_same({"core_multi_shell", {{"radius", 80.0}, {"n", 0.0}, {"sld_solvent", 6.3}}}, ball);
+    check_same({"spherical_sld", {{"thickness1", 80.0}, {"interface1", 0.0}, {"sld1", 1.0}, {"sld_solvent", 6.3}}},
+               ball);
+    check_same({"fuzzy_sphere", {{"radius", 80.0}, {"fuzziness", 0.0}, {"sld_solvent", 6.3}}}, ball);
+    check_same({"linear_pearls", {{"num_pearls", 1.0}}}, ball);
+    check_same({"pearl_necklace", {{"num_pearls", 1.0}}}, ball);
+    check_same({"onion", {{"A1", 0.0}}}, {"core_multi_shell", {}});
+    check_same({"lamellar_hg", {{"sld", 1.0}, {"sld_head", 1.0}}}, {"lamellar", {}});
     check_same({"lamellar_stack_caille",
-                {{"Nlayers", 1}, {"thickness", 50}, {"d_spacing", 50}, {"sld", 1}, {"sld_solvent", 6}}},
+                {{"Nlayers", 1.0}, {"thickness", 50.0}, {"d_spacing", 50.0}, {"sld", 1.0}, {"sld_solvent", 6.0}}},
                {"lamellar", {}});
-    check_same({"flexible_cylinder_elliptical", {{"axis_ratio", 1}}}, {"flexible_cylinder", {}});
-    check_same({"poly_gauss_coil", {{"polydispersity", 1}}}, {"mono_gauss_coil", {}});
-    check_same({"polymer_excl_volume", {{"rg", 75}, {"porod_exp", 2}, {"scale", 70}}}, {"mono_gauss_coil", {}});
-    check_same({"star_polymer", {{"rg_squared", 5625}, {"arms", 2}, {"scale", 70}}}, {"mono_gauss_coil", {}});
-    check_same({"fractal_core_shell", {{"radius", 5}, {"thickness", 0}, {"sld_core", 2}, {"sld_solvent", 6.4}}},
+    check_same({"flexible_cylinder_elliptical", {{"axis_ratio", 1.0}}}, {"flexible_cylinder", {}});
+    check_same({"poly_gauss_coil", {{"polydispersity", 1.0}}}, {"mono_gauss_coil", {}});
+    check_same({"polymer_excl_volume", {{"rg", 75.0}, {"porod_exp", 2.0}, {"scale", 70.0}}}, {"mono_gauss_coil", {}});
+    check_same({"star_polymer", {{"rg_squared", 5625.0}, {"arms", 2.0}, {"scale", 70.0}}}, {"mono_gauss_coil", {}});
+    check_same({"fractal_core_shell", {{"radius", 5.0}, {"thickness", 0.0}, {"sld_core", 2.0}, {"sld_solvent", 6.4}}},
                {"fractal", {}});
     check_same({"power_law", {}}, {"porod", {}});
 }
 
 TEST_CASE("profiles and counts that cannot be summed are refused by name") {
-    CHECK_THROWS_WITH(curve("spherical_sld", {{"shape1", 5}, {"nu1", 3}}, {0.1}), ContainsSubstring("nu >= 4"));
+    CHECK_THROWS_WITH(curve("spherical_sld", {{"shape1", 5.0}, {"nu1", 3.0}}, {0.1}), ContainsSubstring("nu >= 4"));
     CHECK_THROWS_WITH(curve("spherical_sld", {{"n_steps", 1e12}}, {0.1}), ContainsSubstring("n_steps"));
     CHECK_THROWS_WITH(curve("linear_pearls", {{"num_pearls", 1e12}}, {0.1}), ContainsSubstring("num_pearls"));
     CHECK_THROWS_WITH(curve("lamellar_stack_caille", {{"Nlayers", 1e12}}, {0.1}), ContainsSubstring("Nlayers"));
