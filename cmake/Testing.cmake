@@ -21,3 +21,14 @@ function(clprog_add_test name)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 1200)
 endfunction()
+
+# clprog_add_oclgrind_test(<target> [<argument>...])
+#
+# A test, oclgrind_<target>, that runs the program under Oclgrind with race detection and fails on any report.
+# Like all slow checks it runs only on request: ctest -C extended -L oclgrind
+function(clprog_add_oclgrind_test target)
+    add_test(NAME oclgrind_${target} CONFIGURATIONS extended
+             COMMAND ${CMAKE_COMMAND} "-Dcommand=$<TARGET_FILE:${target}>;${ARGN}"
+                     -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RunOclgrind.cmake)
+    set_tests_properties(oclgrind_${target} PROPERTIES LABELS oclgrind TIMEOUT 1200)
+endfunction()

@@ -1,0 +1,45 @@
+find_package(OpenCL REQUIRED)
+
+foreach(topic call declaration device host memory program property threads)
+    clprog_add_test(test_${topic} SOURCES ${topic}_test.cpp LIBRARIES clprog::clprog LABELS framework)
+endforeach()
+foreach(topic call declaration memory program property)
+    clprog_add_oclgrind_test(test_${topic})
+endforeach()
+target_link_libraries(test_memory PRIVATE OpenCL::OpenCL)
+target_include_directories(test_device PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(test_program PRIVATE ${PROJECT_SOURCE_DIR}/src)
+# PoCL then offers two devices.
+set_tests_properties(test_device PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
+
+find_package(xtensor REQUIRED)
+clprog_add_test(test_xtensor SOURCES xtensor_test.cpp LIBRARIES clprog::clprog xtensor LABELS framework)
+clprog_add_oclgrind_test(test_xtensor)
+
+add_executable(process_scenarios process_scenarios.cpp compile_errors.cpp)
+target_link_libraries(process_scenarios PRIVATE clprog::clprog)
+clprog_warnings(process_scenarios)
+foreach(scenario exit fork early_fork no_driver)
+    add_test(NAME process_${scenario} COMMAND process_scenarios ${scenario})
+    set_tests_properties(process_${scenario} PROPERTIES LABELS framework TIMEOUT 300)
+endforeach()
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/no_drivers)
+set_tests_properties(process_no_driver PROPERTIES ENVIRONMENT_MODIFICATION
+                     "OCL_ICD_VENDORS=set:${CMAKE_CURRENT_BINARY_DIR}/no_drivers;OCL_ICD_FILENAMES=unset:")
+
+function(expect_compile_error mistake message)
+    add_test(NAME refuses_${mistake}
+             COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DMISTAKE_${mistake} -I${PROJECT_SOURCE_DIR}/include
+                     ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors.cpp)
+    # One error, and ours.
+    set_tests_properties(refuses_${mistake} PROPERTIES LABELS compile PASS_REGULAR_EXPRESSION "error: [^\n]*clprog: ${message}"
+                                                       FAIL_REGULAR_EXPRESSION "error: .*error: ")
+endfunction()
+expect_compile_error(element_type "the array has the wrong element type")
+expect_compile_error(const_output "results cannot go into a const")
+expect_compile_error(temporary_output "results cannot go into a const or temporary")
+expect_compile_error(pointer "a raw pointer has no size")
+expect_compile_error(bool "bool has no portable size")
+expect_compile_error(bool_array "bool has no portable size")
+expect_compile_error(fraction "the value has the wrong type")
+expect_compile_error(count "wrong number of arguments")
