@@ -29,6 +29,7 @@ include(cmake/Package.cmake)
 if(CLPROG_BUILD_TESTS)
     enable_testing()
     include(cmake/Testing.cmake)
+    include(cmake/DocTests.cmake)
 endif()
 
 function(clprog_add_part enabled directory)

@@ -1,7 +1,6 @@
-# Runs `command` under Oclgrind, which exits with 0 whatever it finds.
+# Runs `command` under `oclgrind`, which exits with 0 whatever it finds.
 cmake_minimum_required(VERSION 3.25)
 
-find_program(oclgrind oclgrind REQUIRED)
 set(ENV{CLPROG_DEVICE} oclgrind)
 # Oclgrind empties a log file for each new context, so it logs to a pipe, and the program prints to standard error.
 execute_process(COMMAND sh -c "exec \"$@\" 3>&1 1>&2" sh ${oclgrind} --data-races --log /dev/fd/3 ${command}

@@ -24,11 +24,15 @@ endfunction()
 
 # clprog_add_oclgrind_test(<target> [<argument>...])
 #
-# A test, oclgrind_<target>, that runs the program under Oclgrind with race detection and fails on any report.
-# Like all slow checks it runs only on request: ctest -C extended -L oclgrind
+# Where Oclgrind is installed, adds oclgrind_<target>, labelled "oclgrind": the program under Oclgrind with race
+# detection. Any report fails it.
+find_program(OCLGRIND_EXECUTABLE oclgrind)
 function(clprog_add_oclgrind_test target)
-    add_test(NAME oclgrind_${target} CONFIGURATIONS extended
-             COMMAND ${CMAKE_COMMAND} "-Dcommand=$<TARGET_FILE:${target}>;${ARGN}"
+    if(NOT OCLGRIND_EXECUTABLE OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+        return()
+    endif()
+    add_test(NAME oclgrind_${target}
+             COMMAND ${CMAKE_COMMAND} -Doclgrind=${OCLGRIND_EXECUTABLE} "-Dcommand=$<TARGET_FILE:${target}>;${ARGN}"
                      -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RunOclgrind.cmake)
     set_tests_properties(oclgrind_${target} PROPERTIES LABELS oclgrind TIMEOUT 1200)
 endfunction()

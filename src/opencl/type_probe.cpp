@@ -24,16 +24,22 @@ std::vector<Candidate> built_in_types() {
     return types;
 }
 
+// An expression for the index of the candidate that a type is, when both have these qualifiers.
+//
 // _Generic is C11, not OpenCL C 1.2, but it comes with Clang, on which the drivers' compilers are built. The portable
 // tests (vec_step, casts) do not compile for a struct, and so would cost a build for each type.
-std::string probe_kernel(std::span<const std::string> type_names, const std::vector<Candidate>& candidates) {
-    std::string cases;
+std::string index_of(const std::string& type_name, const std::vector<Candidate>& candidates,
+                     const std::string& qualifiers, const std::string& otherwise) {
+    std::string text = "_Generic((" + qualifiers + "__typeof__(" + type_name + ")*)0,\n";
     for (std::size_t i = 0; i < candidates.size(); ++i) {
-        const std::string line = "__global const volatile " + candidates[i].name + "*: " + std::to_string(i) + ",\n";
+        const std::string line = qualifiers + candidates[i].name + "*: " + std::to_string(i) + ",\n";
         const char* extension = candidates[i].extension;
-        cases += extension != nullptr ? "#ifdef " + std::string(extension) + '\n' + line + "#endif\n" : line;
+        text += extension != nullptr ? "#ifdef " + std::string(extension) + '\n' + line + "#endif\n" : line;
     }
+    return text + "default: " + otherwise + ")";
+}
 
+std::string probe_kernel(std::span<const std::string> type_names, const std::vector<Candidate>& candidates) {
     std::string text;
     for (const char* extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
         text.append("#ifdef ").append(extension).append("\n#pragma OPENCL EXTENSION ");
@@ -42,8 +48,10 @@ std::string probe_kernel(std::span<const std::string> type_names, const std::vec
     text += "__kernel void clprog_probe(__global ulong* clprog_answers) {\n";
     for (const std::string& name : type_names) {
         text.append("*clprog_answers++ = sizeof(").append(name).append(");\n");
-        text.append("*clprog_answers++ = _Generic((__global const volatile __typeof__(").append(name).append(")*)0,\n");
-        text.append(cases).append("default: ").append(std::to_string(candidates.size())).append(");\n");
+        // A typedef may carry qualifiers, but an enum matches its integer only without them.
+        const std::string plain = index_of(name, candidates, "__global ", std::to_string(candidates.size()));
+        text.append("*clprog_answers++ = ").append(index_of(name, candidates, "__global const volatile ", plain));
+        text.append(";\n");
     }
     return text + "}\n";
 }

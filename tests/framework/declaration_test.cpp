@@ -10,13 +10,13 @@ namespace {
 const char* const typed_kernels = R"(
 typedef float real;
 typedef real real_again;
-typedef unsigned int count;
+typedef const unsigned int count;
 typedef float3 point;
 typedef struct { char tag; float3 position; } Particle;
 struct Range { int low, high; };
 typedef enum { Red, Green } Colour;
 
-__kernel void aliases(real_again factor, __global const count* counts, __global point* points) {
+__kernel void aliases(real_again factor, __global count* counts, __global point* points) {
     points[0].x = points[0].z * factor + counts[0];
 }
 __kernel void records(struct Range range, Colour colour, __global Particle* particles) {

@@ -108,7 +108,6 @@ TEST_CASE("a log that ignores #line is put right") {
 
 TEST_CASE("a program may be empty, and its warnings are kept") {
     CHECK(build("").kernel_names().empty());
-    // PoCL's cache keeps the log of an earlier source that differs only in its directives.
     const Program program = build("#warning mind this\n__kernel void warned(__global int* mind) {}");
     CHECK_THAT(program.build_log(), ContainsSubstring("mind this"));
 }

@@ -1,0 +1,155 @@
+// Times one call (upload, launch, readback) through clprog and through hand-written code. See docs/overhead.md.
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_ENABLE_EXCEPTIONS
+#include <CL/opencl.hpp>
+#include <algorithm>
+#include <chrono>
+#include <clprog/clprog.hpp>
+#include <clprog/native.hpp>
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <numeric>
+#include <random>
+#include <span>
+#include <string>
+#include <vector>
+
+#if __has_include(<boost/compute/command_queue.hpp>)
+#define HAVE_BOOST_COMPUTE
+#include <boost/compute/command_queue.hpp>
+#endif
+
+namespace {
+
+// Only the first 1024 elements are touched, so that a large call measures its transfers.
+const char* const source = "__kernel void bump(int by, __global int* values) { values[get_global_id(0)] += by; }";
+constexpr std::size_t grid_size = 1024;
+constexpr std::size_t group_size = 256;
+
+struct Case {
+    const char* title;
+    std::size_t count;
+    int rounds;
+    int calls_per_round;
+};
+
+struct Contender {
+    std::string name;
+    bool pinned;
+    std::function<void(int by)> call;
+    std::vector<double> seconds = {};
+
+    [[nodiscard]] double median() const {
+        std::vector<double> sorted = seconds;
+        std::sort(sorted.begin(), sorted.end());
+        return sorted[sorted.size() / 2];
+    }
+};
+
+std::function<void(int)> with_clprog(const clprog::Program& program, std::span<int> values) {
+    const auto bump = program.declare("bump", clprog::ArgScalar<int>(), clprog::ArgArray<int>());
+    return [=](int by) { bump(clprog::Grid{grid_size}.local(group_size), by, values); };
+}
+
+// The buffer is made and bound once. The context, queue and compiled code are the ones that clprog uses.
+std::function<void(int)> with_clhpp(const clprog::Program& program, std::span<int> values, bool blocking_upload) {
+    const cl::CommandQueue queue(clprog::native::queue(program.context()), true);
+    const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, values.size_bytes());
+    cl::Kernel kernel(cl::Program(clprog::native::program(program), true), "bump");
+    kernel.setArg(1, buffer);
+    return [=](int by) mutable {
+        queue.enqueueWriteBuffer(buffer, blocking_upload, 0, values.size_bytes(), values.data());
+        kernel.setArg(0, by);
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, grid_size, group_size);
+        queue.enqueueReadBuffer(buffer, CL_TRUE, 0, values.size_bytes(), values.data());
+    };
+}
+
+#ifdef HAVE_BOOST_COMPUTE
+std::function<void(int)> with_boost(const clprog::Program& program, std::span<int> values) {
+    boost::compute::command_queue queue(clprog::native::queue(program.context()));
+    const boost::compute::buffer buffer(queue.get_context(), values.size_bytes());
+    boost::compute::kernel kernel(boost::compute::program(clprog::native::program(program)), "bump");
+    kernel.set_arg(1, buffer);
+    return [=](int by) mutable {
+        queue.enqueue_write_buffer_async(buffer, 0, values.size_bytes(), values.data());
+        kernel.set_arg(0, by);
+        queue.enqueue_1d_range_kernel(kernel, 0, grid_size, group_size);
+        queue.enqueue_read_buffer(buffer, 0, values.size_bytes(), values.data());
+    };
+}
+#endif
+
+// Contenders take turns in a new order each round, so that drift and noise fall on all alike. Returns what the calls
+// have added to the arrays.
+int race(std::vector<Contender>& contenders, const Case& timing) {
+    std::vector<std::size_t> order(contenders.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::mt19937 random(1);
+    int added = 0;
+    for (int round = 0; round < timing.rounds; ++round) {
+        std::shuffle(order.begin(), order.end(), random);
+        for (const std::size_t index : order) {
+            for (int call = 0; call < timing.calls_per_round; ++call) {
+                const int by = 1 + (round + call) % 2;
+                const auto start = std::chrono::steady_clock::now();
+                contenders[index].call(by);
+                const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+                contenders[index].seconds.push_back(elapsed.count());
+                added += by;
+            }
+        }
+    }
+    return added;
+}
+
+void print(const std::vector<Contender>& contenders) {
+    for (const Contender& contender : contenders) {
+        double best = HUGE_VAL;
+        for (const Contender& other : contenders) {
+            if (other.pinned == contender.pinned && other.name.starts_with("CLHPP"))
+                best = std::min(best, other.median());
+        }
+        std::printf("  %-9s %-24s %11.2f us  %5.3f x the best CLHPP\n", contender.pinned ? "pinned" : "ordinary",
+                    contender.name.c_str(), contender.median() * 1e6, contender.median() / best);
+    }
+}
+
+void run(const clprog::Program& program, const Case& timing) {
+    std::vector<int> ordinary(timing.count);
+    clprog::PinnedArray<int> pinned(program.context(), timing.count);
+    std::vector<Contender> contenders;
+    for (const bool is_pinned : {false, true}) {
+        const std::span<int> values = is_pinned ? std::span<int>(pinned) : std::span<int>(ordinary);
+        contenders.push_back({"clprog", is_pinned, with_clprog(program, values)});
+        contenders.push_back({"CLHPP", is_pinned, with_clhpp(program, values, false)});
+        contenders.push_back({"CLHPP, blocking upload", is_pinned, with_clhpp(program, values, true)});
+#ifdef HAVE_BOOST_COMPUTE
+        contenders.push_back({"Boost.Compute", is_pinned, with_boost(program, values)});
+#endif
+    }
+    for (const Contender& contender : contenders) contender.call(0);
+
+    const std::size_t allocations = program.context().statistics().allocations;
+    const int added = race(contenders, timing);
+    if (ordinary[0] + pinned[0] != added) throw clprog::Error("a contender gave a wrong result");
+    std::printf("%s: median of %d calls; clprog made %zu device allocations\n", timing.title,
+                timing.rounds * timing.calls_per_round, program.context().statistics().allocations - allocations);
+    print(contenders);
+}
+
+}  // namespace
+
+int main() try {
+    const clprog::Program program(source);
+    std::printf("%s, driver %s\n", program.device().name().c_str(),
+                program.device().properties().driver_version.c_str());
+    run(program, {"4 KB each way", grid_size, 1000, 20});
+    run(program, {"256 MB each way", std::size_t{64} << 20, 31, 1});
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}

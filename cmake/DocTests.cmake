@@ -1,0 +1,35 @@
+# clprog_add_doc_test(<name> <page.md> LIBRARIES <target>... [LABELS <label>...])
+#
+# Builds and runs a page's ```cpp blocks as the test <name>. In order, they form the body of main, with their #include
+# lines moved to the top. A block that has a main of its own must be the page's only one.
+function(clprog_add_doc_test name page)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "LIBRARIES;LABELS")
+    cmake_path(ABSOLUTE_PATH page NORMALIZE)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+    file(READ ${page} rest)
+    set(code "")
+    while(rest MATCHES "\n```cpp(\n.*)")
+        string(FIND "${CMAKE_MATCH_1}" "\n```" end)
+        string(SUBSTRING "${CMAKE_MATCH_1}" 0 ${end} block)
+        string(SUBSTRING "${CMAKE_MATCH_1}" ${end} -1 rest)
+        string(APPEND code "${block}\n")
+    endwhile()
+    if(code STREQUAL "")
+        message(FATAL_ERROR "${page} has no C++ block to test")
+    endif()
+
+    if(NOT code MATCHES "\nint main\\(")
+        string(REGEX MATCHALL "\n#include <[^\n]*" includes "${code}")
+        string(REGEX REPLACE "\n#include <[^\n]*" "" code "${code}")
+        list(JOIN includes "" includes)
+        set(code "${includes}\nint main() {${code}}\n")
+    endif()
+    # The page's own checks must run in every kind of build.
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "#undef NDEBUG\n@code@" @ONLY)
+
+    add_executable(${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS "docs;${arg_LABELS}")
+endfunction()

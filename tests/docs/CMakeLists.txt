@@ -1,0 +1,3 @@
+foreach(page tutorial api porting)
+    clprog_add_doc_test(docs_${page} ../../docs/${page}.md LIBRARIES clprog::clprog LABELS framework)
+endforeach()
