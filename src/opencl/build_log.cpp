@@ -13,9 +13,8 @@ std::size_t take_number(std::string_view& text) {
     return number;
 }
 
-std::string place_of(std::size_t physical_line, std::string_view source) {
+std::string place_of(std::size_t physical_line, std::string_view source, std::string_view file) {
     constexpr std::string_view directive = "#line ";
-    std::string_view file = "<kernel>";
     std::size_t line = 1;
     for (std::size_t passed = 1; passed < physical_line && !source.empty(); ++passed, ++line) {
         std::string_view text = source.substr(0, source.find('\n'));
@@ -32,15 +31,22 @@ std::string place_of(std::size_t physical_line, std::string_view source) {
 }  // namespace
 
 std::string place_by_line_directives(std::string_view log, std::string_view source) {
-    constexpr std::string_view unnamed = "<kernel>:";
     std::string placed;
-    for (std::size_t at = log.find(unnamed); at != std::string_view::npos; at = log.find(unnamed)) {
-        placed += log.substr(0, at);
-        log.remove_prefix(at + unnamed.size());
-        const std::size_t line = take_number(log);
-        placed += line > 0 ? place_of(line, source) : std::string(unnamed);
+    while (!log.empty()) {
+        for (const std::string name : {"<kernel>", "input.cl"}) {
+            // The user may have a file of that very name.
+            if (!log.starts_with(name + ':') || source.find('"' + name + '"') != std::string_view::npos) continue;
+            std::string_view rest = log.substr(name.size() + 1);
+            if (const std::size_t line = take_number(rest); line > 0) {
+                placed += place_of(line, source, name);
+                log = rest;
+            }
+        }
+        const std::size_t length = std::min(log.find('\n'), log.size() - 1) + 1;
+        placed += log.substr(0, length);
+        log = log.substr(std::min(length, log.size()));
     }
-    return placed.append(log);
+    return placed;
 }
 
 }  // namespace clprog::opencl

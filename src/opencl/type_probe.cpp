@@ -12,7 +12,7 @@ struct Candidate {
 };
 
 std::vector<Candidate> built_in_types() {
-    std::vector<Candidate> types = {{"void", nullptr}};
+    std::vector<Candidate> types;
     for (const std::string scalar :
          {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"}) {
         for (const char* lanes : {"", "2", "3", "4", "8", "16"}) {
@@ -24,19 +24,19 @@ std::vector<Candidate> built_in_types() {
     return types;
 }
 
-// An expression for the index of the candidate that a type is, when both have these qualifiers.
+// An expression for the index of the candidate that a type is; past the end if it is none.
 //
-// _Generic is C11, not OpenCL C 1.2, but it comes with Clang, on which the drivers' compilers are built. The portable
-// tests (vec_step, casts) do not compile for a struct, and so would cost a build for each type.
-std::string index_of(const std::string& type_name, const std::vector<Candidate>& candidates,
-                     const std::string& qualifiers, const std::string& otherwise) {
-    std::string text = "_Generic((" + qualifiers + "__typeof__(" + type_name + ")*)0,\n";
+// The built-in is not OpenCL C, but it comes with Clang, on which the drivers' compilers are built. The portable tests
+// (vec_step, casts) do not compile for a struct, and so would cost a build for each type.
+std::string index_of(const std::string& type_name, const std::vector<Candidate>& candidates) {
+    std::string text;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
-        const std::string line = qualifiers + candidates[i].name + "*: " + std::to_string(i) + ",\n";
+        const std::string line = "__builtin_types_compatible_p(" + type_name + ", " + candidates[i].name + ") ? " +
+                                 std::to_string(i) + " :\n";
         const char* extension = candidates[i].extension;
         text += extension != nullptr ? "#ifdef " + std::string(extension) + '\n' + line + "#endif\n" : line;
     }
-    return text + "default: " + otherwise + ")";
+    return text + std::to_string(candidates.size());
 }
 
 std::string probe_kernel(std::span<const std::string> type_names, const std::vector<Candidate>& candidates) {
@@ -48,10 +48,7 @@ std::string probe_kernel(std::span<const std::string> type_names, const std::vec
     text += "__kernel void clprog_probe(__global ulong* clprog_answers) {\n";
     for (const std::string& name : type_names) {
         text.append("*clprog_answers++ = sizeof(").append(name).append(");\n");
-        // A typedef may carry qualifiers, but an enum matches its integer only without them.
-        const std::string plain = index_of(name, candidates, "__global ", std::to_string(candidates.size()));
-        text.append("*clprog_answers++ = ").append(index_of(name, candidates, "__global const volatile ", plain));
-        text.append(";\n");
+        text.append("*clprog_answers++ =\n").append(index_of(name, candidates)).append(";\n");
     }
     return text + "}\n";
 }

@@ -10,13 +10,13 @@ namespace {
 const char* const typed_kernels = R"(
 typedef float real;
 typedef real real_again;
-typedef const unsigned int count;
+typedef unsigned int count;
 typedef float3 point;
 typedef struct { char tag; float3 position; } Particle;
 struct Range { int low, high; };
 typedef enum { Red, Green } Colour;
 
-__kernel void aliases(real_again factor, __global count* counts, __global point* points) {
+__kernel void aliases(real_again factor, __global const count* counts, __global point* points) {
     points[0].x = points[0].z * factor + counts[0];
 }
 __kernel void records(struct Range range, Colour colour, __global Particle* particles) {
@@ -175,7 +175,8 @@ TEST_CASE("one descriptor serves several kernels, each with its own buffer") {
 
 TEST_CASE("complex numbers are two-lane vectors, and half arrays need no extension") {
     const Program program = build(R"(
-        __kernel void pack(__global const float2* z, __global half* parts) {
+        typedef half part;
+        __kernel void pack(__global const float2* z, __global part* parts) {
             vstore_half(z[0].x, 0, parts);
             vstore_half(z[0].y, 1, parts);
         })");

@@ -102,8 +102,8 @@ TEST_CASE("a file name is never read as code") {
 
 TEST_CASE("a log that ignores #line is put right") {
     const std::string source = "a\n#line 10 \"one.cl\"\nb\nc\n#line 1 \"two.h\"\nd\n";
-    CHECK(opencl::place_by_line_directives("<kernel>:4:2: x\n<kernel>:6:1: y\n<kernel>:1: <kernel>: z", source) ==
-          "one.cl:11:2: x\ntwo.h:1:1: y\n<kernel>:1: <kernel>: z");
+    CHECK(opencl::place_by_line_directives("<kernel>:4:2: x\ninput.cl:6:1: y\n<kernel>: z\n<kernel>:1", source) ==
+          "one.cl:11:2: x\ntwo.h:1:1: y\n<kernel>: z\n<kernel>:1");
 }
 
 TEST_CASE("a program may be empty, and its warnings are kept") {
