@@ -92,8 +92,12 @@ CLBASE_SWITCHED_TYPES(fp, float)
 
 // Turns an integer into an fp_t and leaves a vector a vector.
 #define CLBASE_REAL(x) (FP_1 * (x))
-// Built-in functions refuse mixed types; a conditional brings both arguments to their common type.
+#ifdef CLPROG_CUDA
+#define CLBASE_MIXED(function, a, b) function(a, b)
+#else
+// OpenCL's functions refuse mixed types; a conditional brings both arguments to their common type.
 #define CLBASE_MIXED(function, a, b) function(1 ? (a) : (b), 0 ? (a) : (b))
+#endif
 #define CLBASE_MIXED_REAL(function, a, b) CLBASE_MIXED(function, CLBASE_REAL(a), CLBASE_REAL(b))
 
 // OpenCL has native_ and half_ functions for float alone.
