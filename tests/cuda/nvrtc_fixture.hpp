@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdlib>
+
+#include "cuda/compiler.hpp"
+#include "scratch_folder.hpp"
+#include "support/catch.hpp"
+
+#define REQUIRE_NVRTC() \
+    if (!clprog::cuda::can_compile_for(target)) SKIP_TEST("NVRTC is not installed")
+
+/// Compiles for an H100 with whichever NVRTC there is, and with a cache that starts empty.
+struct NvrtcFixture {
+    NvrtcFixture() { setenv("CLPROG_CACHE_DIR", cache.path().c_str(), 1); }
+
+    [[nodiscard]] clprog::cuda::CompiledProgram compile(const std::string& source,
+                                                        const std::string& options = {}) const {
+        return clprog::cuda::compile(source, options, target);
+    }
+
+    ScratchFolder cache;
+    clprog::cuda::Target target{.architecture = 90, .driver_major = 20};
+};
