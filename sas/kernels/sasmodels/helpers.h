@@ -14,12 +14,11 @@
 #define sasmodels_sas_gammainc(a, x) SAS_NUMBER(gamma_p(a, x))
 #define sasmodels_sas_gammaincc(a, x) SAS_NUMBER(gamma_q(a, x))
 
-// Not sine_cosine, whose results can pass 1 by an ulp: these files often take sqrt(1 - s * s).
 #define sasmodels_SINCOS(angle, s, c)               \
     do {                                            \
         const sasmodels_double sas_angle = (angle); \
-        (s) = sin(sas_angle);                       \
-        (c) = cos(sas_angle);                       \
+        (s) = sasmodels_sin(sas_angle);             \
+        (c) = sasmodels_cos(sas_angle);             \
     } while (0)
 
 static inline sasmodels_double sasmodels_square(sasmodels_double x) { return square(x); }
