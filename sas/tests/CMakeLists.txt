@@ -1,2 +1,17 @@
 file(GLOB model_tests CONFIGURE_DEPENDS models_*_test.cpp)
 clprog_add_test(sas_models_test SOURCES ${model_tests} LIBRARIES clprog::sas LABELS sas)
+
+# These read the library's private headers.
+clprog_add_test(sas_kernel_functions_test SOURCES kernel_functions_test.cpp LIBRARIES clprog::sas LABELS sas)
+clprog_add_test(sas_properties_test SOURCES properties_test.cpp LIBRARIES clprog::sas LABELS sas)
+target_include_directories(sas_kernel_functions_test PRIVATE ../src)
+target_include_directories(sas_properties_test PRIVATE ../src)
+
+clprog_add_test(sas_sasmodels_files_test SOURCES sasmodels_files_test.cpp LIBRARIES clprog::sas LABELS sas)
+target_compile_definitions(sas_sasmodels_files_test PRIVATE SAS_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+find_package(Python3 3.10 COMPONENTS Interpreter QUIET)
+if(Python3_FOUND AND TARGET clsas)
+    add_test(NAME sas_sasmodels_to_toml_test
+             COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/sasmodels_to_toml_test.py $<TARGET_FILE:clsas>)
+    set_tests_properties(sas_sasmodels_to_toml_test PROPERTIES LABELS sas)
+endif()

@@ -1,0 +1,164 @@
+// C files written for sasmodels, against the built-in models and mpmath.
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <numbers>
+
+#include "support.hpp"
+
+using namespace sas_test;
+using clprog::Precision;
+
+namespace {
+
+const Curve line{.q = {0, 0.003, 0.02, 0.07, 0.19}};
+const Pattern pattern{.qx = {0, 0.01, -0.03, 0.05}, .qy = {0, 0.004, 0.02, -0.11}};
+
+std::string table(const std::string& name) { return SAS_TEST_DIR "/sasmodels/" + name + ".toml"; }
+
+std::vector<double> converged(const std::string& model, const Points& points, const Parameters& parameters,
+                              EvaluatorOptions options = {}) {
+    options.tolerance = 1e-10;
+    return intensity(model, parameters, points, options);
+}
+
+// A model with one plain parameter, in a folder that goes when this does.
+class ScratchModel {
+public:
+    explicit ScratchModel(const std::string& code, const std::string& more_keys = "") {
+        std::filesystem::create_directories(folder_);
+        std::ofstream(folder_ / "mine.c") << code;
+        std::ofstream(path()) << "language = 'sasmodels'\nbackground = 0\nparameters = [{name = 'a', default = 2}]\n"
+                              << more_keys;
+    }
+    ScratchModel(const ScratchModel&) = delete;
+    ScratchModel& operator=(const ScratchModel&) = delete;
+    ~ScratchModel() {
+        std::error_code ignored;
+        std::filesystem::remove_all(folder_, ignored);
+    }
+
+    [[nodiscard]] std::string path() const { return (folder_ / "mine.toml").string(); }
+
+private:
+    std::filesystem::path folder_ =
+        std::filesystem::temp_directory_path() / ("clprog-sasmodels-" + std::to_string(getpid()));
+};
+
+}  // namespace
+
+TEST_CASE("Fq, the volume and the effective radius serve the beta approximation") {
+    Parameters parameters{
+        {"radius_pd", 0.1}, {"radius_pd_n", 5.0}, {"structure_factor_mode", 1.0}, {"radius_effective_mode", 3.0}};
+    const auto expected = converged("cylinder@hardsphere", line, parameters);
+    parameters["radius_effective_mode"] = 1.0;
+    check_close(converged(table("rod") + "@hardsphere", line, parameters), expected, 1e-8);
+}
+
+TEST_CASE("A C file runs in single precision, and in work-groups") {
+    const EvaluatorOptions options{.precision = Precision::Single, .form = KernelForm::WorkGroup};
+    check_close(converged(table("rod"), line, {}, options), converged("cylinder", line, {}), 1e-4);
+}
+
+TEST_CASE("Iqac takes jitter and magnetism") {
+    const Parameters parameters{
+        {"theta_pd", 10.0}, {"theta_pd_n", 5.0}, {"sld_M0", 2.0}, {"sld_mphi", 30.0}, {"up_frac_i", 0.25}};
+    check_close(converged(table("rod"), pattern, parameters), converged("cylinder", pattern, parameters), 1e-8);
+}
+
+TEST_CASE("Iq and Iqabc describe a triaxial particle") {
+    const Parameters parameters{{"psi_pd", 20.0}, {"psi_pd_n", 3.0}};
+    check_close(converged(table("brick"), line, {}), converged("parallelepiped", line, {}), 1e-8);
+    check_close(converged(table("brick"), pattern, parameters), converged("parallelepiped", pattern, parameters), 1e-8);
+}
+
+TEST_CASE("A hollow model with vectors may use any names") {
+    const Parameters wall{{"mask1", 3.0}, {"mask2", 3.0}, {"PI1", 4.0}, {"PI2", 11.0}};
+    const Parameters vesicle{
+        {"radius", 80.0}, {"thickness", 15.0}, {"sld", 4.0}, {"sld_solvent", 1.0}, {"volfraction", 1.0}};
+    check_close(converged(table("clashing"), line, wall), converged("vesicle", line, vesicle), 1e-10);
+    CHECK_THROWS_WITH(converged(table("clashing"), line, {{"real", -1.0}}), ContainsSubstring("real >= 0"));
+}
+
+TEST_CASE("The helpers give mpmath's values") {
+    // In the order of probe.c, at x = 1.5.
+    const std::vector<double> expected{8.8,
+                                       0.51182767173592,
+                                       0.5579365079101,
+                                       0.06096395114114,
+                                       1.3246835311721,
+                                       0.96610514647531,
+                                       0.033894853524689,
+                                       2.3632718012074,
+                                       -0.12078223763525,
+                                       0.44217459962893,
+                                       0.55782540037107,
+                                       5.0,
+                                       8.375,
+                                       16.375,
+                                       0.22073202015203,
+                                       479.21359549996,
+                                       14.137166941154,
+                                       0.21469374887174,
+                                       14.902735118398,
+                                       4.3882352941176,
+                                       7.0};
+    Evaluator probe(Model(table("probe")), Curve{.q = {1.5}});
+    const auto value = [&](std::size_t choice) {
+        return probe({{"choice", static_cast<double>(choice)}}).intensity[0];
+    };
+    for (std::size_t choice = 0; choice < expected.size(); ++choice) {
+        CAPTURE(choice);
+        CHECK_THAT(value(choice), WithinRel(expected[choice], 1e-12));
+    }
+
+    const Parameters thread{{"radius", 1e-4}, {"sld", 1.0}, {"sld_solvent", 0.0}, {"background", 0.0}};
+    const auto worm = converged("flexible_cylinder", Curve{.q = {0.015}}, thread);
+    const double volume = std::numbers::pi * 1e-8 * 1000;
+    CHECK_THAT(value(expected.size()), WithinRel(worm[0] / (1e-4 * volume), 1e-9));
+}
+
+TEST_CASE("Iqxy gets the view angles, for the older orientation macros") {
+    // A quarter turn in theta lays c along x and a along -z; psi then turns b from y towards z.
+    Evaluator probe(Model(table("probe")), Pattern{.qx = {3}, .qy = {4}});
+    const std::vector<double> expected{4, 3, 2, 2 * std::numbers::sqrt3, -3};
+    for (std::size_t choice = 0; choice < expected.size(); ++choice) {
+        const Result result = probe({{"choice", static_cast<double>(choice)}, {"theta", 90.0}, {"psi", 30.0}});
+        CHECK_THAT(result.intensity[0], WithinRel(expected[choice], 1e-12));
+    }
+    const Result turned = probe({{"choice", 1.0}, {"theta", 30.0}, {"phi", 90.0}});
+    CHECK_THAT(turned.intensity[0], WithinRel(2, 1e-12));
+}
+
+TEST_CASE("Half precision runs where the device has it") {
+    const ScratchModel model("double Iq(double q, double a) { return FLOAT_SIZE + pow(a, 2.0) * q; }");
+    const auto run = [&] { return converged(model.path(), Curve{.q = {0.25}}, {}, {.precision = Precision::Half}); };
+    if (evaluation_device().supports(Precision::Half)) {
+        check_close(run(), {3}, 2e-3);
+    } else {
+        CHECK_THROWS_WITH(run(), ContainsSubstring("has no half precision"));
+    }
+}
+
+TEST_CASE("A compile error gives the user's file and line") {
+    const ScratchModel model(
+        "/* a comment\n   of two lines */\ndouble Iq(double q, double a) {\n    return raduis;\n}");
+    CHECK_THROWS_WITH(converged(model.path(), line, {}), ContainsSubstring("mine.c:4") && ContainsSubstring("raduis"));
+}
+
+TEST_CASE("A table that does not fit its C file is refused") {
+    const auto load = [](const std::string& code, const std::string& keys = "") {
+        return Model(ScratchModel(code, keys).path());
+    };
+    const std::string iq = "double Iq(double q, double a) { return a; }\n";
+    CHECK_THROWS_WITH(load("double Iq(double q, double a); // double Iq() {"), ContainsSubstring("defines no Iq"));
+    CHECK_THROWS_WITH(load("\"\\"), ContainsSubstring("defines no Iq"));
+    CHECK_THROWS_WITH(load("# /* Iq() {"), ContainsSubstring("defines no Iq"));
+    CHECK_THROWS_WITH(load(iq, "form = 'averages'"), ContainsSubstring("define Fq"));
+    CHECK_THROWS_WITH(load(iq, "radius_effective_modes = ['a']"), ContainsSubstring("define radius_effective"));
+    CHECK_THROWS_WITH(load(iq, "symmetry = 'axial'"), ContainsSubstring("mine.toml:4: 'symmetry' does not apply"));
+    CHECK_THROWS_WITH(load(iq, "source = ['lib/absent.c']"), ContainsSubstring("absent.c"));
+    CHECK_THROWS_WITH(load(iq + "double Iqac(double b, double c, double a) {}"), ContainsSubstring("theta and phi"));
+    CHECK_THROWS_WITH(load(iq + "#define INVALID(v) (v.a < 0)"), ContainsSubstring("'valid'"));
+}
