@@ -53,11 +53,21 @@ std::function<void(int)> with_clprog(const clprog::Program& program, std::span<i
     return [=](int by) { bump(clprog::Grid{grid_size}.local(group_size), by, values); };
 }
 
-// The buffer is made and bound once. The context, queue and compiled code are the ones that clprog uses.
-std::function<void(int)> with_clhpp(const clprog::Program& program, std::span<int> values, bool blocking_upload) {
-    const cl::CommandQueue queue(clprog::native::queue(program.context()), true);
-    const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, values.size_bytes());
-    cl::Kernel kernel(cl::Program(clprog::native::program(program), true), "bump");
+/// What hand-written code sets up once, on the device that clprog uses.
+struct ByHand {
+    explicit ByHand(const clprog::Device& device)
+        : context(cl::Device(clprog::native::device(device), true)), queue(context), program(context, source, true) {}
+
+    cl::Context context;
+    cl::CommandQueue queue;
+    cl::Program program;
+};
+
+// The buffer is made and bound once.
+std::function<void(int)> with_clhpp(const ByHand& hand, std::span<int> values, bool blocking_upload) {
+    const cl::CommandQueue queue = hand.queue;
+    const cl::Buffer buffer(hand.context, CL_MEM_READ_WRITE, values.size_bytes());
+    cl::Kernel kernel(hand.program, "bump");
     kernel.setArg(1, buffer);
     return [=](int by) mutable {
         queue.enqueueWriteBuffer(buffer, blocking_upload, 0, values.size_bytes(), values.data());
@@ -68,10 +78,10 @@ std::function<void(int)> with_clhpp(const clprog::Program& program, std::span<in
 }
 
 #ifdef HAVE_BOOST_COMPUTE
-std::function<void(int)> with_boost(const clprog::Program& program, std::span<int> values) {
-    boost::compute::command_queue queue(clprog::native::queue(program.context()));
+std::function<void(int)> with_boost(const ByHand& hand, std::span<int> values) {
+    boost::compute::command_queue queue(hand.queue());
     const boost::compute::buffer buffer(queue.get_context(), values.size_bytes());
-    boost::compute::kernel kernel(boost::compute::program(clprog::native::program(program)), "bump");
+    boost::compute::kernel kernel(boost::compute::program(hand.program()), "bump");
     kernel.set_arg(1, buffer);
     return [=](int by) mutable {
         queue.enqueue_write_buffer_async(buffer, 0, values.size_bytes(), values.data());
@@ -92,6 +102,8 @@ int race(std::vector<Contender>& contenders, const Case& timing) {
     for (int round = 0; round < timing.rounds; ++round) {
         std::shuffle(order.begin(), order.end(), random);
         for (const std::size_t index : order) {
+            // Untimed: a GPU takes a while to switch between contexts.
+            contenders[index].call(0);
             for (int call = 0; call < timing.calls_per_round; ++call) {
                 const int by = 1 + (round + call) % 2;
                 const auto start = std::chrono::steady_clock::now();
@@ -118,36 +130,52 @@ void print(const std::vector<Contender>& contenders) {
 }
 
 void run(const clprog::Program& program, const Case& timing) {
+    const ByHand hand(program.device());
     std::vector<int> ordinary(timing.count);
     clprog::PinnedArray<int> pinned(program.context(), timing.count);
+    // Memory is pinned for one context, so the hand-written code needs its own.
+    const std::size_t bytes = timing.count * sizeof(int);
+    const cl::Buffer mapped(hand.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
+    const std::span hand_pinned(
+        static_cast<int*>(hand.queue.enqueueMapBuffer(mapped, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)),
+        timing.count);
+    std::fill(hand_pinned.begin(), hand_pinned.end(), 0);
+
     std::vector<Contender> contenders;
     for (const bool is_pinned : {false, true}) {
-        const std::span<int> values = is_pinned ? std::span<int>(pinned) : std::span<int>(ordinary);
-        contenders.push_back({"clprog", is_pinned, with_clprog(program, values)});
-        contenders.push_back({"CLHPP", is_pinned, with_clhpp(program, values, false)});
-        contenders.push_back({"CLHPP, blocking upload", is_pinned, with_clhpp(program, values, true)});
+        const std::span<int> values = is_pinned ? hand_pinned : ordinary;
+        contenders.push_back({"clprog", is_pinned, with_clprog(program, is_pinned ? std::span(pinned) : ordinary)});
+        contenders.push_back({"CLHPP", is_pinned, with_clhpp(hand, values, false)});
+        contenders.push_back({"CLHPP, blocking upload", is_pinned, with_clhpp(hand, values, true)});
 #ifdef HAVE_BOOST_COMPUTE
-        contenders.push_back({"Boost.Compute", is_pinned, with_boost(program, values)});
+        contenders.push_back({"Boost.Compute", is_pinned, with_boost(hand, values)});
 #endif
     }
     for (const Contender& contender : contenders) contender.call(0);
 
     const std::size_t allocations = program.context().statistics().allocations;
     const int added = race(contenders, timing);
-    if (ordinary[0] + pinned[0] != added) throw clprog::Error("a contender gave a wrong result");
+    if (ordinary[0] + pinned[0] + hand_pinned[0] != added) throw clprog::Error("a contender gave a wrong result");
     std::printf("%s: median of %d calls; clprog made %zu device allocations\n", timing.title,
                 timing.rounds * timing.calls_per_round, program.context().statistics().allocations - allocations);
     print(contenders);
+    hand.queue.enqueueUnmapMemObject(mapped, hand_pinned.data());
+    hand.queue.finish();
 }
 
 }  // namespace
 
-int main() try {
+int main(int argc, char** argv) try {
+    const std::string only = argc > 1 ? argv[1] : "";
+    if (argc > 2 || (argc == 2 && only != "small" && only != "large")) {
+        std::fputs("usage: call_overhead [small|large]\n", stderr);
+        return 2;
+    }
     const clprog::Program program(source);
     std::printf("%s, driver %s\n", program.device().name().c_str(),
                 program.device().properties().driver_version.c_str());
-    run(program, {"4 KB each way", grid_size, 1000, 20});
-    run(program, {"256 MB each way", std::size_t{64} << 20, 31, 1});
+    if (only != "large") run(program, {"4 KB each way", grid_size, 1000, 20});
+    if (only != "small") run(program, {"256 MB each way", std::size_t{64} << 20, 15, 1});
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

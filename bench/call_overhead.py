@@ -39,7 +39,7 @@ def main() -> None:
     queue = cl.CommandQueue(cl.create_some_context(interactive=False))
     kernel = cl.Kernel(cl.Program(queue.context, SOURCE).build(), "bump")
     print(f"{queue.device.name}, PyOpenCL {cl.VERSION_TEXT}")
-    for title, count, calls in (("4 KB each way", 1024, 20_000), ("256 MB each way", 64 << 20, 31)):
+    for title, count, calls in (("4 KB each way", 1024, 20_000), ("256 MB each way", 64 << 20, 15)):
         for pinned in (False, True):
             seconds = median_seconds(queue, kernel, count, calls, pinned=pinned)
             print(f"  {title:16} {'pinned' if pinned else 'ordinary':9} {seconds * 1e6:11.2f} us")

@@ -78,7 +78,9 @@ Request request_for(std::string_view selector) {
 [[noreturn]] void refuse(const Request& request, const std::vector<Device>& opencl, const std::vector<Device>& cuda) {
     std::string message = "no device matches " + in_quotes(request.selector) + request.origin + ".";
     if (cuda.empty() && mentions(request.selector, "cuda")) {
-        message += " CUDA needs an NVIDIA GPU, its driver, and a clprog that was built with the CUDA toolkit.";
+        message +=
+            " CUDA needs an NVIDIA GPU, its driver, the NVRTC library (libnvrtc.so, version 12 or later), and a clprog "
+            "built with the toolkit's headers.";
     }
     if (opencl.empty()) {
         message += " No OpenCL driver was found: install your GPU's, or the package pocl-opencl-icd for the CPU.";

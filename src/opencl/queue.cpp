@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <cstring>
 #include <mutex>
+#include <new>
 
 #include "opencl/api.hpp"
 #include "opencl/type_probe.hpp"
@@ -10,13 +13,31 @@ namespace {
 
 class Buffer final : public backend::Buffer {
 public:
-    Buffer(const cl::Context& context, std::size_t bytes) : buffer_(context, CL_MEM_READ_WRITE, bytes) {}
+    Buffer(const cl::Context& context, std::size_t bytes, bool on_host) {
+        if (!on_host) {
+            buffer_ = cl::Buffer(context, CL_MEM_READ_WRITE, bytes);
+            return;
+        }
+        std::unique_ptr<void, void (*)(void*)> storage(::operator new(bytes, alignment), free_storage);
+        buffer_ = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, storage.get());
+        // Queued work may outlive this object.
+        buffer_.setDestructorCallback([](cl_mem, void* data) { free_storage(data); }, storage.get());
+        host_data_ = static_cast<std::byte*>(storage.release());
+    }
+
+    static const Buffer& of(const backend::Buffer& buffer) { return static_cast<const Buffer&>(buffer); }
 
     [[nodiscard]] void* native() const override { return buffer_(); }
-    static const cl::Buffer& of(const backend::Buffer& buffer) { return static_cast<const Buffer&>(buffer).buffer_; }
+    [[nodiscard]] const cl::Buffer& get() const { return buffer_; }
+    /// The very memory that kernels use, if it is the host's; else null.
+    [[nodiscard]] std::byte* host_data() const { return host_data_; }
 
 private:
+    static constexpr std::align_val_t alignment{256};
+    static void free_storage(void* storage) { ::operator delete(storage, alignment); }
+
     cl::Buffer buffer_;
+    std::byte* host_data_ = nullptr;
 };
 
 // OpenCL has no call for pinned memory; drivers pin a buffer that they allocate on the host, and it stays mapped.
@@ -68,13 +89,16 @@ public:
         : device_(device),
           context_(device),
           queue_(context_, device),
-          compiles_each_group_size_(properties.is_cpu && properties.platform == "Portable Computing Language"),
+          is_pocl_cpu_(properties.is_cpu && properties.platform == "Portable Computing Language"),
           compute_units_(properties.compute_units),
           max_group_size_(properties.max_work_group_size) {}
 
     ~Queue() override { clFinish(queue_()); }
 
-    [[nodiscard]] void* native() const override { return queue_(); }
+    [[nodiscard]] void* native() const override {
+        shared_with_user_ = true;
+        return queue_();
+    }
 
     std::unique_ptr<backend::Module> build(const std::string& source, const std::string& options) override {
         return build_module(context_, device_, source, options);
@@ -86,7 +110,10 @@ public:
     }
 
     std::unique_ptr<backend::Buffer> allocate(std::size_t bytes) override {
-        return checked([&] { return std::make_unique<Buffer>(context_, bytes); });
+        // On PoCL each command wakes a thread, which costs more than copying a small array. Its CPU device works in
+        // the host memory that a buffer is given, so `read` and `write` can do such copies themselves.
+        const bool on_host = is_pocl_cpu_ && bytes <= std::size_t{1} << 20;
+        return checked([&] { return std::make_unique<Buffer>(context_, bytes, on_host); });
     }
 
     std::unique_ptr<backend::PinnedMemory> allocate_pinned(std::size_t bytes) override {
@@ -94,30 +121,41 @@ public:
     }
 
     void write(backend::Buffer& to, const void* from, std::size_t bytes, backend::Wait wait) override {
-        checked([&] { queue_.enqueueWriteBuffer(Buffer::of(to), wait == backend::Wait::Yes, 0, bytes, from); });
+        const Buffer& buffer = Buffer::of(to);
+        if (buffer.host_data() != nullptr && idle()) {
+            std::memcpy(buffer.host_data(), from, bytes);
+            return;
+        }
+        submit([&] { queue_.enqueueWriteBuffer(buffer.get(), wait == backend::Wait::Yes, 0, bytes, from); });
     }
 
     void read(const backend::Buffer& from, std::size_t offset, void* to, std::size_t bytes,
               backend::Wait wait) override {
-        checked([&] { queue_.enqueueReadBuffer(Buffer::of(from), wait == backend::Wait::Yes, offset, bytes, to); });
+        const Buffer& buffer = Buffer::of(from);
+        if (buffer.host_data() != nullptr && wait == backend::Wait::Yes) {
+            finish();
+            std::memcpy(to, buffer.host_data() + offset, bytes);
+            return;
+        }
+        submit([&] { queue_.enqueueReadBuffer(buffer.get(), wait == backend::Wait::Yes, offset, bytes, to); });
     }
 
     void copy(const backend::Buffer& from, backend::Buffer& to, std::size_t bytes) override {
-        checked([&] { queue_.enqueueCopyBuffer(Buffer::of(from), Buffer::of(to), 0, 0, bytes); });
+        submit([&] { queue_.enqueueCopyBuffer(Buffer::of(from).get(), Buffer::of(to).get(), 0, 0, bytes); });
     }
 
     void zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) override {
-        checked([&] {
+        submit([&] {
             if ((offset | bytes) % sizeof(cl_uint) == 0) {
-                queue_.enqueueFillBuffer(Buffer::of(buffer), cl_uint{0}, offset, bytes);
+                queue_.enqueueFillBuffer(Buffer::of(buffer).get(), cl_uint{0}, offset, bytes);
             } else {
-                queue_.enqueueFillBuffer(Buffer::of(buffer), cl_uchar{0}, offset, bytes);
+                queue_.enqueueFillBuffer(Buffer::of(buffer).get(), cl_uchar{0}, offset, bytes);
             }
         });
     }
 
     void launch(backend::Kernel& kernel, const backend::Launch& launch) override {
-        checked([&] { enqueue(queue_, kernel, launch, nullptr); });
+        submit([&] { enqueue(queue_, kernel, launch, nullptr); });
     }
 
     double timed_launch(backend::Kernel& kernel, const backend::Launch& launch) override {
@@ -136,10 +174,22 @@ public:
     }
 
     void finish() override {
+        const std::size_t submitted = submitted_;
         checked([&] { queue_.finish(); });
+        finished_ = submitted;
     }
 
 private:
+    // Counted once it is in the queue, so that `finish` never claims a command that it has not waited for.
+    template <class Command>
+    void submit(Command command) {
+        checked(command);
+        ++submitted_;
+    }
+
+    // A user who has the handle may have queued work that we know nothing of.
+    [[nodiscard]] bool idle() const { return !shared_with_user_ && finished_ == submitted_; }
+
     // Profiling would slow every launch on the main queue, and mapping there would wait for all its work.
     const cl::CommandQueue& side_queue() {
         const std::lock_guard lock(side_mutex_);
@@ -159,7 +209,7 @@ private:
     // The C call, because the kernel is known here only by its handle, and wrapping that would retain and release it.
     void enqueue(const cl::CommandQueue& queue, const backend::Kernel& kernel, backend::Launch launch,
                  cl_event* event) const {
-        if (launch.local[0] == 0 && compiles_each_group_size_) launch.local = {reusable_group_size(launch), 1, 1};
+        if (launch.local[0] == 0 && is_pocl_cpu_) launch.local = {reusable_group_size(launch), 1, 1};
         const cl_int status = clEnqueueNDRangeKernel(
             queue(), static_cast<cl_kernel>(kernel.native()), static_cast<cl_uint>(launch.dimensions), nullptr,
             launch.global.data(), launch.local[0] == 0 ? nullptr : launch.local.data(), 0, nullptr, event);
@@ -169,9 +219,12 @@ private:
     cl::Device device_;
     cl::Context context_;
     cl::CommandQueue queue_;
+    std::atomic<std::size_t> submitted_ = 0;
+    std::atomic<std::size_t> finished_ = 0;
+    mutable std::atomic<bool> shared_with_user_ = false;
     std::mutex side_mutex_;
     cl::CommandQueue side_queue_;
-    bool compiles_each_group_size_;
+    bool is_pocl_cpu_;
     std::size_t compute_units_;
     std::size_t max_group_size_;
 };
