@@ -56,7 +56,9 @@ std::function<void(int)> with_clprog(const clprog::Program& program, std::span<i
 /// What hand-written code sets up once, on the device that clprog uses.
 struct ByHand {
     explicit ByHand(const clprog::Device& device)
-        : context(cl::Device(clprog::native::device(device), true)), queue(context), program(context, source, true) {}
+        : context(cl::Device(clprog::native::device(device), true)), queue(context), program(context, source) {
+        program.build();
+    }
 
     cl::Context context;
     cl::CommandQueue queue;
