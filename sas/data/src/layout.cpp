@@ -126,9 +126,8 @@ std::optional<Names> names_in(const Table& table, std::size_t index) {
 
 /// The complete naming that is nearest to the rows, or else the nearest partial one.
 std::optional<Names> find_names(const Table& table) {
-    constexpr std::size_t searched_lines = 500;
     std::optional<Names> partial;
-    for (std::size_t distance = 1; distance <= std::min(table.header.size(), searched_lines); ++distance) {
+    for (std::size_t distance = 1; distance <= std::min(table.header.size(), lines_searched_for_names); ++distance) {
         auto names = names_in(table, table.header.size() - distance);
         if (names && is_complete(names->labels)) return names;
         if (!partial) partial = std::move(names);

@@ -6,6 +6,8 @@
 
 namespace clprog::sas::data {
 
+constexpr std::size_t lines_searched_for_names = 500;  // above the first row
+
 struct Layout {
     std::vector<Label> columns{};  ///< one for each; no quantity that is read occurs twice
     bool is_named = false;         ///< false if the order of the columns was assumed

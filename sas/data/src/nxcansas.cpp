@@ -279,7 +279,7 @@ private:
 }  // namespace
 
 std::vector<Measurement> read_nxcansas(std::string_view bytes) {
-    const std::size_t seconds = 10 + (bytes.size() >> 20U);
+    const std::size_t seconds = 5 + (bytes.size() >> 20U);
     return read_in_child_process([bytes] { return Walk().read(bytes); }, seconds);
 }
 

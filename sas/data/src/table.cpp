@@ -24,16 +24,17 @@ struct Run {
 std::vector<Run> find_runs(Lines lines, const Dialect& dialect) {
     std::vector<Run> runs;
     bool is_broken = true;
-    bool is_named = false;
     for (std::size_t index = 0; index < lines.size(); ++index) {
         const Shape shape = shape_of(lines[index], dialect.separator);
         if (!dialect.fits(shape)) {
-            is_named = is_named || (!shape.is_mostly_numbers() && names_columns(lines[index]));
-            is_broken = is_broken || is_named || !shape.is_comment;
+            is_broken = is_broken || !shape.is_comment;
             continue;
         }
-        if (is_broken) runs.push_back({.begin = index, .is_named = is_named});
-        is_broken = is_named = false;
+        const std::size_t gap = index - (runs.empty() ? 0 : runs.back().end);
+        const Lines above = lines.first(index).last(std::min(gap, lines_searched_for_names));
+        const bool is_named = std::any_of(above.begin(), above.end(), names_columns);
+        if (is_broken || is_named) runs.push_back({.begin = index, .is_named = is_named});
+        is_broken = false;
         Run& run = runs.back();
         run.end = index + 1;
         run.rows.push_back(lines[index]);
