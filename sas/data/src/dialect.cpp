@@ -22,7 +22,8 @@ Dialect try_separator(Lines lines, char separator) {
         if (separator == blanks && !shape.is_mostly_numbers()) continue;
         dialect.score += weight;
         if (shape.words == 0) field_counts.insert(shape.fields);
-        if ((votes[shape.number_mask] += weight) >= most_votes) {
+        votes[shape.number_mask] += weight;
+        if (votes[shape.number_mask] >= most_votes) {
             most_votes = votes[shape.number_mask];
             dialect.row = shape;
         }

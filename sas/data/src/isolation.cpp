@@ -33,6 +33,7 @@ public:
             for (std::string& notice : measurement.notices) transfer(notice);
 
             std::vector<Quantity> quantities;
+            quantities.reserve(measurement.columns.size());
             for (const auto& entry : measurement.columns) quantities.push_back(entry.first);
             transfer_values(quantities);
             for (const Quantity quantity : quantities) {
