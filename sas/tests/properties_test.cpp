@@ -122,14 +122,13 @@ public:
     // An `extent` or a `stretch` that is too small makes the default rules too short.
     void converges_at_the_default_tolerance() {
         Evaluator fine = evaluator(name_, Curve{.q = log_spaced(1e-3, 0.3, 24)}, {.tolerance = 1e-11});
-        for (std::size_t round = 0; round < 4; ++round) {
-            Parameters parameters = random_.valid_for(curve_);
-            std::vector<std::string> sizes = random_.sizes_in_use(parameters);
-            sizes.resize(std::min(sizes.size(), (round + 1) / 2));
+        const Parameters plain = random_.valid_for(curve_);
+        for (const auto& sizes : size_choices(plain, 2)) {
+            Parameters parameters = plain;
             for (const std::string& size : sizes) {
-                parameters[size + "_pd"] = random_.uniform(0.02, 0.25);
-                parameters[size + "_pd_n"] = sizes.size() == 1 ? 35.0 : 11.0;
-                parameters[size + "_pd_type"] = round == 2 ? "schulz" : "gaussian";
+                parameters[size + "_pd"] = random_.uniform(0.1, 0.25);
+                parameters[size + "_pd_n"] = sizes.size() == 1 ? 45.0 : 11.0;
+                parameters[size + "_pd_type"] = random_.uniform(0, 1) < 0.3 ? "schulz" : "gaussian";
             }
             INFO("convergence, with " << RandomParameters::describe(parameters));
             check_curves(curve_(parameters).intensity, fine(parameters).intensity, EvaluatorOptions{}.tolerance);
@@ -138,12 +137,26 @@ public:
 
     // A factor that reads a size without listing it gives another sum than the plain grid.
     void sums_its_dispersity_point_by_point() {
-        if (model_->sizes.empty()) return;
-        Evaluator evaluate = evaluator(name_, Curve{.q = {0.004, 0.02, 0.07}}, {.tolerance = 1e-11});
-        Parameters dispersed = random_.valid_for(curve_);
+        Evaluator fine = evaluator(name_, Curve{.q = {0.004, 0.02, 0.07}}, {.tolerance = 1e-11});
+        const Parameters plain = random_.valid_for(curve_);
+        for (const auto& sizes : size_choices(plain, 4)) {
+            if (!sizes.empty()) check_dispersity_sum(fine, plain, sizes);
+        }
+    }
+
+private:
+    // No size, each alone, and several together. The engine treats only one size of a factor as that factor's own.
+    std::vector<std::vector<std::string>> size_choices(const Parameters& parameters, std::size_t most_together) {
+        std::vector<std::string> sizes = random_.sizes_in_use(parameters);
+        std::vector<std::vector<std::string>> choices(1);
+        for (const std::string& size : sizes) choices.push_back({size});
+        sizes.resize(std::min(sizes.size(), most_together));
+        if (sizes.size() > 1) choices.push_back(sizes);
+        return choices;
+    }
+
+    void check_dispersity_sum(Evaluator& evaluate, Parameters dispersed, const std::vector<std::string>& sizes) {
         std::vector<std::pair<Parameters, double>> grid{{dispersed, 1}};
-        std::vector<std::string> sizes = random_.sizes_in_use(dispersed);
-        sizes.resize(std::min<std::size_t>(sizes.size(), 6));
         for (const std::string& size : sizes) {
             const double centre = std::get<double>(dispersed[size]);
             const ParameterInfo info = evaluate.model().parameter(size);
@@ -154,7 +167,7 @@ public:
                 grid.emplace_back(point, weight * table.weights[1]);
             }
         }
-        INFO("dispersity sum, with " << RandomParameters::describe(dispersed));
+        INFO("dispersity sum from " << sizes.front() << " on, with " << RandomParameters::describe(dispersed));
         Numbers mean(evaluate.size() + 1);
         double total = 0;
         for (const auto& [point, weight] : grid) {
@@ -170,7 +183,6 @@ public:
         check_close(squares_and_volume(evaluate.form_factor(dispersed)), mean, 1e-7);
     }
 
-private:
     static Numbers squares_and_volume(FormFactor form) {
         form.mean_square.push_back(form.shell_volume);
         return form.mean_square;
