@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <clprog/context.hpp>
 #include <clprog/sas/error.hpp>
 #include <clprog/sas/evaluator.hpp>
 #include <cmath>
+#include <cstdint>
 #include <cstdlib>
 
 #include "checked_points.hpp"
@@ -67,6 +69,14 @@ Pipeline::Kind kind_of(const Points& points) {
     return std::holds_alternative<Pattern>(points) ? Pipeline::Kind::Pattern : Pipeline::Kind::SpinEcho;
 }
 
+// On the bits and with no early exit, so that it vectorises: adding 1 to an exponent of all ones carries into the sign.
+bool all_finite(std::span<const double> values) {
+    constexpr std::uint64_t exponent_unit = std::uint64_t{1} << 52;
+    std::uint64_t carries = 0;
+    for (const double value : values) carries |= std::bit_cast<std::uint64_t>(std::abs(value)) + exponent_unit;
+    return carries >> 63 == 0;
+}
+
 std::string place_of(const Points& points, std::size_t point) {
     if (const auto* curve = std::get_if<Curve>(&points)) return fmt::format("q = {}", curve->q[point]);
     if (const auto* pattern = std::get_if<Pattern>(&points)) {
@@ -117,8 +127,8 @@ public:
 
     // Empty if every value is finite.
     [[nodiscard]] std::string complaint_about(const std::vector<double>& values) const {
+        if (all_finite(values)) return {};
         const auto bad = std::ranges::find_if_not(values, [](double value) { return std::isfinite(value); });
-        if (bad == values.end()) return {};
         return fmt::format("{} has no finite value at {} with these parameters{}", expression.text(),
                            place_of(points, static_cast<std::size_t>(bad - values.begin())),
                            precision == Precision::Double ? "" : fmt::format(" in {} precision", to_string(precision)));
@@ -146,6 +156,7 @@ private:
     // Halves the jobs until a set that needs too fine a sampling stands alone.
     void run(std::span<Job> jobs, std::span<const Detail> details) {
         const Detail finest{std::ranges::max(details, {}, &Detail::extent).extent,
+                            std::ranges::max(details, {}, &Detail::far_extent).far_extent,
                             std::ranges::all_of(details, &Detail::bounded)};
         try {
             resolution->evaluate(jobs, finest);

@@ -53,8 +53,10 @@ std::vector<double> mode_weights() {
 
 Panels::Panels(Interval range, double first_width, const Fineness& fineness) : edges_{range.low} {
     const double shrink = std::ldexp(1.0, -fineness.refinement);
-    const double widest = shrink * std::min(panel_phase / fineness.extent, std::max(range.high / 2, first_width));
-    const double needed = (range.high - range.low) / widest * order;
+    const auto width_for = [&](double extent) {
+        return shrink * std::min(panel_phase / extent, std::max(range.high / 2, first_width));
+    };
+    const double needed = (range.high - range.low) / width_for(fineness.extent) * order;
     if (!(needed <= static_cast<double>(limits::points) / 8)) {
         throw InputError(
             fmt::format("resolution up to q = {:.3g} would need {:.3g} points for a size of {:.3g} Å; the "
@@ -63,7 +65,8 @@ Panels::Panels(Interval range, double first_width, const Fineness& fineness) : e
     }
     do {
         const double last = edges_.back();
-        edges_.push_back(last + std::min(widest, last > 0 ? shrink * last : first_width));
+        const double width = std::clamp(shrink * last / 4, width_for(fineness.extent), width_for(fineness.far_extent));
+        edges_.push_back(last + std::min(width, last > 0 ? shrink * last : first_width));
     } while (edges_.back() < range.high);
     const double before_last = edges_[edges_.size() - 2];
     edges_.back() = std::max(range.high, before_last + (edges_.back() - before_last) / 100);

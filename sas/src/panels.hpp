@@ -11,9 +11,10 @@ namespace clprog::sas::detail {
 
 /// How finely a curve is sampled for its resolution.
 struct Fineness {
-    double extent = 0;   // the panels resolve the oscillations of a particle of this size; 0 if unknown
-    int refinement = 0;  // each step halves them
-    int reach = 0;       // for SESANS, each step goes four times further in q
+    double extent = 0;      // the panels resolve the oscillations of a particle of this size; 0 if unknown
+    double far_extent = 0;  // at high q they need resolve only this, if they stay narrow beside q itself
+    int refinement = 0;     // each step halves them
+    int reach = 0;          // for SESANS, each step goes four times further in q
     auto operator<=>(const Fineness&) const = default;
 };
 

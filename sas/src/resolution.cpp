@@ -56,7 +56,7 @@ public:
         : count_(count), build_(std::move(build)), pipeline_(pipeline) {}
 
     void evaluate(std::span<Job> jobs, const Detail& detail) override {
-        Fineness fineness{rounded(detail.extent, 2)};
+        Fineness fineness{rounded(detail.extent, 2), rounded(detail.far_extent, 2)};
         const Resident* points = &resident(fineness);
         double best = std::numeric_limits<double>::infinity();
         for (int stalls = 0; points != nullptr;) {
@@ -117,7 +117,9 @@ private:
         if (const auto found = kept_.find(fineness); found != kept_.end()) return *found->second;
         auto points = pipeline_.upload(build_(fineness));
         if (kept_.size() >= most_kept) {
-            std::erase_if(kept_, [&](const auto& entry) { return entry.first.extent != fineness.extent; });
+            std::erase_if(kept_, [&](const auto& entry) {
+                return entry.first.extent != fineness.extent || entry.first.far_extent != fineness.far_extent;
+            });
         }
         return *(kept_[fineness] = std::move(points));
     }
@@ -146,7 +148,7 @@ public:
     }
 
     void evaluate(std::span<Job> jobs, const Detail& detail) override {
-        Fineness fineness{rounded(detail.extent, 4)};
+        Fineness fineness{rounded(detail.far_extent, 4)};
         for (Job& job : jobs) job.result->intensity.resize(has_values(job) ? all_pixels_.size() : 0);
         improve(jobs, all_pixels_, fineness, detail.bounded);
         if (detail.bounded) return;

@@ -8,7 +8,7 @@
 namespace clprog::sas::detail {
 namespace {
 
-constexpr double threads_per_unit = 1024;
+constexpr double threads_per_unit = 512;
 constexpr double most_sums = 1 << 23;  // points times slices, which bounds the memory whatever the grid
 constexpr double most_slices = 4096;
 constexpr double evaluations_per_thread = 1e5;  // keeps one task short

@@ -51,15 +51,21 @@ Detail detail_of(const Expression& expression, const Settings& settings, Distrib
     for (const Term& term : expression.terms()) {
         // The detail of a product is that of its factors together.
         double extent = 0;
+        double far_extent = 0;
         for (const Part& part : term.parts) {
             const double form = extent_of(part.form, std::nullopt);
-            // The effective radius is found on the device; none is above half the particle's extent.
-            const bool from_form = settings.value_or(part.radius_effective_mode, 0) > 0;
             extent += form;
-            if (part.structure)
-                extent += extent_of(*part.structure, from_form ? std::optional(form / 2) : std::nullopt);
+            far_extent += form;
+            if (!part.structure) continue;
+            // The effective radius is found on the device; few are above half the particle's extent.
+            const bool from_form = settings.value_or(part.radius_effective_mode, 0) > 0;
+            const double radius = from_form ? form / 2 : settings[expression.components()[*part.structure].slots[0]];
+            const double structure = extent_of(*part.structure, radius);
+            extent += structure;
+            far_extent += std::min(structure, 2 * radius);
         }
         detail.extent = std::max(detail.extent, extent);
+        detail.far_extent = std::max(detail.far_extent, far_extent);
     }
     return detail;
 }

@@ -33,8 +33,9 @@ private:
 
 /// How fine the detail of an expression's intensity is.
 struct Detail {
-    double extent = 0;    // the largest that any term declares; 0 if none does
-    bool bounded = true;  // the intensity has no finer detail than that
+    double extent = 0;      // the largest that any term declares; 0 if none does
+    double far_extent = 0;  // the same at high q, where a structure factor's sharp peaks have died away
+    bool bounded = true;    // the intensity has no finer detail than the extent
 };
 
 [[nodiscard]] Detail detail_of(const Expression& expression, const Settings& settings, Distributions& distributions);

@@ -28,8 +28,9 @@ Sampling transform_to_spin_echo(const SpinEcho& points, const Fineness& fineness
     double shortest = longest;
     for (const double length : points.length) shortest = length > 0 ? std::min(shortest, length) : shortest;
     const double extent = fineness.extent > 0 ? fineness.extent : longest;
-    const double end = std::ldexp(std::max(400 / extent, 25 / shortest), 2 * fineness.reach);
-    const Panels panels({0, end}, 0.1 / std::max(extent, longest), {extent, fineness.refinement});
+    const double far_extent = fineness.far_extent > 0 ? fineness.far_extent : extent;
+    const double end = std::ldexp(std::max(400 / far_extent, 25 / shortest), 2 * fineness.reach);
+    const Panels panels({0, end}, 0.1 / std::max(extent, longest), {extent, far_extent, fineness.refinement});
 
     Panels::Row total = panels.row_over({0, end});
     Panels::check_weights(total.weights.size() * (points.length.size() + 1));
@@ -50,7 +51,7 @@ Sampling transform_to_spin_echo(const SpinEcho& points, const Fineness& fineness
             continue;
         }
         // A cut by the detector is sharp, so J0 must not fade before one that matters.
-        const bool is_cut = accepted < std::min(end, 100 / extent);
+        const bool is_cut = accepted < std::min(end, 100 / far_extent);
         const double top = is_cut ? accepted : std::min({accepted, end, last_argument / z});
         const auto density = [=](double q) { return q * (is_cut ? ::j0(q * z) : faded_j0(q * z)) / (2 * pi); };
         Panels::check_weights(static_cast<std::size_t>(std::min(top * z, 1e18)));

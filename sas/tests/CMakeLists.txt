@@ -15,3 +15,13 @@ if(Python3_FOUND AND TARGET clsas)
              COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/sasmodels_to_toml_test.py $<TARGET_FILE:clsas>)
     set_tests_properties(sas_sasmodels_to_toml_test PROPERTIES LABELS sas)
 endif()
+
+clprog_add_test(sas_engine_test
+    SOURCES curves_test.cpp evaluator_test.cpp leak_test.cpp numerics_test.cpp patterns_test.cpp resolution_test.cpp
+            user_model_test.cpp
+    LIBRARIES clprog::sas LABELS sas)
+target_include_directories(sas_engine_test PRIVATE ../src)
+target_compile_definitions(sas_engine_test PRIVATE CLPROG_DOCS="${PROJECT_SOURCE_DIR}/docs")
+
+clprog_add_test(sas_kernel_forms_test SOURCES kernel_forms_test.cpp LIBRARIES clprog::sas LABELS sas)
+clprog_add_oclgrind_test(sas_kernel_forms_test)

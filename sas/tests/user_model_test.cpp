@@ -1,0 +1,94 @@
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "host.hpp"
+#include "support.hpp"
+
+using namespace sas_test;
+
+namespace {
+
+// A model's two files, in a folder that lasts as long as this does.
+class ModelFiles {
+public:
+    ModelFiles(const std::string& table, const std::string& source) {
+        std::filesystem::create_directories(folder_);
+        std::ofstream(folder_ / "mine.toml") << table;
+        std::ofstream(folder_ / "mine.cl") << source;
+    }
+    ModelFiles(const ModelFiles&) = delete;
+    ModelFiles& operator=(const ModelFiles&) = delete;
+    ~ModelFiles() {
+        std::error_code ignored;
+        std::filesystem::remove_all(folder_, ignored);
+    }
+
+    [[nodiscard]] std::string path() const { return (folder_ / "mine.toml").string(); }
+
+private:
+    std::filesystem::path folder_ =
+        std::filesystem::temp_directory_path() / ("my \"models\" " + std::to_string(::getpid()));
+};
+
+// The first block of a language on the page about writing models.
+std::string documented(const std::string& language) {
+    std::ifstream page(CLPROG_DOCS "/writing-models.md");
+    std::string line;
+    while (std::getline(page, line) && line != "```" + language) continue;
+    std::string block;
+    while (std::getline(page, line) && line != "```") block += line + "\n";
+    return block;
+}
+
+}  // namespace
+
+TEST_CASE("the manual's model is a cylinder, and goes wherever a name does") {
+    const ModelFiles files(documented("toml"), documented("c"));
+    Parameters set{{"length_pd", 0.2}, {"volfraction", 0.1}, {"structure_factor_mode", 1.0}};
+    const std::vector<double> mine = curve(files.path() + "@hardsphere", set, {0.01, 0.1});
+    set["radius_effective_mode"] = 0.0;
+    check_close(mine, curve("cylinder@hardsphere", set, {0.01, 0.1}), 1e-9);
+}
+
+TEST_CASE("a compile error shows the user's file and line") {
+    const ModelFiles files("", "real intensity(real q, const Parameters* p) {\n    return oops;\n}");
+    CHECK_THROWS_WITH(evaluator(files.path(), Curve{{0.1}}), ContainsSubstring("mine.cl:2"));
+}
+
+TEST_CASE("a fault in a table shows its line") {
+    const std::vector<std::pair<std::string, std::string>> faults{
+        {"title = 'a'\nextnt = '1'", "mine.toml:2: unknown key 'extnt'; did you mean 'extent'"},
+        {"form = ", "mine.toml:1"},
+        {"form = 'square'", "one of amplitude, intensity"},
+        {"symmetry = 'axial'", "'extent' is needed"},
+        {"valid = '1; } kernel void k() {'", "not a formula"},
+        {"parameters = [{ name = 'a; int b', default = 1 }]", "letters, digits"},
+        {"parameters = [{ name = 'a', default = 2, limits = [0, 1] }]", "within the limits"},
+        {"parameters = [{ name = 'scale', default = 1 }]", "two parameters named 'scale'"},
+        {"source = ['absent.cl']", "absent.cl"},
+    };
+    for (const auto& [table, message] : faults) {
+        const ModelFiles files(table, "");
+        CHECK_THROWS_WITH(Model(files.path()), ContainsSubstring(message));
+    }
+}
+
+TEST_CASE("a set-up step and a validity rule are obeyed") {
+    const ModelFiles files(R"(
+        valid = "size <= top"
+        failures = ["the slope is negative"]
+        parameters = [{ name = "size", default = 1, kind = "size" }, { name = "top", default = 2.5 }, { name = "slope", default = 4 }]
+    )",
+                           R"(
+        typedef struct { scalar root; } Setup;
+        int set_up(Setup* setup, const Parameters* p) { setup->root = sqrt(p->slope); return p->slope < 0; }
+        scalar form_volume(const Parameters* p) { return 1; }
+        real intensity(real q, const Parameters* p, const Setup* setup) { return setup->root * q * p->size; }
+    )");
+    check_close(curve(files.path(), {{"size_pd", WeightTable{{1, 2, 3}, {1, 3, 9}}}}, {10}), {2 * 10 * 1.75}, 1e-12);
+    CHECK_THROWS_WITH(curve(files.path(), {{"size", 3.0}}, {1}), ContainsSubstring("needs size <= top"));
+    CHECK_THROWS_WITH(curve(files.path(), {{"slope", -1.0}}, {1}), ContainsSubstring("mine: the slope is negative"));
+    CHECK_FALSE(evaluator(files.path(), Curve{{1}})({{"size_pd", 0.5}}).warnings.empty());
+}
