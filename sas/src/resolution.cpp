@@ -57,55 +57,53 @@ public:
 
     void evaluate(std::span<Job> jobs, const Detail& detail) override {
         Fineness fineness{rounded(detail.extent, 2), rounded(detail.far_extent, 2)};
-        const Resident* points = &resident(fineness);
-        double best = std::numeric_limits<double>::infinity();
-        for (int stalls = 0; points != nullptr;) {
+        std::vector<double> before(count_);
+        for (const Resident* points = &resident(fineness); points != nullptr;) {
             pipeline_.run(*points, jobs);
-            Errors worst;
-            for (const Job& job : jobs) {
-                const Errors errors = errors_of(job);
-                worst = {std::max(worst.panels, errors.panels), std::max(worst.tail, errors.tail)};
-            }
-            stalls = worst.panels < 0.7 * best ? 0 : stalls + 1;
-            best = std::min(best, worst.panels);
-            const Fineness before = fineness;
-            if (worst.panels > target_error && stalls < 3 && fineness.refinement < 8) ++fineness.refinement;
+            Errors worst{std::vector<double>(count_)};
+            for (const Job& job : jobs) raise_to_errors_of(job, worst);
+            // An error that refining left as it was comes from a divergence at q = 0, which no refining mends.
+            const auto settled = [](double error, double last) {
+                return error <= target_error || std::abs(error - last) < 0.02 * error;
+            };
+            const Fineness used = fineness;
+            if (!std::ranges::equal(worst.points, before, settled) && fineness.refinement < 7) ++fineness.refinement;
             if (worst.tail > target_error && fineness.reach < 4) ++fineness.reach;
-            points = fineness == before ? nullptr : resident_if_it_fits(fineness);
+            before = std::move(worst.points);
+            points = fineness == used ? nullptr : resident_if_it_fits(fineness);
         }
         for (Job& job : jobs) conclude(job);
     }
 
 private:
+    // Relative to the values.
     struct Errors {
-        double panels = 0;
-        double tail = 0;
-        std::size_t worst_point = 0;
+        std::vector<double> points;
+        double tail = 0;  // of SESANS
     };
 
-    [[nodiscard]] Errors errors_of(const Job& job) const {
-        Errors errors;
-        if (!has_values(job)) return errors;
+    void raise_to_errors_of(const Job& job, Errors& errors) const {
+        if (!has_values(job)) return;
         const std::vector<double>& values = job.result->intensity;
         const double floor = floor_of(values);
+        const double tail = values.size() > count_ ? std::abs(values.back()) : 0;
         for (std::size_t point = 0; point < count_; ++point) {
             const double size = std::abs(values[point]) + floor;
-            if (job.errors[point] / size > errors.panels) errors = {job.errors[point] / size, errors.tail, point};
-            if (values.size() > count_ && values[point] != 0)
-                errors.tail = std::max(errors.tail, std::abs(values.back()) / size);
+            errors.points[point] = std::max(errors.points[point], job.errors[point] / size);
+            if (values[point] != 0) errors.tail = std::max(errors.tail, tail / size);
         }
-        return errors;
     }
 
     void conclude(Job& job) const {
         if (!has_values(job)) return;
-        const Errors errors = errors_of(job);
+        Errors errors{std::vector<double>(count_)};
+        raise_to_errors_of(job, errors);
         job.result->intensity.resize(count_);
-        if (errors.panels > promised_error) {
+        if (const auto worst = std::ranges::max_element(errors.points); *worst > promised_error) {
             job.result->warnings.push_back(
                 fmt::format("the resolution integral may be off by {:.1e} at point {}: the model jumps or diverges "
                             "within its reach",
-                            errors.panels, errors.worst_point));
+                            *worst, worst - errors.points.begin()));
         }
         if (errors.tail > promised_error) {
             job.result->warnings.push_back(fmt::format(
