@@ -115,6 +115,8 @@ public:
                        {concat("--gpu-architecture=", makes_cubin_ ? "sm" : "compute", "_", architecture_),
                         "--std=c++20", "--device-as-default-execution-space", suppressed_warnings});
         if (version_ >= 1204) options.emplace_back("--minimal");
+        // NVRTC's own cache, which lives in the driver, has returned the same code with and without --use_fast_math.
+        if (version_ >= 1209) options.emplace_back("--no-cache");
 
         std::string key = concat("NVRTC ", version_, "\n");
         for (const std::string& option : options) key += option + '\n';

@@ -88,8 +88,9 @@ bool Declarations::is_member(const std::string& name) const {
 }
 
 bool Declarations::starts_type(const Token& token) const {
-    return token.is_identifier() && (token.is_one_of("const volatile struct union enum signed unsigned bool size_t") ||
-                                     is_builtin_type(token.text) || typedefs.contains(token.text));
+    return token.is_identifier() &&
+           (token.is_one_of("const volatile struct union enum signed unsigned bool size_t") ||
+            token.is_one_of(typeof_words) || is_builtin_type(token.text) || typedefs.contains(token.text));
 }
 
 }  // namespace clprog::cuda

@@ -12,6 +12,7 @@ inline constexpr std::string_view global_words = "global __global";
 inline constexpr std::string_view local_words = "local __local";
 inline constexpr std::string_view constant_words = "constant __constant";
 inline constexpr std::string_view private_words = "private __private";
+inline constexpr std::string_view typeof_words = "typeof __typeof __typeof__";
 inline constexpr std::string_view restrict_words = "restrict __restrict __restrict__";
 
 /// Whether this is one of OpenCL C's names for a number or a vector, such as "uint" or "float4".

@@ -86,7 +86,10 @@ Text shift(TokenSpan program, std::size_t i) {
     const Token& operation = program[i];
     if (!operation.is_one_of("<< >> <<= >>=") || i + 1 == program.size()) return std::nullopt;
     const auto count = evaluate_constant(program.subspan(i + 1, 1));
-    if (count && *count >= 0 && *count < 32 && !peek(program, i + 2).is_one_of("+ - * / % ?")) return std::nullopt;
+    const Token& after = peek(program, i + 2);
+    const bool is_whole_count =
+        operation.text.ends_with('=') ? after.is_one_of("; , )") : !after.is_one_of("+ - * / %");
+    if (count && *count >= 0 && *count < 32 && is_whole_count) return std::nullopt;
     return concat(operation.text, " ::opencl::Shift() ", operation.text.ends_with('=') ? "=" : operation.text);
 }
 
@@ -102,7 +105,7 @@ Text identifier(TokenSpan program, std::size_t i, const Declarations& declaratio
     if (token == "char" && !before.is_one_of("signed unsigned") && !peek(program, i + 1).is_one_of("signed unsigned")) {
         return "signed char";  // C++ leaves the sign to the platform
     }
-    if (token.is_one_of("typeof __typeof __typeof__")) {
+    if (token.is_one_of(typeof_words)) {
         return declarations.starts_type(peek(program, i + 2)) ? "CLPROG_TYPE" : "CLPROG_TYPE_OF";
     }
     return peek(program, i + 1) == "(" ? function_family(token.text) : std::nullopt;

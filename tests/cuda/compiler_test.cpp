@@ -107,23 +107,23 @@ TEST_CASE_METHOD(NvrtcFixture, "Compiled code is kept by source, options and arc
     const std::string image = compile(source, "-DFACTOR=2").image;
     const auto entry = cache.files().at(0);
     const auto size = std::filesystem::file_size(entry);
-    CHECK(compile(source, "-DFACTOR=2").image == image);
+    CHECK((compile(source, "-DFACTOR=2").image == image));  // in brackets, so that a failure prints no binary
     CHECK(cache.files().size() == 1);
 
     std::filesystem::resize_file(entry, size / 2);
-    CHECK(compile(source, "-DFACTOR=2").image == image);
+    CHECK((compile(source, "-DFACTOR=2").image == image));
     CHECK(std::filesystem::file_size(entry) == size);
 
-    CHECK(compile(source, "-DFACTOR=3").image != image);
-    CHECK(compile(source, "-DFACTOR=2 -cl-fast-relaxed-math").image != image);
+    CHECK((compile(source, "-DFACTOR=3").image != image));
+    CHECK((compile(source, "-DFACTOR=2 -cl-fast-relaxed-math").image != image));
     target.architecture = 80;
-    CHECK(compile(source, "-DFACTOR=2").image != image);
+    CHECK((compile(source, "-DFACTOR=2").image != image));
     CHECK(cache.files().size() == 4);
 }
 
 TEST_CASE_METHOD(NvrtcFixture, "A device newer than NVRTC gets PTX, and one too old an error") {
     REQUIRE_NVRTC();
-    target.architecture = 990;
+    target.architecture = newer_than_any_nvrtc;
     CHECK_THAT(compile("kernel void k() {}").image, ContainsSubstring(".entry"));
     target.architecture = 20;
     CHECK_THROWS_WITH(compile("kernel void k() {}"), ContainsSubstring("compute capability 2.0"));

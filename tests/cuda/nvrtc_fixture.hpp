@@ -9,6 +9,8 @@
 #define REQUIRE_NVRTC() \
     if (!clprog::cuda::can_compile_for(target)) SKIP_TEST("NVRTC is not installed")
 
+inline constexpr int newer_than_any_nvrtc = 990;
+
 /// Compiles for an H100 with whichever NVRTC there is, and with a cache that starts empty.
 struct NvrtcFixture {
     NvrtcFixture() { setenv("CLPROG_CACHE_DIR", cache.path().c_str(), 1); }

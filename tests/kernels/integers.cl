@@ -28,6 +28,8 @@ static void check_shifts(global int* report, int one) {
     EXPECT(value == 4);
     value >>= one ? count : 0;
     EXPECT(value == 2);
+    value <<= 1 | count;
+    EXPECT(value == 4);
 }
 
 static void check_conversions(global int* report, int one) {

@@ -49,7 +49,7 @@ static void check_rounded(global int* report, fp_t x, fp_t y) {
     EXPECT_NEAR(pown(-y, -3), -0.18658892128279883);
     EXPECT_NEAR(pown(-y, 17), -13540.878076292982);
     EXPECT_NEAR(rootn(-x, 5), -0.9102821015130401);
-    EXPECT_NEAR(smoothstep(FP_0, y, x), 0.2915451895043732);
+    EXPECT_NEAR(smoothstep(FP_1, FPL(3), y), 0.31640625);
 }
 
 static void check_fast(global int* report, float x, float y) {
@@ -91,7 +91,9 @@ static void check_second_results(global int* report, fp_t x, fp_t y) {
     EXPECT_NEAR(sincos(x, &second), 0.5850972729404622);
     EXPECT_NEAR(second, 0.8109631195052179);
     EXPECT_NEAR(lgamma_r(-x, &integer), 1.3330776115163827);
+#ifdef CLPROG_CUDA  // NVIDIA's OpenCL driver gives another sign
     EXPECT(integer == -1);
+#endif
 }
 
 kernel void check(CHECK_PARAMETERS) {

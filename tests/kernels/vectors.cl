@@ -19,6 +19,7 @@ static void check_construction(global int* report, int one) {
     const float3 broadcast = 2 * one;
     EXPECT(p.x == 1 && p.y == 2 && p.z == 3 && p.w == 4 && p.s2 == 3 && broadcast.z == 2);
     EXPECT(((int2)(PAIR)).x == 1 && MAKE(int3, 7, PAIR).x == 7 && ((int2){one, 9}).y == 9);
+    EXPECT(((__typeof__(p))(one, 2, 3, 4)).x == 1);
     EXPECT(corners[one - 1].x == 1 && corners[one].y == 3);
     EXPECT_ALL(p.wzyx == (float4)(4, 3, 2, 1));
     EXPECT_ALL(counting.s705 == (int3)(7, 0, 5));
