@@ -66,7 +66,7 @@ struct Scale {
         std::string text = fmt::format("set {0}range [{1:e}:{2:e}]\nset format {0} '%g'\n", axis, low, high);
         if (logarithmic) text += fmt::format("set logscale {}\n", axis);
         // A short logarithmic axis would have a single label, or none.
-        if (logarithmic && high < 30 * low) text += fmt::format("set {}tics ({})\n", axis, short_range_ticks());
+        if (logarithmic && high < 100 * low) text += fmt::format("set {}tics ({})\n", axis, short_range_ticks());
         return text;
     }
 
@@ -78,7 +78,8 @@ private:
     [[nodiscard]] std::string short_range_ticks() const {
         std::string ticks;
         const double decade = std::pow(10, std::floor(std::log10(low)));
-        for (const double step : {1.0, 1.5, 2.0, 3.0, 5.0, 7.0}) {
+        const auto steps = high < 10 * low ? std::vector{1.0, 1.5, 2.0, 3.0, 5.0, 7.0} : std::vector{1.0, 2.0, 5.0};
+        for (const double step : steps) {
             for (const double power : {1, 10, 100}) ticks += fmt::format("{:e},", step * power * decade);
         }
         ticks.pop_back();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <tuple>
+#include <utility>
 
 #include "cluster.hpp"
 #include "commands.hpp"
@@ -28,16 +29,30 @@ std::vector<sas::FreeParameter> parse_free(const std::vector<std::string>& texts
     return free;
 }
 
-// --data takes every word up to the next option. Fitting the real files without such a value would mislead.
-void refuse_values_among_files(const std::vector<std::string>& files) {
-    for (const std::string& file : files) {
-        std::error_code ignored;
-        const auto equals = file.find('=');
-        if (equals != std::string::npos && equals < file.find_first_of("/.") &&
-            !std::filesystem::exists(file, ignored)) {
-            throw UsageError(fmt::format("--data: there is no file '{}'; values go before the options", file));
-        }
+// Throws InputError, with the nearest name, unless the model takes a value by this name.
+void check_name(const sas::Model& model, std::string_view name) {
+    if (name.ends_with("_pd_type")) name.remove_suffix(std::string_view("_type").size());
+    std::ignore = model.parameter(name);
+}
+
+bool is_assignment(const sas::Model& model, const std::string& word) {
+    std::error_code ignored;
+    if (word.find('=') == std::string::npos || std::filesystem::exists(word, ignored)) return false;
+    try {
+        check_name(model, word.substr(0, word.find('=')));
+        return true;
+    } catch (const sas::InputError&) {
+        return false;
     }
+}
+
+// --data takes every word up to the next option, so it also gets the values that follow the files.
+FitCommand with_values_apart_from_files(FitCommand command, const sas::Model& model) {
+    for (std::string& word : std::exchange(command.files, {})) {
+        (is_assignment(model, word) ? command.assignments : command.files).push_back(std::move(word));
+    }
+    if (command.files.empty()) throw UsageError("--data names no file");
+    return command;
 }
 
 // The ranks of a node take turns at the devices that are like the chosen one, unless one was named by its id.
@@ -74,17 +89,18 @@ struct Outcome {
 class FileFitter {
 public:
     FileFitter(const FitCommand& command, const Cluster& cluster)
-        : command_(command),
-          values_(parse_assignments(command.assignments)),
+        : model_(command.model),
+          command_(with_values_apart_from_files(command, model_)),
+          values_(parse_assignments(command_.assignments)),
           free_(parse_free(command.free)),
-          model_(command.model),
           session_(with_device_of_rank(command.compute, cluster)),
           gives_notices_(cluster.rank() == 0) {
         // A misspelt name is said once, not for every file.
-        for (const auto& parameter : free_) check_name(parameter.name);
-        for (const auto& value : values_) check_name(value.first);
+        for (const auto& parameter : free_) check_name(model_, parameter.name);
+        for (const auto& value : values_) check_name(model_, value.first);
     }
 
+    [[nodiscard]] std::size_t count() const { return command_.files.size(); }
     [[nodiscard]] std::string heading() const { return report_heading(format(), free_); }
 
     [[nodiscard]] Outcome operator()(std::size_t index) {
@@ -104,11 +120,6 @@ public:
     }
 
 private:
-    void check_name(std::string_view name) const {
-        if (name.ends_with("_pd_type")) name.remove_suffix(std::string_view("_type").size());
-        std::ignore = model_.parameter(name);
-    }
-
     [[nodiscard]] ReportFormat format() const {
         if (command_.json) return ReportFormat::Json;
         return command_.csv || command_.files.size() > 1 ? ReportFormat::Csv : ReportFormat::Table;
@@ -152,10 +163,10 @@ private:
         write_plot(plot_name(index), title, result.data, result.intensity);
     }
 
-    const FitCommand& command_;
+    sas::Model model_;
+    FitCommand command_;
     sas::Parameters values_;
     std::vector<sas::FreeParameter> free_;
-    sas::Model model_;
     Session session_;
     bool gives_notices_;
     Progress progress_;
@@ -167,11 +178,10 @@ private:
 ExitStatus run(const FitCommand& command) {
     if (!command.plot.empty()) check_plot_name(command.plot);
     if (!command.data.q_range.empty()) std::ignore = parse_interval(command.data.q_range, "--q-range");
-    refuse_values_among_files(command.files);
     const Cluster cluster;
     FileFitter fit_file(command, cluster);
 
-    const std::size_t count = command.files.size();
+    const std::size_t count = fit_file.count();
     if (cluster.rank() > 0) {
         for (std::size_t i = cluster.rank(); i < count; i += cluster.size()) cluster.send_to_first(fit_file(i).pack());
         return Success;

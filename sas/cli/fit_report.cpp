@@ -28,7 +28,10 @@ std::string table_report(const std::string& file, const sas::FitResult& result) 
     for (std::size_t a = 0; a < result.parameters.size(); ++a) {
         const auto& parameter = result.parameters[a];
         std::string correlations;
-        for (std::size_t b = 0; b < a; ++b) correlations += fmt::format("{:5.2f}  ", result.correlation[a][b]);
+        for (std::size_t b = 0; b < a; ++b) {
+            const bool known = std::isfinite(parameter.standard_error + result.parameters[b].standard_error);
+            correlations += known ? fmt::format("{:5.2f}  ", result.correlation[a][b]) : "    -  ";
+        }
         rows.push_back(
             {parameter.name, rounded(parameter),
              std::isinf(parameter.standard_error) ? "undetermined" : fmt::format("{:.3g}", parameter.standard_error),

@@ -99,9 +99,11 @@ class Eval(CommandTest):
         self.assert_close(column(sharp, "I"), [sphere(0.01, 50), sphere(0.05, 50)])
 
     def test_a_long_evaluation_shows_progress_and_stops_on_ctrl_c(self):
+        if " cpu " not in self.clsas("devices").stdout:
+            self.skipTest("a GPU finishes too soon")
         terminal, other_end = pty.openpty()
         self.addCleanup(os.close, terminal)
-        heavy = ["sphere", "radius_pd=0.1", "radius_pd_n=10000", "--q", "1:100:3000000"]
+        heavy = ["sphere", "radius_pd=0.1", "radius_pd_n=10000", "--q", "1:100:3000000", "--device", "cpu"]
         with subprocess.Popen([CLSAS, "eval", *heavy], stdout=subprocess.PIPE, stderr=other_end) as process:
             os.close(other_end)
             shown = os.read(terminal, 1000)

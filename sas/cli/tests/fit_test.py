@@ -21,6 +21,10 @@ class Fit(CommandTest):
         self.assertEqual((result["file"], result["points"], result["warnings"]), (str(SPHERES), 120, []))
         self.assertRegex(self.clsas(*FIT, "--data", SPHERES).stdout, r"radius +8[45]\.\d+ +0\.\d+")
 
+    def test_values_may_follow_the_files(self):
+        after = self.clsas("fit", "sphere", "--data", SPHERES, *FIT[2:])
+        self.assertEqual(after.stdout, self.clsas(*FIT, "--data", SPHERES).stdout)
+
     def test_a_bad_file_gets_its_row_and_the_rest_go_on(self):
         awkward = '=sum(1,"2").dat'
         shutil.copy(SPHERES, self.folder / awkward)
@@ -38,7 +42,7 @@ class Fit(CommandTest):
                 ("fit sphere --data data", 2, "--free"),
                 ("fit sphere --data data --free radius=9:1", 2, "less than"),
                 ("fit sphere --data data --free radius=9", 2, "LOW:HIGH"),
-                ("fit sphere --data data sld=2.5 --free radius", 2, "before the options"),
+                ("fit sphere --data sld=2.5 --free radius", 2, "no file"),
                 ("fit sphere --data data --free radius --starts 0", 2, "whole number"),
                 ("fit sphere --data data data --free radios", 1, "radius"),
                 ("fit sphere --data data --free radius --dataset 1", 1, "no data set 1"),

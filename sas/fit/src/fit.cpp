@@ -95,11 +95,12 @@ void warn_of_parameter(const Variable& variable, const FittedParameter& fitted, 
             fmt::format("{} is at its {} bound, {}", name, value <= variable.low ? "lower" : "upper", value));
     }
     // An angle or a background may well be near 0, but an amount smaller than its error has not been measured.
-    const bool is_amount = variable.low >= 0 && !variable.is_angle && variable.role != Role::Background;
+    const bool is_amount =
+        variable.role == Role::Scale || (variable.role == Role::Shape && variable.low >= 0 && !variable.is_angle);
     if (std::isinf(error)) {
         warnings.push_back(fmt::format(
             "{} is not determined by the data: it has no effect, or other free parameters make up for it", name));
-    } else if (!at_bound && (error > variable.high - variable.low || (is_amount && error > value))) {
+    } else if (!at_bound && (error > variable.high - variable.low || (is_amount && error > std::abs(value)))) {
         warnings.push_back(fmt::format("{} is not determined by the data: it is {:.3g} +- {:.2g}", name, value, error));
     }
 }
