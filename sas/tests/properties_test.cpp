@@ -110,7 +110,7 @@ public:
         }
         Numbers average(q.size());
         for (const Result& view : evaluator(name_, circles).evaluate_many(views)) {
-            REQUIRE(view.error == "");
+            if (!view.error.empty()) FAIL(view.error);
             for (std::size_t pixel = 0; pixel < view.intensity.size(); ++pixel) {
                 const double weight = rings[pixel % rings.size()].weight / static_cast<double>(turns);
                 average[pixel / rings.size()] += weight * view.intensity[pixel];

@@ -14,6 +14,7 @@ typedef scalar sasmodels_double;
 
 #define sasmodels_USE_OPENCL
 #define sasmodels_USE_GPU
+#define sasmodels_int32_t int
 #define sasmodels_constant __constant
 #define sasmodels_pconstant __constant
 #define sasmodels_inline  // a C99 inline function has no definition to call unless it is inlined
@@ -37,6 +38,7 @@ typedef scalar sasmodels_double;
 #define sasmodels_expm1(x) expm1(SAS_NUMBER(x))
 #define sasmodels_fabs(x) fabs(SAS_NUMBER(x))
 #define sasmodels_floor(x) floor(SAS_NUMBER(x))
+#define sasmodels_ilogb(x) ilogb(SAS_NUMBER(x))
 #define sasmodels_isfinite(x) isfinite(SAS_NUMBER(x))
 #define sasmodels_isinf(x) isinf(SAS_NUMBER(x))
 #define sasmodels_isnan(x) isnan(SAS_NUMBER(x))
@@ -63,12 +65,15 @@ typedef scalar sasmodels_double;
 #define sasmodels_fmin(x, y) fmin(SAS_NUMBER(x), SAS_NUMBER(y))
 #define sasmodels_fmod(x, y) fmod(SAS_NUMBER(x), SAS_NUMBER(y))
 #define sasmodels_hypot(x, y) hypot(SAS_NUMBER(x), SAS_NUMBER(y))
+#define sasmodels_nextafter(x, y) nextafter(SAS_NUMBER(x), SAS_NUMBER(y))
 #define sasmodels_remainder(x, y) remainder(SAS_NUMBER(x), SAS_NUMBER(y))
 #define sasmodels_fma(x, y, z) fma(SAS_NUMBER(x), SAS_NUMBER(y), SAS_NUMBER(z))
 #define sasmodels_frexp(x, exponent) frexp(SAS_NUMBER(x), exponent)
 #define sasmodels_ldexp(x, exponent) ldexp(SAS_NUMBER(x), (int)(exponent))
+#define sasmodels_scalbn(x, exponent) sasmodels_ldexp(x, exponent)
 #define sasmodels_modf(x, whole) modf(SAS_NUMBER(x), whole)
 #define sasmodels_nearbyint(x) sasmodels_rint(x)
+#define sasmodels_lrint(x) ((long)sasmodels_rint(x))
 #define sasmodels_lround(x) ((long)sasmodels_round(x))
 #define sasmodels_abs(n) ((int)abs((int)(n)))
 
