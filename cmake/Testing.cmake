@@ -8,6 +8,12 @@ target_link_libraries(clprog_test_main PUBLIC Catch2::Catch2)
 target_compile_options(clprog_test_main PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 clprog_warnings(clprog_test_main)
 
+# CTest reads this before it starts any test.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/TestEnvironment.cmake @ONLY CONTENT [[
+set(ENV{LSAN_OPTIONS} "suppressions='@PROJECT_SOURCE_DIR@/tests/support/leaks.supp':print_suppressions=0:$ENV{LSAN_OPTIONS}")
+]])
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${PROJECT_BINARY_DIR}/TestEnvironment.cmake)
+
 # clprog_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [LABELS <label>...])
 #
 # One executable and one CTest test, both called <name>. Its sources include "support/catch.hpp".

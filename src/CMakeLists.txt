@@ -12,6 +12,4 @@ clprog_install(clprog HEADERS ../include DEPENDS OpenCL Threads)
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.h)
 clprog_embed(clprog FUNCTION clprog::detail::kernel_headers BASE_DIR ../kernels FILES ${headers})
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/CMakeLists.txt)
-    include(cuda/CMakeLists.txt)
-endif()
+include(cuda/CMakeLists.txt)

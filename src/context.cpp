@@ -70,7 +70,10 @@ ContextState::ContextState(const Device& device)
     : device_(device),
       properties_(device_.properties()),
       queue_(own(Internals::state(device)->open())),
-      staging_(*queue_) {}
+      staging_(*queue_) {
+    // Made after any thread-local of the driver's (Oclgrind has one), this watcher is destroyed before it.
+    thread_local const ExitWatcher watcher;
+}
 
 void ContextState::drain() const noexcept {
     try {

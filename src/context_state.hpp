@@ -9,6 +9,7 @@
 #include "backend.hpp"
 #include "compiled_program.hpp"
 #include "counters.hpp"
+#include "pinned_ranges.hpp"
 #include "process.hpp"
 #include "staging.hpp"
 
@@ -25,6 +26,7 @@ public:
     [[nodiscard]] const DeviceProperties& properties() const { return properties_; }
     [[nodiscard]] backend::Queue& queue() const { return *queue_; }
     [[nodiscard]] Staging& staging() { return staging_; }
+    [[nodiscard]] PinnedRanges& pinned() { return pinned_; }
     [[nodiscard]] Counters& counters() { return counters_; }
     [[nodiscard]] Statistics statistics();
 
@@ -40,6 +42,7 @@ private:
     const DeviceProperties& properties_;
     Owned<backend::Queue> queue_;  // before its objects, so that it is destroyed after them
     Staging staging_;
+    PinnedRanges pinned_;
     Counters counters_;
     std::mutex cache_mutex_;
     std::vector<std::shared_ptr<CompiledProgram>> cache_;

@@ -20,7 +20,7 @@ constexpr Scalar scalars[] = {{"char", Signed, 1},     {"uchar", Unsigned, 1}, {
 
 constexpr std::size_t stored_lanes(std::size_t lanes) { return lanes == 3 ? 4 : lanes; }
 
-std::string lane_suffix(int lanes) { return lanes == 1 ? "" : std::to_string(lanes); }
+std::string lane_suffix(std::size_t lanes) { return lanes == 1 ? "" : std::to_string(lanes); }
 
 // IEEE 754 binary16.
 constexpr int half_fraction_bits = 10;
@@ -61,7 +61,7 @@ std::optional<DataType> DataType::named(std::string_view name) {
     if (name == "void") return DataType{};
     for (const Scalar& scalar : scalars) {
         if (!name.starts_with(scalar.name)) continue;
-        for (const int count : {1, 2, 3, 4, 8, 16}) {
+        for (const std::size_t count : {1U, 2U, 3U, 4U, 8U, 16U}) {
             if (name.substr(scalar.name.size()) != lane_suffix(count)) continue;
             return DataType{scalar.kind, static_cast<std::uint8_t>(count), scalar.size * stored_lanes(count)};
         }

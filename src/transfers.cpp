@@ -10,8 +10,18 @@ Transfers::~Transfers() {
     if (in_flight_) context_.drain();
 }
 
-bool Transfers::faster_through_pinned(std::size_t bytes) const {
-    return bytes <= Staging::block_size && !context_.properties().shares_host_memory;
+bool Transfers::pageable(const HostArray& array) const {
+    return !context_.properties().shares_host_memory && !context_.pinned().contains(array.data);
+}
+
+Transfers::Route Transfers::upload_route(const HostArray& from) const {
+    const bool small = from.bytes() <= Staging::max_write;
+    if (completion_ == Completion::Never || from.gather != nullptr) return small ? Route::Staged : Route::Blocking;
+    if (completion_ == Completion::Later) return small ? Route::Staged : Route::InPlace;
+    if (!pageable(from)) return Route::InPlace;
+    // NVIDIA's driver moves a large pageable array faster when it may block.
+    if (from.bytes() >= std::size_t{4} << 20) return Route::Blocking;
+    return from.bytes() <= Staging::block_size ? Route::Staged : Route::InPlace;
 }
 
 void Transfers::upload(const HostArray& from, DeviceMemory& to) {
@@ -22,13 +32,12 @@ void Transfers::upload(const HostArray& from, DeviceMemory& to) {
     if (bytes == 0) return;
 
     const void* data = gathered.empty() ? from.data : gathered.data();
-    const bool outlives_transfer = gathered.empty() && completion_ != Completion::Never;
-    const bool direct = outlives_transfer && completion_ == Completion::BeforeReturn && !faster_through_pinned(bytes);
-    if (bytes <= Staging::max_write && !direct) {
+    const Route route = upload_route(from);
+    if (route == Route::Staged) {
         context_.staging().write(*to.buffer(), data, bytes);
     } else {
-        in_flight_ = in_flight_ || outlives_transfer;
-        context_.queue().write(*to.buffer(), data, bytes, outlives_transfer ? Wait::No : Wait::Yes);
+        in_flight_ = in_flight_ || route == Route::InPlace;
+        context_.queue().write(*to.buffer(), data, bytes, route == Route::InPlace ? Wait::No : Wait::Yes);
     }
     uploaded_bytes_ += bytes;
     ++context_.counters().uploads;
@@ -39,7 +48,7 @@ void Transfers::download(const DeviceMemory& from, std::size_t offset, const Hos
     const std::size_t bytes = to.bytes();
     if (bytes == 0) return;
     void* landing = to.data;
-    if (faster_through_pinned(bytes)) {
+    if (bytes <= Staging::block_size && pageable(to)) {
         landing = deliveries_.emplace_back(Delivery{to, context_.staging().borrow(), {}}).landing();
     } else if (to.scatter != nullptr) {
         landing = deliveries_.emplace_back(Delivery{to, nullptr, std::vector<std::byte>(bytes)}).landing();

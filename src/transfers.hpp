@@ -40,7 +40,12 @@ private:
         [[nodiscard]] std::byte* landing() { return block ? block->data() : buffer.data(); }
     };
 
-    [[nodiscard]] bool faster_through_pinned(std::size_t bytes) const;
+    /// How an upload leaves the host: as a copy, from the array while the call goes on, or from it at once.
+    enum class Route { Staged, InPlace, Blocking };
+
+    [[nodiscard]] Route upload_route(const HostArray& from) const;
+    /// Whether a GPU would have to reach this array through the driver's own staging.
+    [[nodiscard]] bool pageable(const HostArray& array) const;
 
     ContextState& context_;
     Completion completion_;

@@ -92,7 +92,12 @@ public:
             throw BuildError("the compiler refuses the options " + detail::in_quotes(options), log_);
         }
         if (status != CL_BUILD_PROGRAM_FAILURE && log_.empty()) throw cl::Error(status, "clBuildProgram");
-        throw BuildError("the program does not build for " + device_.getInfo<CL_DEVICE_NAME>(), log_);
+        std::string summary = "the program does not build for " + device_.getInfo<CL_DEVICE_NAME>();
+        if (log_.find("Parsing error near '}'") != std::string::npos) {
+            summary +=
+                " (NVIDIA's assembler rejects its own compiler's output; if a kernel has no parameters, give it one)";
+        }
+        throw BuildError(summary, log_);
     }
 
     [[nodiscard]] void* native() const override { return program_(); }

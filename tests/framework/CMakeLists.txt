@@ -23,6 +23,7 @@ foreach(scenario exit fork early_fork no_driver)
     add_test(NAME process_${scenario} COMMAND process_scenarios ${scenario})
     set_tests_properties(process_${scenario} PROPERTIES LABELS framework TIMEOUT 300)
 endforeach()
+clprog_add_oclgrind_test(process_scenarios exit)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/no_drivers)
 set_tests_properties(process_no_driver PROPERTIES ENVIRONMENT_MODIFICATION
                      "OCL_ICD_VENDORS=set:${CMAKE_CURRENT_BINARY_DIR}/no_drivers;OCL_ICD_FILENAMES=unset:")

@@ -47,7 +47,7 @@ TEST_CASE("kernel_info gives each parameter as the compiler saw it") {
     const Program program = build(R"(
         #define REAL float
         typedef int index_t;
-        __kernel void zeta(void) {}
+        __kernel void zeta(int unused) {}
         __kernel void alpha(const unsigned int n, __global const REAL* restrict in, __constant index_t* table,
                             __local float4* tile, __global volatile int* counter) {}
     )");
@@ -62,7 +62,17 @@ TEST_CASE("kernel_info gives each parameter as the compiler saw it") {
     CHECK(info.preferred_work_group_multiple >= 1);
     CHECK(info.max_work_group_size >= info.preferred_work_group_multiple);
     CHECK(info.max_work_group_size <= program.device().properties().max_work_group_size);
-    program.declare("zeta")(Grid{1});
+}
+
+TEST_CASE("a kernel may have no parameters, or else the error says so") {
+    try {
+        const Program program = build("__kernel void idle(void) {}");
+        program.declare("idle")(Grid{1});
+        CHECK(program.context().statistics().launches == 1);
+    } catch (const BuildError& error) {
+        CHECK(choose_device().properties().platform == "NVIDIA CUDA");
+        CHECK_THAT(error.what(), ContainsSubstring("no parameters"));
+    }
 }
 
 TEST_CASE("a declaration must agree with the kernel") {
