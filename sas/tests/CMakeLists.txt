@@ -25,3 +25,5 @@ target_compile_definitions(sas_engine_test PRIVATE CLPROG_DOCS="${PROJECT_SOURCE
 
 clprog_add_test(sas_kernel_forms_test SOURCES kernel_forms_test.cpp LIBRARIES clprog::sas LABELS sas)
 clprog_add_oclgrind_test(sas_kernel_forms_test)
+
+clprog_add_doc_test(sas_evaluation_page ../../docs/evaluation.md LIBRARIES clprog::sas LABELS sas)
