@@ -6,27 +6,18 @@ Prints a Markdown table and a summary. sasmodels picks its own device: see SAS_O
 """
 
 import argparse
-import json
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-from sasmodels import core, data
-from sasmodels.direct_model import DirectModel
+from sasmodels import core
+from timing import Workload, add_options, run_clsas, time_clsas, time_sasmodels
 
 Q_LOG = (0.001, 0.5, 200)
 Q = np.geomspace(*Q_LOG)
 WRONG = 1e-3  # relative difference from the converged curve past which sasmodels' answer counts as wrong
 SLOW_MS = 1.0  # the geometric mean covers the models that take sasmodels longer than this
-MOST_RUNS = 200
-
-Workload = dict[str, Any]
 
 
 @dataclass
@@ -65,41 +56,12 @@ def workload(model: str) -> Workload:
     return {"id": model, "model": model, "q_log": Q_LOG, "pars": pars, "vary": name}
 
 
-def run_clsas(options: argparse.Namespace, command: str, content: Any, *arguments: str) -> Any:
-    """Gives `clsas COMMAND` a file with this JSON, and returns the one line that it answers."""
-    device = ["--device", options.device] if options.device else []
-    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
-        file.write(json.dumps(content) + "\n")
-        file.flush()
-        call = [options.clsas, command, file.name, "--precision", options.precision, *device, *arguments]
-        done = subprocess.run(call, capture_output=True, text=True, check=False)
-    answer = json.loads(done.stdout) if done.stdout.strip() else {"error": done.stderr.strip()}
-    if "error" in answer:
-        raise RuntimeError(f"clsas {command}: {answer['error']}")
-    return answer
-
-
-def time_peer(work: Workload, options: argparse.Namespace) -> tuple[float, Any]:
-    """sasmodels' median time in ms, and its curve."""
-    model = core.load_model(work["model"], dtype=options.precision)
-    evaluate = DirectModel(data.empty_data1D(Q, resolution=0.0), model)
-    pars = work["pars"] | {"background": 0}
-    curve = evaluate(**pars)
-    times: list[float] = []
-    while not times or (sum(times) < options.seconds and len(times) < MOST_RUNS):
-        nudged = pars | {work["vary"]: pars[work["vary"]] * (1 + 1e-4 * (len(times) + 1))}
-        start = time.perf_counter()
-        evaluate(**nudged)
-        times.append(time.perf_counter() - start)
-    return 1e3 * statistics.median(times), curve
-
-
 def measure(model: str, options: argparse.Namespace) -> Row:
     work = workload(model)
     case = {"id": model, "model": model, "pars": work["pars"] | {"background": 0}, "q": Q.tolist()}
     ours = np.array(run_clsas(options, "batch", case)["I"])
-    ours_ms = run_clsas(options, "bench", [work], "--seconds", str(options.seconds))["median_ms"]
-    peer_ms, theirs = time_peer(work, options)
+    ours_ms = time_clsas(work, options)
+    peer_ms, theirs = time_sasmodels(work, options)
     # Measuring against the largest neighbour keeps a deep minimum from counting as a fault.
     envelope = np.lib.stride_tricks.sliding_window_view(np.pad(np.abs(ours), 2, mode="edge"), 5).max(axis=1)
     return Row(model, ours_ms, peer_ms, float(np.max(np.abs(theirs - ours) / np.maximum(envelope, 1e-300))))
@@ -124,10 +86,7 @@ def summary(rows: list[Row]) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("models", nargs="*", help="models to time (default: all)")
-    parser.add_argument("--clsas", default=str(Path(__file__).resolve().parent.parent / "build" / "bin" / "clsas"))
-    parser.add_argument("--device", help="for clsas")
-    parser.add_argument("--precision", choices=["single", "double"], default="double")
-    parser.add_argument("--seconds", type=float, default=0.5, help="time that each program spends on each model")
+    add_options(parser)
     options = parser.parse_args()
 
     print("| Model | sasmodels (ms) | clsas (ms) | Times faster | Difference |\n|---|--:|--:|--:|---|")
