@@ -54,16 +54,17 @@ Value apply(const Token& operation, Value a, Value b) {
     const bool is_unsigned = a.is_unsigned || b.is_unsigned;
     const bool is_defined = a.is_defined && b.is_defined;
     const auto number = [&](std::uint64_t bits) { return Value{bits, is_unsigned, is_defined}; };
-    const auto order = is_unsigned ? a.bits <=> b.bits : a.as_signed() <=> b.as_signed();
+    const bool is_equal = a.bits == b.bits;
+    const bool is_less = is_unsigned ? a.bits < b.bits : a.as_signed() < b.as_signed();
 
     if (operation == "||") return truth(a.bits != 0 || b.bits != 0, a.bits != 0 ? a.is_defined : is_defined);
     if (operation == "&&") return truth(a.bits != 0 && b.bits != 0, a.bits == 0 ? a.is_defined : is_defined);
-    if (operation == "==") return truth(std::is_eq(order), is_defined);
-    if (operation == "!=") return truth(std::is_neq(order), is_defined);
-    if (operation == "<") return truth(std::is_lt(order), is_defined);
-    if (operation == ">") return truth(std::is_gt(order), is_defined);
-    if (operation == "<=") return truth(std::is_lteq(order), is_defined);
-    if (operation == ">=") return truth(std::is_gteq(order), is_defined);
+    if (operation == "==") return truth(is_equal, is_defined);
+    if (operation == "!=") return truth(!is_equal, is_defined);
+    if (operation == "<") return truth(is_less, is_defined);
+    if (operation == ">") return truth(!is_less && !is_equal, is_defined);
+    if (operation == "<=") return truth(is_less || is_equal, is_defined);
+    if (operation == ">=") return truth(!is_less, is_defined);
     if (operation == "|") return number(a.bits | b.bits);
     if (operation == "^") return number(a.bits ^ b.bits);
     if (operation == "&") return number(a.bits & b.bits);

@@ -19,7 +19,7 @@ void sort_members(std::vector<TokenSpan>& elements, const Declarations& declarat
     for (const auto& members : declarations.structs) {
         const auto position = [&](TokenSpan element) { return std::ranges::find(members, peek(element, 1).text); };
         if (std::ranges::all_of(elements, [&](TokenSpan element) { return position(element) != members.end(); })) {
-            std::ranges::stable_sort(elements, {}, position);
+            std::ranges::sort(elements, {}, position);
             return;
         }
     }

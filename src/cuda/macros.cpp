@@ -69,7 +69,8 @@ void Macros::define(TokenSpan definition) {
         macro.takes_arguments = true;
         for (const TokenSpan parameter : split(enclosed(definition, 1), ",")) {
             const bool is_ellipsis = !parameter.empty() && parameter.size() <= 2 && parameter.back() == "...";
-            if (macro.is_variadic || !(is_ellipsis || (parameter.size() == 1 && parameter[0].is_identifier()))) {
+            const bool is_name = parameter.size() == 1 && parameter[0].is_identifier();
+            if (macro.is_variadic || (!is_ellipsis && !is_name)) {
                 fail_at(definition[0], concat("macro ", definition[0].text, " has a malformed parameter list"));
             }
             macro.is_variadic = is_ellipsis;
@@ -118,7 +119,8 @@ std::vector<Tokens> Macros::take_arguments(Input& input, const Token& name, cons
         Token token = input.take();
         if (token == "(") ++depth;
         if (token == ")" && --depth < 0) break;
-        if (token == "," && depth == 0 && !(macro.is_variadic && arguments.size() == expected)) {
+        const bool takes_the_rest = macro.is_variadic && arguments.size() == expected;
+        if (token == "," && depth == 0 && !takes_the_rest) {
             arguments.emplace_back();
         } else {
             arguments.back().push_back(std::move(token));
