@@ -1,7 +1,5 @@
 #include "cuda/queue.hpp"
 
-#include <bit>
-
 #include "concat.hpp"
 #include "cuda/module.hpp"
 #include "cuda/stream.hpp"
@@ -14,7 +12,7 @@ namespace {
 
 using backend::Wait;
 
-CUdeviceptr address_of(const backend::Buffer& buffer) { return std::bit_cast<CUdeviceptr>(buffer.native()); }
+CUdeviceptr address_of(const backend::Buffer& buffer) { return reinterpret_cast<CUdeviceptr>(buffer.native()); }
 
 class Buffer final : public backend::Buffer {
 public:
@@ -29,7 +27,8 @@ public:
         driver().free(address_);
     }
 
-    [[nodiscard]] void* native() const override { return std::bit_cast<void*>(address_); }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the host never follows this pointer
+    [[nodiscard]] void* native() const override { return reinterpret_cast<void*>(address_); }
 
 private:
     Stream& stream_;
