@@ -175,7 +175,8 @@ private:
         for (const double size : inner) outer /= count_of(size);
         double& longest = *std::ranges::max_element(inner, {}, count_of);
         const bool alone = std::ranges::count_if(inner, [](double size) { return size >= 0; }) == 1;
-        const bool idle = 2 * outer * demand_.jobs <= occasion_.jobs_wanted;
+        // In an average, only the highest q have all these jobs, and their workers would finish last.
+        const bool idle = outer * demand_.jobs <= (demand_.rings > 0 ? 2 : 0.5) * occasion_.jobs_wanted;
         if (idle && (alone || count_of(longest) > 256)) {
             outer *= count_of(longest);
             longest = -1;
