@@ -35,11 +35,7 @@ std::size_t rank_in(MPI_Comm group) {
 }
 
 // MPI's own waits spin, which would take a core from the ranks that are still computing on it.
-void wait_idly(MPI_Request& request) {
-    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;) {
-        std::this_thread::sleep_for(std::chrono::microseconds(200));
-    }
-}
+void rest() { std::this_thread::sleep_for(std::chrono::microseconds(200)); }
 
 }  // namespace
 
@@ -65,15 +61,14 @@ Cluster::~Cluster() {
 void Cluster::send_to_first(const std::string& message) const {
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Isend(message.data(), static_cast<int>(message.size()), MPI_CHAR, 0, 0, MPI_COMM_WORLD, &request);
-    wait_idly(request);
+    for (int done = 0; MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;) rest();
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 std::string Cluster::receive_from(std::size_t sender) const {
     const int source = static_cast<int>(sender);
     MPI_Status status;
-    for (int ready = 0; MPI_Iprobe(source, 0, MPI_COMM_WORLD, &ready, &status) == MPI_SUCCESS && ready == 0;) {
-        std::this_thread::sleep_for(std::chrono::microseconds(200));
-    }
+    for (int ready = 0; MPI_Iprobe(source, 0, MPI_COMM_WORLD, &ready, &status) == MPI_SUCCESS && ready == 0;) rest();
     int length = 0;
     MPI_Get_count(&status, MPI_CHAR, &length);
     std::string message(static_cast<std::size_t>(length), '\0');

@@ -107,7 +107,7 @@ std::string curve_block(const sas::DataSet& data, std::span<const double> model,
     const auto residual = residuals(data, model);
     std::vector<std::size_t> order(abscissa.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return abscissa[i]; });
+    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(abscissa[i], i); });
     std::string block = "$curve << END\n";
     for (const std::size_t i : order) {
         block += fmt::format("{:e} {:e}", abscissa[i], model[i]);
