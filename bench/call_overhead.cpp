@@ -71,6 +71,7 @@ std::function<void(int)> with_clhpp(const ByHand& hand, std::span<int> values, b
     const cl::Buffer buffer(hand.context, CL_MEM_READ_WRITE, values.size_bytes());
     cl::Kernel kernel(hand.program, "bump");
     kernel.setArg(1, buffer);
+    // NOLINTNEXTLINE(bugprone-exception-escape): moving the closure retains handles, which cannot fail
     return [=](int by) mutable {
         queue.enqueueWriteBuffer(buffer, blocking_upload, 0, values.size_bytes(), values.data());
         kernel.setArg(0, by);
@@ -85,6 +86,7 @@ std::function<void(int)> with_boost(const ByHand& hand, std::span<int> values) {
     const boost::compute::buffer buffer(queue.get_context(), values.size_bytes());
     boost::compute::kernel kernel(boost::compute::program(hand.program()), "bump");
     kernel.set_arg(1, buffer);
+    // NOLINTNEXTLINE(bugprone-exception-escape): as above
     return [=](int by) mutable {
         queue.enqueue_write_buffer_async(buffer, 0, values.size_bytes(), values.data());
         kernel.set_arg(0, by);

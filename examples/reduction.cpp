@@ -1,6 +1,4 @@
 // Sums an array with a tree in local memory, one partial sum for each work-group.
-#include <algorithm>
-#include <bit>
 #include <clprog/clprog.hpp>
 #include <cstdint>
 #include <iostream>
@@ -31,7 +29,8 @@ int main() try {
     std::iota(values.begin(), values.end(), 1);
 
     // The tree needs a power of two.
-    const std::size_t group = std::bit_floor(std::min<std::size_t>(256, partial_sums.info().max_work_group_size));
+    std::size_t group = 256;
+    while (group > 1 && group > partial_sums.info().max_work_group_size) group /= 2;
     std::vector<std::uint64_t> sums((count + group - 1) / group);
     partial_sums(Grid{count}.local(group).round_up(), count, values, group, sums);
 

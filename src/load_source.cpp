@@ -123,7 +123,7 @@ private:
         std::vector<fs::path> folders(include_dirs_.begin(), include_dirs_.end());
         if (local) folders.insert(folders.begin(), includer.parent_path());
         for (const fs::path& folder : folders) {
-            const fs::path candidate = folder / operand.substr(1, end - 1);
+            fs::path candidate = folder / operand.substr(1, end - 1);
             std::error_code missing;
             if (fs::is_regular_file(candidate, missing)) return candidate;
         }
