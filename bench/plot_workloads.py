@@ -10,7 +10,7 @@ from typing import Any
 from matplotlib import pyplot
 
 Run = list[dict[str, Any]]
-SERIES = {
+SERIES: dict[str, dict[str, Any]] = {
     "sasmodels": {"marker": "s", "color": "#d95f02"},
     "clsas": {"marker": "o", "color": "#1b6ca8"},
     "floor": {"marker": "|", "color": "black", "s": 160},
