@@ -9,8 +9,7 @@ scalar radius_effective(int mode, const Parameters* p) {
 }
 
 Terms cross_section(real qab, const Parameters* p) {
-    return terms(1e-2 * (p->sld_core - p->sld_shell) * disc_transform(qab, p->radius),
-                 1e-2 * (p->sld_shell - p->sld_solvent) * disc_transform(qab, outer_radius(p)));
+    return terms(disc_transform(qab, p->radius), disc_transform(qab, outer_radius(p)));
 }
 
 Terms axis(real qc, const Parameters* p) {

@@ -10,7 +10,7 @@ scalar radius_effective(int mode, const Parameters* p) {
     return ellipsoid_radius_effective(mode, equatorial(p), equatorial(p), polar(p));
 }
 
-real amplitude(real qab, real qc, const Parameters* p) {
-    return 1e-2 * ((p->sld_core - p->sld_shell) * spheroid_transform(qab, qc, p->radius_equat_core, polar_core(p)) +
-                   (p->sld_shell - p->sld_solvent) * spheroid_transform(qab, qc, equatorial(p), polar(p)));
+Terms amplitude(real qab, real qc, const Parameters* p) {
+    return terms(spheroid_transform(qab, qc, p->radius_equat_core, polar_core(p)),
+                 spheroid_transform(qab, qc, equatorial(p), polar(p)));
 }

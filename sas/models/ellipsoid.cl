@@ -7,5 +7,5 @@ scalar radius_effective(int mode, const Parameters* p) {
 }
 
 real amplitude(real qab, real qc, const Parameters* p) {
-    return 1e-2 * (p->sld - p->sld_solvent) * spheroid_transform(qab, qc, p->radius_equatorial, p->radius_polar);
+    return spheroid_transform(qab, qc, p->radius_equatorial, p->radius_polar);
 }

@@ -33,4 +33,4 @@ real cross_section(real qa, real qb, const Parameters* p) {
     return ellipse_transform(qa, qb, p->radius_minor, radius_major(p));
 }
 
-real axis(real qc, const Parameters* p) { return 1e-2 * (p->sld - p->sld_solvent) * segment_transform(qc, p->length); }
+real axis(real qc, const Parameters* p) { return segment_transform(qc, p->length); }

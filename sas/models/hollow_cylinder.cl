@@ -19,4 +19,4 @@ real cross_section(real qab, const Parameters* p) {
     return 2 * PI * circles;
 }
 
-real axis(real qc, const Parameters* p) { return 1e-2 * (p->sld - p->sld_solvent) * segment_transform(qc, p->length); }
+real axis(real qc, const Parameters* p) { return segment_transform(qc, p->length); }

@@ -9,6 +9,4 @@ real along_a(real qa, const Parameters* p) { return segment_transform(qa, p->len
 
 real along_b(real qb, const Parameters* p) { return segment_transform(qb, p->length_b); }
 
-real along_c(real qc, const Parameters* p) {
-    return 1e-2 * (p->sld - p->sld_solvent) * segment_transform(qc, p->length_c);
-}
+real along_c(real qc, const Parameters* p) { return segment_transform(qc, p->length_c); }

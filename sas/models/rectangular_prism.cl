@@ -2,6 +2,4 @@ real along_a(real qa, const Parameters* p) { return segment_transform(qa, p->len
 
 real along_b(real qb, const Parameters* p) { return segment_transform(qb, length_b(p)); }
 
-real along_c(real qc, const Parameters* p) {
-    return 1e-2 * (p->sld - p->sld_solvent) * segment_transform(qc, length_c(p));
-}
+real along_c(real qc, const Parameters* p) { return segment_transform(qc, length_c(p)); }

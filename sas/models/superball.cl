@@ -53,5 +53,5 @@ real amplitude(real qa, real qb, real qc, const Parameters* p) {
     const scalar radius = 0.5 * p->length_a;
     const scalar phase = fabs(radius) * sqrt(largest_lane(square(qa) + square(qb) + square(qc)));
     const real shape = octant(radius * qa, radius * qb, radius * qc, superellipse_arc(exponent(p), phase));
-    return 1e-2 * (p->sld - p->sld_solvent) * cube(p->length_a) * shape;
+    return cube(p->length_a) * shape;
 }

@@ -9,5 +9,5 @@ scalar radius_effective(int mode, const Parameters* p) {
 real amplitude(real qa, real qb, real qc, const Parameters* p) {
     const real phase =
         sqrt(square(qa * p->radius_equat_minor) + square(qb * p->radius_equat_major) + square(qc * p->radius_polar));
-    return 1e-2 * (p->sld - p->sld_solvent) * form_volume(p) * sphere_shape(phase);
+    return form_volume(p) * sphere_shape(phase);
 }

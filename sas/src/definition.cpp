@@ -79,9 +79,13 @@ public:
 
     std::optional<Formula> formula(const std::string& key, std::span<const std::string> variables) {
         const auto source = get<std::string>(key);
-        if (!source) return std::nullopt;
+        return source ? std::optional(parse(key, *source, variables)) : std::nullopt;
+    }
+
+    [[nodiscard]] Formula parse(const std::string& key, const std::string& source,
+                                std::span<const std::string> variables) const {
         try {
-            return Formula(*source, variables);
+            return {source, variables};
         } catch (const ModelError& error) {
             fail(key, fmt::format("is not a formula: {}", error.what()));
         }
@@ -247,6 +251,22 @@ void read_formulae(Fields& fields, const Words& names, Definition& model) {
     }
 }
 
+void read_contrasts(Fields& fields, const Words& names, Definition& model) {
+    const auto texts = fields.list<std::string>("contrasts");
+    if (!texts) return;
+    if (model.form != Form::Amplitude || model.language == Language::Sasmodels || texts->size() != model.terms) {
+        fields.fail("contrasts", "must have one formula for each term of an amplitude");
+    }
+    for (const auto& text : *texts) {
+        const Formula& contrast = model.contrasts.emplace_back(fields.parse("contrasts", text, names));
+        for (std::size_t row = 0; row < names.size(); ++row) {
+            if (contrast.reads(row) && (model.rows[row].length > 1 || model.rows[row].info.dispersible)) {
+                fields.fail("contrasts", fmt::format("cannot read '{}', which is a vector or dispersible", names[row]));
+            }
+        }
+    }
+}
+
 void check_parameters(const Fields& fields, const Words& names, const Definition& model) {
     Words angles;
     for (const std::size_t slot : model.angles) angles.push_back(model.slots[slot].info.name);
@@ -332,6 +352,7 @@ Definition parse_definition(const std::string& name, const std::string& origin, 
     check_parameters(fields, names, model);
     read_factors(fields, origin, names, model);
     read_formulae(fields, names, model);
+    read_contrasts(fields, names, model);
     model.bounded = fields.get<bool>("bounded").value_or(model.form == Form::Amplitude) && model.extent;
     model.hollow = fields.get<bool>("hollow").value_or(model.hollow);
     model.magnetic = fields.get<bool>("magnetic").value_or(true) && !model.slds.empty();

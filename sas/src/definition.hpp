@@ -61,6 +61,7 @@ struct Definition {
     std::optional<std::vector<std::string>> failures{};  // present if the model has a set-up step
     std::vector<Factor> factors{};                       // at least one
     std::size_t terms = 1;
+    std::vector<Formula> contrasts{};  // one for each term, or none
 
     std::vector<Declaration> rows{};
     std::vector<Slot> slots{};

@@ -6,6 +6,7 @@
 #include <array>
 #include <clprog/sas/error.hpp>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numbers>
 
@@ -21,8 +22,8 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double least_positive_size = 1e-8;
 constexpr std::size_t most_recent_nodes = 200'000;
 
-constexpr std::array<std::size_t, 17> rung_orders{4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56, 64};
-// F² grows as up to the sixth power of a size, and that polynomial uses three of a rule's nodes.
+constexpr std::array<std::size_t, 18> rung_orders{4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56, 64};
+// F² grows as up to the sixth power of a size. However wide the distribution, that uses three of a rule's nodes.
 constexpr std::size_t polynomial_nodes = 3;
 
 constexpr std::size_t panel_order = 16;
@@ -151,9 +152,11 @@ Recipe recipe_for(const Spread& spread, const ParameterInfo& info, const Distrib
 
 }  // namespace
 
-const Rule& Ladder::rule_for(double frequency) const {
-    return std::find_if(rungs.begin(), rungs.end() - 1, [&](const Rung& rung) { return frequency <= rung.frequency; })
-        ->rule;
+const Rule& Ladder::rule_for(double frequency, double growth) const {
+    const auto serves = [&](const Rung& rung) {
+        return frequency <= rung.frequency || frequency + growth <= rung.with_growth;
+    };
+    return std::find_if(rungs.begin(), rungs.end() - 1, serves)->rule;
 }
 
 Distribution Distributions::get(const Spread& spread, const ParameterInfo& info, double value, double frequency,
@@ -209,10 +212,11 @@ Ladder Distributions::build(const Recipe& recipe, const std::string& name) const
     const OrthogonalPolynomials polynomials(points, std::min(rung_orders.back(), points.size() * 4 / 5));
     for (const std::size_t order : rung_orders) {
         if (order > polynomials.order()) break;
-        ladder.rungs.push_back(
-            {polynomials.resolved_frequency(order - polynomial_nodes, tolerance_ / 20), polynomials.gauss_rule(order)});
+        ladder.rungs.push_back({polynomials.resolved_frequency(order - polynomial_nodes, tolerance_ / 20),
+                                polynomials.resolved_frequency(order, tolerance_ / 20), polynomials.gauss_rule(order)});
     }
-    ladder.rungs.push_back({infinity, std::move(points)});
+    ladder.rungs.push_back({infinity, infinity, std::move(points)});
+    for (auto& rung : ladder.rungs) std::ranges::stable_sort(rung.rule, std::greater{}, &Node::weight);
     return ladder;
 }
 

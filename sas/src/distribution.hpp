@@ -14,14 +14,15 @@ namespace clprog::sas::detail {
 /// A short Gauss rule sums a slowly varying function as well as the whole list does.
 struct Ladder {
     struct Rung {
-        double frequency = 0;  // the fastest oscillation that it resolves, in radians for each width
-        Rule rule{};
+        double frequency = 0;    // the fastest oscillation that it resolves, in radians for each width
+        double with_growth = 0;  // the same, if that includes the rate at which the function's size grows
+        Rule rule{};             // heaviest first, which keeps a running mean stable
     };
 
     std::vector<Rung> rungs{};  // the last is the whole list, and serves any frequency
     Interval range{};
 
-    [[nodiscard]] const Rule& rule_for(double frequency) const;
+    [[nodiscard]] const Rule& rule_for(double frequency, double growth) const;
     [[nodiscard]] const Rule& whole() const { return rungs.back().rule; }
 };
 

@@ -30,12 +30,14 @@ std::size_t add_ladder(StagePlan& stage, const std::shared_ptr<const Ladder>& la
     const auto [place, is_new] = stage.ladders.try_emplace(ladder, stage.tables.size());
     if (!is_new) return place->second;
     std::size_t start = stage.tables.size() + SAS_RUNG_LENGTH * ladder->rungs.size();
-    for (const auto& [frequency, rule] : ladder->rungs) {
-        stage.tables.insert(stage.tables.end(), {frequency, as_number(start), as_number(rule.size())});
-        start += 2 * rule.size();
+    for (const auto& [frequency, with_growth, rule] : ladder->rungs) {
+        stage.tables.insert(stage.tables.end(), {frequency, with_growth, as_number(start), as_number(rule.size())});
+        start += SAS_NODE_LENGTH * rule.size();
     }
     for (const auto& rung : ladder->rungs) {
-        for (const auto& [x, weight] : rung.rule) stage.tables.insert(stage.tables.end(), {x, weight});
+        double so_far = 0;
+        for (const auto& [x, weight] : rung.rule)
+            stage.tables.insert(stage.tables.end(), {x, weight, weight / (so_far += weight)});
     }
     return place->second;
 }
@@ -108,7 +110,7 @@ private:
         const std::span<double> view = record_.subspan(view_start(model_));
         if (model_.magnetic) {
             write_spins(expression_, component_, settings_, view);
-            channels_ = view[SAS_VIEW_CHANNEL_COUNT];
+            if (model_.contrasts.empty()) channels_ = view[SAS_VIEW_CHANNEL_COUNT];
         }
         if (!is_jittered(model_, occasion_.pattern)) return;
         const double phase = occasion_.largest_q * extent_;
@@ -154,11 +156,13 @@ private:
         fields[SAS_SIZE_CENTRE] = distribution.centre;
         fields[SAS_SIZE_WIDTH] = distribution.width;
         fields[SAS_SIZE_STRETCH] = smooth ? stretch * distribution.width : 0;
+        // A table has no centre, and so no rate of growth to go by.
+        const double growth = fields[SAS_SIZE_GROWTH] = 6 * distribution.width / std::abs(distribution.centre);
         const bool whole_means = !smooth || record_[SAS_RECORD_RADIUS_MODE] > 0;
-        demand_.mean_points *= as_number((whole_means ? ladder.whole() : ladder.rule_for(0)).size());
+        demand_.mean_points *= as_number((whole_means ? ladder.whole() : ladder.rule_for(0, 1.001 * growth)).size());
         // The kernel rounds differently, and must not find a longer rule than is allowed for here.
         const double frequency = 1.001 * occasion_.largest_q * fields[SAS_SIZE_STRETCH];
-        return as_number((smooth ? ladder.rule_for(frequency) : ladder.whole()).size());
+        return as_number((smooth ? ladder.rule_for(frequency, 1.001 * growth) : ladder.whole()).size());
     }
 
     // Each factor sums over the longest of its own sizes, unless spreading that over idle workers is the better use.

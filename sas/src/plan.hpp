@@ -34,7 +34,7 @@ struct Occasion {
 /// The part of a plan that belongs to one model.
 struct StagePlan {
     std::size_t record_start = 0;
-    std::vector<double> tables{0, 1};
+    std::vector<double> tables{0, 1, 1};
     std::unordered_map<std::shared_ptr<const Ladder>, std::size_t> ladders{};  // where each starts in the tables
     Demand demand{};
     bool keeps_amplitude = false;

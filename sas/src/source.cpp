@@ -51,6 +51,7 @@ std::string switches(const Definition& model, const Variant& variant) {
            define("SAS_JITTERED", is_jittered(model, variant.pattern)) +
            define("SAS_TRIAXIAL", model.symmetry == Symmetry::Triaxial) +
            define("SAS_MAGNETIC", variant.pattern && model.magnetic) +
+           define("SAS_HAS_CONTRASTS", !model.contrasts.empty()) +
            define("SAS_STRUCTURE_FACTOR", model.info.structure_factor) +
            define("SAS_IS_AMPLITUDE", model.form == Form::Amplitude) +
            define("SAS_IS_AVERAGES", model.form == Form::Averages) + define("SAS_TERMS", model.terms) +
@@ -58,11 +59,17 @@ std::string switches(const Definition& model, const Variant& variant) {
            define("SAS_SLD_COUNT", model.slds.size()) + define("SAS_FACTOR_COUNT", model.factors.size());
 }
 
+// Where the table gives the contrasts, the source must not read an sld, so it cannot.
+bool is_hidden(const Definition& model, const ParameterInfo& info) {
+    return info.kind == ParameterKind::Sld && !model.contrasts.empty();
+}
+
 // What a model's source may use: Parameters, Terms and terms().
 std::string model_types(const Definition& model) {
-    std::string members = model.rows.empty() ? "    scalar none;\n" : "";
+    std::string members = "    scalar sas_never_empty;\n";
     for (std::size_t index = 0; index < model.rows.size(); ++index) {
         const Declaration& row = model.rows[index];
+        if (is_hidden(model, row.info)) continue;
         members += fmt::format("    {} {}{};\n", row.info.kind == ParameterKind::Sld ? "real" : "scalar",
                                model.member_name(index), row.length > 1 ? fmt::format("[{}]", row.length) : "");
     }
@@ -79,32 +86,51 @@ std::string model_types(const Definition& model) {
         members, join(arguments), assignments);
 }
 
+// How the table's formulae refer to each row.
+std::vector<std::string> spellings_of(const Definition& model) {
+    std::vector<std::string> spellings;
+    spellings.reserve(model.rows.size());
+    for (std::size_t row = 0; row < model.rows.size(); ++row) {
+        const auto sld = std::ranges::find(model.slds, model.rows[row].first_slot);
+        spellings.push_back(sld != model.slds.end() ? fmt::format("slds[{}]", sld - model.slds.begin())
+                                                    : "p->" + model.member_name(row));
+    }
+    return spellings;
+}
+
 std::string parameter_access(const Definition& model) {
     std::string loads;
     for (std::size_t slot = 0; slot < model.slots.size(); ++slot) {
+        if (is_hidden(model, model.slots[slot].info)) continue;
         loads += fmt::format("    {} = (scalar)values[{}];\n", member(model, slot), slot);
     }
-    const auto setter = [&](const std::vector<std::size_t>& slots) {
-        std::string body;
-        for (std::size_t index = 0; index < slots.size(); ++index) {
-            body += fmt::format("    if (index == {}) {} = value;\n", index, member(model, slots[index]));
-        }
-        return body;
-    };
-    std::string sld_slots;
-    for (std::size_t index = 0; index < model.slds.size(); ++index) {
-        sld_slots += fmt::format("index == {} ? {} : ", index, model.slds[index]);
+    std::string sizes;
+    for (std::size_t size = 0; size < model.sizes.size(); ++size) {
+        sizes += fmt::format("    if (size == {}) {} = value;\n", size, member(model, model.sizes[size]));
     }
-    std::vector<std::string> spellings;
-    spellings.reserve(model.rows.size());
-    for (std::size_t row = 0; row < model.rows.size(); ++row) spellings.push_back("p->" + model.member_name(row));
     return fmt::format(
         "SAS_INLINE void sas_load_parameters(Parameters* p, SasInput values) {{\n{}}}\n"
-        "SAS_INLINE void sas_set_size(Parameters* p, int index, scalar value) {{\n{}}}\n"
-        "SAS_INLINE void sas_set_sld(Parameters* p, int index, real value) {{\n{}}}\n"
-        "SAS_INLINE int sas_sld_slot(int index) {{ return {}0; }}\n"
+        "SAS_INLINE void sas_set_size(Parameters* p, int size, scalar value) {{\n{}}}\n"
         "SAS_INLINE bool sas_is_valid(const Parameters* p) {{ return {}; }}\n",
-        loads, setter(model.sizes), setter(model.slds), sld_slots, model.valid ? model.valid->code(spellings) : "true");
+        loads, sizes, model.valid ? model.valid->code(spellings_of(model)) : "true");
+}
+
+std::string sld_access(const Definition& model) {
+    std::string slots;
+    std::string stores;
+    for (std::size_t sld = 0; sld < model.slds.size(); ++sld) {
+        slots += fmt::format("sld == {} ? {} : ", sld, model.slds[sld]);
+        stores += fmt::format("    {} = slds[{}];\n", member(model, model.slds[sld]), sld);
+    }
+    std::vector<std::string> contrasts;
+    contrasts.reserve(model.contrasts.size());
+    for (const Formula& contrast : model.contrasts) contrasts.push_back(contrast.code(spellings_of(model)));
+    return fmt::format("SAS_INLINE int sas_sld_slot(int sld) {{ return {}0; }}\n", slots) +
+           (contrasts.empty()
+                ? fmt::format("SAS_INLINE void sas_set_slds(Parameters* p, const real* slds) {{\n{}}}\n", stores)
+                : fmt::format(
+                      "SAS_INLINE Terms sas_contrasts(const real* slds, const Parameters* p) {{ return terms({}); }}\n",
+                      join(contrasts)));
 }
 
 // The functions that a model may leave out.
@@ -178,9 +204,10 @@ std::string model_source(const Definition& model, const Variant& variant) {
     } else {
         for (const auto& file : model.sources) source += named_source(file.name, file.text + "\n");
     }
-    source += named_source("the functions that the table of " + model.info.name + " asks for",
-                           parameter_access(model) + optional_functions(model) + factor_calls(model));
-    return source + files({"engine/dispersity.h", "engine/directions.h", "engine/model.cl"});
+    source +=
+        named_source("the functions that the table of " + model.info.name + " asks for",
+                     parameter_access(model) + sld_access(model) + optional_functions(model) + factor_calls(model));
+    return source + files({"engine/moments.h", "engine/dispersity.h", "engine/directions.h", "engine/model.cl"});
 }
 
 std::string finishing_source(const Variant& variant) {

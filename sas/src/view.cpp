@@ -54,9 +54,15 @@ void write_spins(const Expression& expression, const Component& component, const
                  std::span<double> view) {
     const std::vector<Channel> channels = channels_of(expression, settings);
     view[SAS_VIEW_CHANNEL_COUNT] = static_cast<double>(channels.size());
+    double total = 0;
+    for (const Channel& channel : channels) total += channel.weight;
+    view[SAS_VIEW_TRANSMISSION] = total;
+    double so_far = 0;
     auto out = view.begin() + SAS_VIEW_CHANNELS;
     for (const auto& [weight, nuclear, axis] : channels) {
-        out = std::ranges::copy(std::array{weight, nuclear, axis[0], axis[1], axis[2]}, out).out;
+        so_far += weight;
+        out =
+            std::ranges::copy(std::array{weight / total, weight / so_far, nuclear, axis[0], axis[1], axis[2]}, out).out;
     }
     out = view.begin() + SAS_VIEW_LENGTH;
     for (const std::size_t moment : component.moments) {
@@ -92,7 +98,7 @@ void write_jitter(const Expression& expression, const Component& component, cons
             const Distribution jitter = distributions.get(*spread, info, 0, degree * radian, angle == 0);
             const Ladder& ladder = *jitter.ladder;
             const Rule& rule =
-                component.model->bounded ? ladder.rule_for(degree * radian * jitter.width) : ladder.whole();
+                component.model->bounded ? ladder.rule_for(degree * radian * jitter.width, 0) : ladder.whole();
             for (const auto& [x, weight] : rule) {
                 const double offset = x * jitter.width * radian;
                 tables.insert(tables.end(), {std::cos(offset), std::sin(offset), weight});

@@ -101,7 +101,7 @@ Quantity likely_quantity(std::vector<std::string_view> words) {
 
 bool blank_out(std::string& text, std::string_view part) {
     const std::size_t at = text.find(part);
-    if (at != npos) text.replace(at, part.size(), " ");
+    if (at != npos) text.replace(at, part.size(), 1, ' ');
     return at != npos;
 }
 
@@ -124,7 +124,7 @@ std::string take_unit(std::string& name) {
         const std::string inside(trim(std::string_view(name).substr(at + 1, length - 1)));
         if (is_one_of(inside, {"i", "y", "qx", "qy", "intensity"})) continue;
         if (unit.empty() || parse_unit(inside)) unit = inside;
-        name.replace(at, length + 1, " ");
+        name.replace(at, length + 1, 1, ' ');
     }
     for (std::size_t at = 1; unit.empty() && at < name.size(); ++at) {
         if (is_alphanumeric(name[at - 1]) || !is_alphanumeric(name[at])) continue;

@@ -37,19 +37,22 @@ SAS_INLINE SasRule sas_rule(SasTables tables, SasInput record, int size, int ent
     uint rung = (uint)fields[entry];
     if (rung == 0) return sas_single_node();
     const scalar frequency = q * fields[SAS_SIZE_STRETCH];
-    while (frequency > sas_table(tables, rung + SAS_RUNG_FREQUENCY)) rung += SAS_RUNG_LENGTH;
+    while (frequency > sas_table(tables, rung + SAS_RUNG_FREQUENCY) &&
+           frequency + fields[SAS_SIZE_GROWTH] > sas_table(tables, rung + SAS_RUNG_WITH_GROWTH)) {
+        rung += SAS_RUNG_LENGTH;
+    }
     const SasRule rule = {size, (uint)sas_table(tables, rung + SAS_RUNG_START),
                           (uint)sas_table(tables, rung + SAS_RUNG_COUNT), fields[SAS_SIZE_CENTRE],
                           fields[SAS_SIZE_WIDTH]};
     return rule;
 }
 
-SAS_INLINE scalar sas_node_value(SasTables tables, SasRule rule, uint node) {
-    return rule.centre + rule.width * sas_table(tables, rule.start + 2 * node);
+SAS_INLINE scalar sas_node(SasTables tables, SasRule rule, uint node, int field) {
+    return sas_table(tables, rule.start + SAS_NODE_LENGTH * node + field);
 }
 
-SAS_INLINE scalar sas_node_weight(SasTables tables, SasRule rule, uint node) {
-    return sas_table(tables, rule.start + 2 * node + 1);
+SAS_INLINE scalar sas_node_value(SasTables tables, SasRule rule, uint node) {
+    return rule.centre + rule.width * sas_node(tables, rule, node, SAS_NODE_POSITION);
 }
 
 typedef struct {
@@ -88,81 +91,19 @@ SAS_INLINE scalar sas_visit(const SasGrid* grid, uint index, Parameters* p) {
         const uint node = index % rule.count;
         index /= rule.count;
         sas_set_size(p, size, sas_node_value(grid->tables, rule, node));
-        weight *= sas_node_weight(grid->tables, rule, node);
+        weight *= sas_node(grid->tables, rule, node, SAS_NODE_WEIGHT);
     }
     return grid->may_be_invalid && !sas_is_valid(p) ? 0 : weight;
-}
-
-// Means of each term and, for an amplitude, of each product of two terms. Those of a product of independent factors
-// are the products of the factors' own.
-#define SAS_MOMENT_COUNT (SAS_TERMS + SAS_IS_AMPLITUDE * SAS_TERMS * (SAS_TERMS + 1) / 2)
-
-typedef struct {
-    real of[SAS_MOMENT_COUNT];
-} SasMoments;
-
-SAS_INLINE SasMoments sas_moments(scalar value) {
-    SasMoments moments;
-#pragma unroll
-    for (int k = 0; k < SAS_MOMENT_COUNT; ++k) moments.of[k] = value;
-    return moments;
 }
 
 SAS_INLINE void sas_multiply_by_factor(SasMoments* product, int factor, const SasGrid* grid, SasVector q, Parameters* p,
                                        const Setup* setup) {
     const SasRule rule = grid->inner[factor];
-    SasMoments mean = sas_moments(0);
+    SasMoments moments = sas_moments(0);
     for (uint node = 0; node < rule.count; ++node) {
-        const scalar weight = sas_node_weight(grid->tables, rule, node);
         const Terms f = sas_factor(factor, rule.size, sas_node_value(grid->tables, rule, node), q, p, setup);
-#pragma unroll
-        for (int i = 0; i < SAS_TERMS; ++i) {
-            const real weighted = weight * f.term[i];
-            mean.of[i] += weighted;
-#if SAS_IS_AMPLITUDE
-#pragma unroll
-            for (int j = 0; j < SAS_TERMS; ++j) {
-                if (j <= i) mean.of[SAS_TERMS + i * (i + 1) / 2 + j] += weighted * f.term[j];
-            }
-#endif
-        }
+        sas_include(&moments, f, sas_node(grid->tables, rule, node, SAS_NODE_WEIGHT),
+                    sas_node(grid->tables, rule, node, SAS_NODE_SHARE));
     }
-#pragma unroll
-    for (int k = 0; k < SAS_MOMENT_COUNT; ++k) product->of[k] *= mean.of[k];
-}
-
-typedef struct {
-    real amplitude, intensity;
-} SasSums;
-
-SAS_INLINE SasSums sas_no_sums(void) {
-    const SasSums sums = {(real)0, (real)0};
-    return sums;
-}
-
-SAS_INLINE void sas_add(SasSums* total, scalar weight, SasSums part) {
-    total->amplitude += weight * part.amplitude;
-    total->intensity += weight * part.intensity;
-}
-
-SAS_INLINE SasSums sas_sum_terms(SasMoments moments) {
-    SasSums sums = sas_no_sums();
-#if SAS_IS_AVERAGES
-    sums.amplitude = moments.of[0];
-    sums.intensity = moments.of[1];
-#else
-#pragma unroll
-    for (int i = 0; i < SAS_TERMS; ++i) {
-#if SAS_IS_AMPLITUDE
-        sums.amplitude += moments.of[i];
-#pragma unroll
-        for (int j = 0; j < SAS_TERMS; ++j) {
-            if (j <= i) sums.intensity += (scalar)(j == i ? 1 : 2) * moments.of[SAS_TERMS + i * (i + 1) / 2 + j];
-        }
-#else
-        sums.intensity += moments.of[i];
-#endif
-    }
-#endif
-    return sums;
+    sas_multiply(product, moments);
 }

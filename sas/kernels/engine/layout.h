@@ -52,24 +52,35 @@ enum SasSize {
     SAS_SIZE_CENTRE,
     SAS_SIZE_WIDTH,
     SAS_SIZE_STRETCH,  // in Å for each width
+    SAS_SIZE_GROWTH,   // of log F², for each width
     SAS_SIZE_IS_INNER,
     SAS_SIZE_LENGTH
 };
 
-// A rule's nodes are pairs of position and weight. The tables begin with the one node (0, 1).
-enum SasRung { SAS_RUNG_FREQUENCY, SAS_RUNG_START, SAS_RUNG_COUNT, SAS_RUNG_LENGTH };
+// A rung serves if the frequency is within its first limit, or the frequency plus the growth within its second.
+enum SasRung { SAS_RUNG_FREQUENCY, SAS_RUNG_WITH_GROWTH, SAS_RUNG_START, SAS_RUNG_COUNT, SAS_RUNG_LENGTH };
+
+// A node's share is its weight over that of the nodes so far. The tables begin with the one node (0, 1, 1).
+enum SasNode { SAS_NODE_POSITION, SAS_NODE_WEIGHT, SAS_NODE_SHARE, SAS_NODE_LENGTH };
 
 // After it comes the magnetic moment of each sld, as three components.
 enum SasView {
     SAS_VIEW_AXES = 0,    // the x and y components of the particle's three axes
     SAS_VIEW_JITTER = 6,  // start and count in the tables for each angle; a node is cosine, sine and weight
     SAS_VIEW_CHANNEL_COUNT = 12,
-    SAS_VIEW_CHANNELS = 13,  // up to four SasChannels
-    SAS_VIEW_LENGTH = 33
+    SAS_VIEW_TRANSMISSION = 13,  // by which the channels' weights were divided, to come to 1
+    SAS_VIEW_CHANNELS = 14,      // up to four SasChannels
+    SAS_VIEW_LENGTH = 38
 };
 
 // A spin channel sees each sld as its nuclear part, if any, plus the moment's transverse part along an axis.
-enum SasChannel { SAS_CHANNEL_WEIGHT, SAS_CHANNEL_NUCLEAR, SAS_CHANNEL_AXIS, SAS_CHANNEL_LENGTH = 5 };
+enum SasChannel {
+    SAS_CHANNEL_WEIGHT,
+    SAS_CHANNEL_SHARE,
+    SAS_CHANNEL_NUCLEAR,
+    SAS_CHANNEL_AXIS,
+    SAS_CHANNEL_LENGTH = 6
+};
 
 enum SasMeans {
     SAS_MEAN_WEIGHT,

@@ -9,8 +9,8 @@ typedef struct {
 } SasWorker;
 
 // Each factor is evaluated in the outermost loop that fixes its components of q.
-SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasSphere* sphere, real q, SasWorker worker, Parameters* p,
-                                const Setup* setup) {
+SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasSphere* sphere, real q, SasWorker worker,
+                                SasMoments contrasts, Parameters* p, const Setup* setup) {
     SasSums total = sas_no_sums();
     uint ring_index = worker.index % sphere->ring_count;
     for (uint outer = worker.index / sphere->ring_count; outer < grid->outer_count;) {
@@ -20,7 +20,7 @@ SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasSphere* sphere, re
         } else {
             SasVector anywhere;
             anywhere.q = q;
-            SasMoments of_point = sas_moments(1);
+            SasMoments of_point = contrasts;
             SAS_POINT_FACTORS(&of_point, grid, anywhere, p, setup);
             SasSums over_rings = sas_no_sums();
             for (; ring_index < sphere->ring_count; ring_index += worker.count) {
@@ -44,41 +44,53 @@ SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasSphere* sphere, re
     return total;
 }
 
-#if SAS_MAGNETIC
-// Gives each sld the value that one spin channel sees. At q = 0 the whole moment counts as transverse.
-SAS_INLINE void sas_polarise(SasInput record, SasInput channel, SasPoint point, Parameters* p) {
-    const real inverse = 1 / (point.q + SCALAR_TINY);
-    const real x = point.x * inverse;
-    const real y = point.y * inverse;
-    SasInput axis = channel + SAS_CHANNEL_AXIS;
-    const real axis_along_q = (scalar)axis[0] * x + (scalar)axis[1] * y;
+// The value of each sld that one spin channel sees. At q = 0 the whole moment counts as transverse.
+SAS_INLINE void sas_find_slds(real* slds, SasInput record, SasInput channel, SasPoint point) {
 #pragma unroll
     for (int sld = 0; sld < SAS_SLD_COUNT; ++sld) {
+        const scalar nuclear = record[SAS_RECORD_LENGTH + sas_sld_slot(sld)];
+#if SAS_MAGNETIC
+        const real inverse = 1 / (point.q + SCALAR_TINY);
+        const real x = point.x * inverse;
+        const real y = point.y * inverse;
+        SasInput axis = channel + SAS_CHANNEL_AXIS;
         SasInput moment = sas_view_record(record) + SAS_VIEW_LENGTH + 3 * sld;
-        const scalar uniform = channel[SAS_CHANNEL_NUCLEAR] * record[SAS_RECORD_LENGTH + sas_sld_slot(sld)] +
-                               axis[0] * moment[0] + axis[1] * moment[1] + axis[2] * moment[2];
-        sas_set_sld(p, sld, uniform - axis_along_q * ((scalar)moment[0] * x + (scalar)moment[1] * y));
+        const scalar uniform =
+            channel[SAS_CHANNEL_NUCLEAR] * nuclear + axis[0] * moment[0] + axis[1] * moment[1] + axis[2] * moment[2];
+        slds[sld] =
+            uniform - ((scalar)axis[0] * x + (scalar)axis[1] * y) * ((scalar)moment[0] * x + (scalar)moment[1] * y);
+#else
+        slds[sld] = nuclear;
+#endif
     }
 }
-#endif
 
+// Where the table gives the contrasts, the spin channels are one more independent factor, and share one sum of shapes.
 SAS_INLINE SasSums sas_sum_point(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules,
                                  SasWorker worker, Parameters* p, const Setup* setup) {
     SasGrid grid;
     sas_make_grid(&grid, tables, record, true, SAS_SIZE_LADDER, point.largest);
     const SasSphere sphere = sas_make_sphere(point, record, tables, polar_rules);
-#if SAS_MAGNETIC
-    SasSums total = sas_no_sums();
     SasInput view = sas_view_record(record);
-    for (int index = 0; index < (int)view[SAS_VIEW_CHANNEL_COUNT]; ++index) {
+    SasMoments contrasts = sas_moments(SAS_HAS_CONTRASTS ? 0 : 1);
+    SasSums total = sas_no_sums();
+    for (int index = 0; index < (SAS_MAGNETIC ? (int)view[SAS_VIEW_CHANNEL_COUNT] : 1); ++index) {
         SasInput channel = view + SAS_VIEW_CHANNELS + index * SAS_CHANNEL_LENGTH;
-        sas_polarise(record, channel, point, p);
-        sas_add(&total, channel[SAS_CHANNEL_WEIGHT], sas_sum_grid(&grid, &sphere, point.q, worker, p, setup));
-    }
-    return total;
+        const scalar weight = SAS_MAGNETIC ? channel[SAS_CHANNEL_WEIGHT] : 1;
+        real slds[SAS_SLD_COUNT + 1];
+        sas_find_slds(slds, record, channel, point);
+#if SAS_HAS_CONTRASTS
+        sas_include(&contrasts, sas_contrasts(slds, p), weight, SAS_MAGNETIC ? channel[SAS_CHANNEL_SHARE] : 1);
 #else
-    return sas_sum_grid(&grid, &sphere, point.q, worker, p, setup);
+        sas_set_slds(p, slds);
+        sas_add(&total, weight, sas_sum_grid(&grid, &sphere, point.q, worker, contrasts, p, setup));
 #endif
+    }
+#if SAS_HAS_CONTRASTS
+    total = sas_sum_grid(&grid, &sphere, point.q, worker, contrasts, p, setup);
+#endif
+    if (SAS_MAGNETIC) total.intensity *= (scalar)view[SAS_VIEW_TRANSMISSION];
+    return total;
 }
 
 // A volume is as smooth as the amplitude at q = 0, but an effective radius may have kinks, so it takes whole lists.
