@@ -50,7 +50,9 @@ Schedule schedule(const Device& device, const Variant& variant, const Demand& de
     plan.threads = std::bit_ceil(whole(wanted, group_size));
     const auto threads = static_cast<double>(plan.threads);
     double slices = std::max(wanted / threads, demand.evaluations / threads / evaluations_per_thread);
-    if (variant.group_size == 1 && demand.evaluations > 1000) slices = std::max(slices, 2 * units / set_count);
+    // One vector of the highest q can be half of a short curve's work.
+    const bool few_vectors = point_count * set_count < 32 * units * static_cast<double>(variant.lanes);
+    if (variant.group_size == 1 && few_vectors && demand.evaluations > 1000) slices = std::max(slices, units);
     slices =
         std::max(std::min(slices, demand.jobs / threads), demand.mean_points / group_size / evaluations_per_thread);
     plan.slices = whole(slices, std::min(most_slices, most_sums / (point_count * set_count)));

@@ -171,7 +171,7 @@ std::string factor_calls(const Definition& model) {
     }
     return fmt::format(
                "typedef struct {{ real q, a, b, c, ab, x, y; }} SasVector;\n"
-               "SAS_INLINE Terms sas_factor(int factor, int size, scalar value, SasVector q, Parameters* p, "
+               "SAS_FLAT Terms sas_factor(int factor, int size, scalar value, SasVector q, Parameters* p, "
                "const Setup* setup) {{\n    Terms result;\n{}    return result;\n}}\n",
                cases) +
            define("SAS_POINT_FACTORS(product, grid, q, p, setup)", by_loop[0]) +

@@ -2,6 +2,12 @@
 // Every name in the engine starts with sas, so that none can collide with a model's.
 
 #define SAS_INLINE static inline __attribute__((always_inline))
+// On a CPU a call would save every vector register, so the model's own functions are inlined too.
+#if SAS_LANES > 1
+#define SAS_FLAT SAS_INLINE __attribute__((flatten))
+#else
+#define SAS_FLAT SAS_INLINE
+#endif
 
 typedef global const SAS_STORAGE* SasInput;
 typedef global const uint* SasLayout;
