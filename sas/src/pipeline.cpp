@@ -1,6 +1,7 @@
 #include "pipeline.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <bit>
@@ -39,6 +40,18 @@ Variant variant_for(const Device& device, KernelForm form, Precision precision, 
         variant.group_size = std::bit_floor(std::min(gpu_group_size, properties.max_work_group_size));
     }
     return variant;
+}
+
+// In small pages, first touching a large detector's result takes a fifth of a cheap evaluation.
+void make_room(std::vector<double>& values, std::size_t count) {
+    values.reserve(count);
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    void* start = values.data();
+    std::size_t bytes = count * sizeof(double);
+    if (std::align(huge_page, huge_page, start, bytes) != nullptr)
+        madvise(start, bytes - bytes % huge_page, MADV_HUGEPAGE);
+#endif
 }
 
 std::string failure_message(const Expression& expression, std::size_t status) {
@@ -315,6 +328,7 @@ private:
             if (const auto status = static_cast<std::size_t>(values[length - 1]); status != 0) {
                 job->result->error = failure_message(expression_, status);
             } else {
+                make_room(job->result->intensity, count);
                 job->result->intensity.assign(values, values + count);
                 if (points.in_panels) job->errors.assign(values + count, values + 2 * count);
             }

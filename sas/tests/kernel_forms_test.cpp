@@ -10,7 +10,7 @@ namespace {
 // Oclgrind's device is of every kind, so each form is asked for by name.
 std::vector<double> in_both_forms(const std::string& model, const Parameters& set, const Points& points) {
     std::vector<double> shared = intensity(model, set, points, {.form = KernelForm::WorkGroup});
-    if (shared_context().device().properties().backend == "opencl") {
+    if (shared_context().device().is_cpu()) {
         check_close(intensity(model, set, points, {.form = KernelForm::Vector}), shared, 1e-6);
     }
     return shared;

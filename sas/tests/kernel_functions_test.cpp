@@ -172,7 +172,7 @@ void check_quadrature(Functions<F>& evaluate) {
 TEMPLATE_TEST_CASE("Kernel functions", "", ScalarDouble, VectorDouble, ScalarSingle, VectorSingle) {
     const clprog::Device device = clprog::choose_device();
     if (TestType::is_double && !device.supports(clprog::Precision::Double)) SKIP_TEST("no double precision");
-    if (TestType::lanes > 1 && device.properties().backend != "opencl") SKIP_TEST("vectors need OpenCL");
+    if (TestType::lanes > 1 && !device.is_cpu()) SKIP_TEST("vectors are for CPUs");
     Functions<TestType> evaluate;
     SECTION("agree with mpmath") { check_against_mpmath(evaluate); }
     SECTION("agree with the C library between those points") { check_densely(evaluate); }

@@ -232,6 +232,7 @@ TEST_CASE("a paracrystal's curve is the mean of its pattern") {
 }
 
 TEST_CASE("solvers and adaptive rules agree between the kernel forms") {
+    if (!shared_context().device().is_cpu()) SKIP_TEST("vectors are for CPUs");
     const Curve points{.q = log_spaced(1e-4, 0.5, 11)};
     for (const char* model : {"two_yukawa", "hayter_msa", "bcc_paracrystal"}) {
         CAPTURE(model);
