@@ -9,6 +9,7 @@ constexpr std::size_t points = std::size_t{1} << 26;  // of a curve or a pattern
 constexpr std::size_t resolution_weights = std::size_t{1} << 27;
 constexpr std::size_t dispersity_points = 1'000'000;  // of one parameter
 constexpr double dispersity_grid = 2e9;               // product over the parameters of one model
+constexpr double extent = 1e30;  // single precision must hold it, or the order would be lost at q = 0
 constexpr double polar_order = 65536;
 constexpr double pixel_phase = 500;   // resolution of a pixel times the size of the model
 constexpr double evaluations = 1e14;  // of one model for one parameter set

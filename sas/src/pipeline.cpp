@@ -4,12 +4,12 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <bit>
 #include <clprog/clprog.hpp>
 #include <clprog/sas/error.hpp>
 #include <cmath>
 #include <cstdint>
 
+#include "dispatch.hpp"
 #include "layout.hpp"
 #include "plan.hpp"
 #include "polar_rules.hpp"
@@ -21,26 +21,10 @@ namespace {
 
 using Index = std::uint32_t;
 
-constexpr std::size_t gpu_group_size = 128;
-constexpr std::size_t most_staged = 2048;     // table entries in local memory; the rest is read from global memory
 constexpr std::size_t most_sets = 4096;       // in one pass; more take several
 constexpr std::size_t most_values = 1 << 22;  // likewise, for sets times points
 
 Index index(std::size_t value) { return static_cast<Index>(value); }
-
-Variant variant_for(const Device& device, KernelForm form, Precision precision, bool double_storage) {
-    const DeviceProperties& properties = device.properties();
-    Variant variant{
-        .precision = precision, .double_storage = double_storage, .constant_memory = properties.constant_memory};
-    if (form == KernelForm::Vector || (form == KernelForm::Automatic && device.is_cpu() && !device.is_gpu())) {
-        const std::size_t native =
-            precision == Precision::Double ? properties.double_vector_width : properties.float_vector_width;
-        variant.lanes = std::bit_floor(std::clamp<std::size_t>(native, 4, SAS_PADDING));
-    } else {
-        variant.group_size = std::bit_floor(std::min(gpu_group_size, properties.max_work_group_size));
-    }
-    return variant;
-}
 
 // In small pages, first touching a large detector's result takes a fifth of a cheap evaluation.
 void make_room(std::vector<double>& values, std::size_t count) {
@@ -49,8 +33,8 @@ void make_room(std::vector<double>& values, std::size_t count) {
     constexpr std::size_t huge_page = std::size_t{2} << 20;
     void* start = values.data();
     std::size_t bytes = count * sizeof(double);
-    if (std::align(huge_page, huge_page, start, bytes) != nullptr)
-        madvise(start, bytes - bytes % huge_page, MADV_HUGEPAGE);
+    if (std::align(huge_page, huge_page, start, bytes) == nullptr) return;
+    madvise(start, bytes - bytes % huge_page, MADV_HUGEPAGE);
 #endif
 }
 
@@ -87,8 +71,7 @@ public:
           sums_(context),
           curves_(context),
           results_(context) {
-        for (const Component& component : expression.components())
-            stages_.push_back(build(*component.model, precision));
+        for (const Component& component : expression.components()) add_stage(*component.model, precision);
         const Program finishing(finishing_source(variant_),
                                 {.device = context, .build_options = build_options(variant_)});
         combine_ = finishing.declare("sas_combine", Indices(), Input(), Input(), Output());
@@ -184,28 +167,21 @@ private:
         bool in_panels = false;
     };
 
-    struct Stage {
-        Variant variant;
-        Kernel kernel;
-        std::size_t staged = 0;
-    };
-
-    [[nodiscard]] Stage build(const Definition& model, Precision asked) const {
+    void add_stage(const Definition& model, Precision asked) {
         Variant variant = variant_for(context_.device(), options_.form, precision_for(model, asked), is_double);
         variant.pattern = kind_ == Kind::Pattern && sees_direction(model);
         if (model.language == Language::Sasmodels) variant.lanes = 1;
-        const std::size_t staged = variant.group_size > 1 ? most_staged * sizeof(float) / sizeof(Real) : 0;
         const Program program(model_source(model, variant),
                               {.device = context_, .build_options = build_options(variant)});
+        const ArgLocalMemory<Real> staged(std::max<std::size_t>(staged_entries(variant), 1));
         const auto declare = [&](const auto& scratch) -> Kernel {
             return program.declare("sas_model", ArgScalar<Index>(), ArgScalar<Index>(), Indices(), Input(), Input(),
-                                   Input(), ArgLocalMemory<Real>(std::max<std::size_t>(staged, 1)), scratch, Output());
+                                   Input(), staged, scratch, Output());
         };
         const std::size_t scratch = 2 * variant.group_size;
-        return {variant,
-                variant.precision == Precision::Double ? declare(ArgLocalMemory<double>(scratch))
-                                                       : declare(ArgLocalMemory<float>(scratch)),
-                staged};
+        models_.push_back(variant.precision == Precision::Double ? declare(ArgLocalMemory<double>(scratch))
+                                                                 : declare(ArgLocalMemory<float>(scratch)));
+        variants_.push_back(variant);
     }
 
     [[nodiscard]] Occasion occasion_for(const Points& points, std::size_t sets) const {
@@ -227,54 +203,22 @@ private:
 
     // Uploads the plan, and its layout and polar rules if they have changed.
     std::vector<Schedule> upload_plan(const Points& points, const Plan& plan) {
-        const std::size_t sets = plan.set_count();
-        std::vector<Index> layout{index(sets), index(points.padded), index(plan.row_length()), index(stages_.size())};
-        layout.resize(SAS_HEADER_LENGTH + SAS_STAGE_LENGTH * stages_.size());
-        const auto fields_of = [&](std::size_t stage) { return &layout[SAS_HEADER_LENGTH + SAS_STAGE_LENGTH * stage]; };
+        Dispatch work = dispatch(expression_, plan, context_.device(), variants_, points.padded);
         plan_values_.assign(plan.rows().begin(), plan.rows().end());
-        std::vector<Schedule> schedules;
-        std::size_t sums = 0;
-        double rings = 0;
-        for (std::size_t number = 0; number < stages_.size(); ++number) {
-            const StagePlan& stage = plan.stages()[number];
-            const Schedule& shares = schedules.emplace_back(
-                schedule(context_.device(), stages_[number].variant, stage.demand, points.padded, sets));
-            Index* fields = fields_of(number);
-            fields[SAS_STAGE_RECORD] = index(stage.record_start);
-            fields[SAS_STAGE_TABLES] = index(plan_values_.size());
-            fields[SAS_STAGE_STAGED] = index(std::min(stage.tables.size(), stages_[number].staged));
-            fields[SAS_STAGE_SUMS] = index(sums);
-            fields[SAS_STAGE_SUMS_LENGTH] = index(SAS_PADDING + (stage.keeps_amplitude ? 2 : 1) * points.padded);
-            fields[SAS_STAGE_THREADS] = index(shares.threads);
-            fields[SAS_STAGE_SLICES] = index(shares.slices);
-            fields[SAS_STAGE_GROUPS] = index(shares.groups);
-            fields[SAS_STAGE_SHUFFLE] = index(shares.shuffle);
+        for (const StagePlan& stage : plan.stages()) {
             plan_values_.insert(plan_values_.end(), stage.tables.begin(), stage.tables.end());
-            sums += sets * shares.slices * fields[SAS_STAGE_SUMS_LENGTH];
-            rings = std::max(rings, stage.demand.rings);
         }
-        if (sums != index(sums))
-            throw InputError(fmt::format("the expression needs {} partial sums; the limit is 2^32", sums));
-        for (const Term& term : expression_.terms()) {
-            fields_of(term.parts.back().form)[SAS_STAGE_ENDS_TERM] = 1;
-            for (const Part& part : term.parts) {
-                if (!part.structure) continue;
-                fields_of(part.form)[SAS_STAGE_HAS_STRUCTURE] = 1;
-                fields_of(*part.structure)[SAS_STAGE_IS_STRUCTURE] = 1;
-            }
-        }
-
-        reserve(sums_, sums);
-        polar_rules_.extend_to(static_cast<std::size_t>(rings));
+        reserve(sums_, work.sums);
+        polar_rules_.extend_to(work.rings);
         if (polar_table_.size() != polar_rules_.table().size()) {
             polar_table_.upload(std::vector<Real>(polar_rules_.table().begin(), polar_rules_.table().end()));
         }
-        if (layout != layout_values_) {
-            layout_.upload(layout);
-            layout_values_ = std::move(layout);
+        if (work.layout != layout_values_) {
+            layout_.upload(work.layout);
+            layout_values_ = std::move(work.layout);
         }
         plan_.upload(plan_values_);
-        return schedules;
+        return std::move(work.schedules);
     }
 
     // `span` is the part of the whole call's progress that this plan stands for.
@@ -283,12 +227,12 @@ private:
         double all_work = 0;
         for (const StagePlan& stage : plan.stages()) all_work += stage.demand.evaluations;
         double done = span.low;
-        for (std::size_t number = 0; number < stages_.size(); ++number) {
-            const Stage& stage = stages_[number];
+        for (std::size_t number = 0; number < models_.size(); ++number) {
+            const std::size_t group_size = variants_[number].group_size;
             const Schedule& shares = schedules[number];
             const auto launch = [&](std::size_t first, std::size_t count) {
-                stage.kernel(Grid{count * stage.variant.group_size}.local(stage.variant.group_size), index(number),
-                             index(first), layout_, plan_, points.q, polar_table_, keep, keep, sums_);
+                models_[number](Grid{count * group_size}.local(group_size), index(number), index(first), layout_, plan_,
+                                points.q, polar_table_, keep, keep, sums_);
             };
             const double share = (span.high - span.low) * plan.stages()[number].demand.evaluations / all_work;
             if (shares.first_launch == shares.tasks) {
@@ -348,8 +292,9 @@ private:
     Kind kind_;
     const EvaluatorOptions& options_;
     Distributions& distributions_;
-    Variant variant_;  // of the kernels that follow the models
-    std::vector<Stage> stages_;
+    Variant variant_;                // of the kernels that follow the models
+    std::vector<Variant> variants_;  // of the models
+    std::vector<Kernel> models_;
     Kernel combine_, smear_;
     PolarRules polar_rules_;
     std::vector<Index> layout_values_;

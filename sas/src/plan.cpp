@@ -204,6 +204,7 @@ private:
                                          model_.info.name, needed, what, occasion_.largest_q, limit));
         };
         check(demand_.rings, limits::polar_order, "polar angles");
+        if (demand_.rings > 0) check(extent_, limits::extent, "Å of extent");
         check(grid_, limits::dispersity_grid, "points in its dispersity grid");
         check(demand_.evaluations * occasion_.point_count, limits::evaluations, "evaluations");
         check(as_number(stage_.tables.size()), as_number(Plan::most_table_entries), "table entries");

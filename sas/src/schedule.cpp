@@ -5,9 +5,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "layout.hpp"
+
 namespace clprog::sas::detail {
 namespace {
 
+constexpr std::size_t gpu_group_size = 128;
 constexpr double threads_per_unit = 512;
 constexpr double most_sums = 1 << 23;  // points times slices, which bounds the memory whatever the grid
 constexpr double most_slices = 4096;
@@ -29,6 +32,20 @@ std::size_t coprime_step(std::size_t groups) {
 }
 
 }  // namespace
+
+Variant variant_for(const Device& device, KernelForm form, Precision precision, bool double_storage) {
+    const DeviceProperties& properties = device.properties();
+    Variant variant{
+        .precision = precision, .double_storage = double_storage, .constant_memory = properties.constant_memory};
+    if (form == KernelForm::Vector || (form == KernelForm::Automatic && device.is_cpu() && !device.is_gpu())) {
+        const std::size_t native =
+            precision == Precision::Double ? properties.double_vector_width : properties.float_vector_width;
+        variant.lanes = std::bit_floor(std::clamp<std::size_t>(native, 4, SAS_PADDING));
+    } else {
+        variant.group_size = std::bit_floor(std::min(gpu_group_size, properties.max_work_group_size));
+    }
+    return variant;
+}
 
 double jobs_wanted(const Device& device, const Variant& variant, std::size_t points, std::size_t sets) {
     const auto units = static_cast<double>(device.properties().compute_units);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clprog/device.hpp>
+#include <clprog/sas/evaluator.hpp>
 #include <cstddef>
 
 #include "plan.hpp"
@@ -18,6 +19,9 @@ struct Schedule {
     std::size_t tasks = 0;
     std::size_t first_launch = 0;  // tasks that surely end soon; all of them unless the evaluation is long
 };
+
+/// The lanes and work-group size that a kernel form takes on a device.
+[[nodiscard]] Variant variant_for(const Device& device, KernelForm form, Precision precision, bool double_storage);
 
 /// Into how many jobs a point should divide for the device to be busy.
 [[nodiscard]] double jobs_wanted(const Device& device, const Variant& variant, std::size_t points, std::size_t sets);
