@@ -26,23 +26,32 @@ std::optional<double> to_number(std::string_view text) {
     return value;
 }
 
+// Returns false unless the row is two numbers, blank, a comment, or a heading before any numbers.
+bool add_weight_row(std::string row, sas::WeightTable& table) {
+    row.erase(std::min(row.find('#'), row.size()));
+    std::ranges::replace(row, ',', ' ');
+    std::istringstream fields(row);
+    std::string value, weight, extra;
+    if (!(fields >> value)) return true;
+    fields >> weight >> extra;
+    if (table.values.empty() && row.find_first_of("0123456789") == std::string::npos) return true;
+    if (!to_number(value) || !to_number(weight) || !extra.empty()) return false;
+    table.values.push_back(*to_number(value));
+    table.weights.push_back(*to_number(weight));
+    return true;
+}
+
 sas::WeightTable read_weight_table(const std::string& path) {
     sas::WeightTable table;
     LineReader reader(path);
-    while (auto line = reader.next()) {
-        line->erase(std::min(line->find('#'), line->size()));
-        std::ranges::replace(*line, ',', ' ');
-        std::istringstream fields(*line);
-        std::string value, weight, extra;
-        if (!(fields >> value)) continue;
-        fields >> weight >> extra;
-        if (!to_number(value) || !to_number(weight) || !extra.empty()) {
+    while (const auto line = reader.next()) {
+        for (const std::string_view row : split(*line, '\r')) {
+            if (add_weight_row(std::string(row), table)) continue;
             throw std::runtime_error(
                 fmt::format("{}, line {}: expected two numbers, a value and its weight", path, reader.line_number()));
         }
-        table.values.push_back(*to_number(value));
-        table.weights.push_back(*to_number(weight));
     }
+    if (table.values.empty()) throw std::runtime_error(path + " holds no values and weights");
     return table;
 }
 

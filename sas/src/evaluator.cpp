@@ -46,7 +46,8 @@ std::vector<std::string> check_precision(const Expression& expression, const Dev
     for (const Component& component : expression.components()) {
         const std::string& name = component.model->info.name;
         if (precision == Precision::Half && component.model->language != Language::Sasmodels) {
-            throw ModelError(fmt::format("{} cannot run in half precision, where its volumes would overflow", name));
+            throw ModelError(fmt::format(
+                "{} cannot run in half precision, where volumes overflow; only sasmodels C files may", name));
         }
         if (precision_for(*component.model, precision) == precision) continue;
         if (!device.supports(Precision::Double)) {

@@ -82,7 +82,7 @@ class Eval(CommandTest):
         self.assert_close(column(run, "I"), [-1e-4 * 25 * 1.5 * 1000] * 2, 1e-3)
 
     def test_a_table_of_weights_comes_from_a_file(self):
-        (self.folder / "sizes").write_text("# radius, weight\n30, 3\n60 1\n")
+        (self.folder / "sizes").write_bytes(b"# measured\rradius,weight\r30, 3\r\n60 1\n")
         run = self.clsas("eval", "sphere", "radius_pd=@sizes", "background=0", "--q", "0.02:0.02:1")
         mean = (3 * 30**3 * sphere(0.02, 30) + 60**3 * sphere(0.02, 60)) / (3 * 30**3 + 60**3)
         self.assert_close(column(run, "I"), [mean])
