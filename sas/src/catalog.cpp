@@ -48,9 +48,8 @@ Definition load_file(const fs::path& path) {
     return parse_definition(path.stem().string(), path.string(), read_file(path).text, [&](const std::string& name) {
         const fs::path beside = path.parent_path() / name;
         std::error_code ignored;
-        if (name.starts_with("shared/") && !fs::exists(beside, ignored)) {
-            if (auto shared = embedded("models/" + name)) return *std::move(shared);
-        }
+        // The other shared files are internal, so that they stay free to change.
+        if (name == "shared/basics.h" && !fs::exists(beside, ignored)) return shared_file("basics.h");
         return read_file(beside);
     });
 }
