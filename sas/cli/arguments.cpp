@@ -63,6 +63,7 @@ void add_model(CLI::App& app, std::string& model, std::vector<std::string>& assi
 void add_compute(CLI::App& app, sas::EvaluatorOptions& options) {
     using clprog::Precision;
     std::vector<std::pair<std::string, Precision>> precisions;
+    precisions.reserve(std::size(all_precisions));
     for (const Precision precision : all_precisions) precisions.emplace_back(to_string(precision), precision);
     const std::vector<std::pair<std::string, sas::KernelForm>> forms{{"work-group", sas::KernelForm::WorkGroup},
                                                                      {"vector", sas::KernelForm::Vector}};

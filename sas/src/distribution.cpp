@@ -6,7 +6,6 @@
 #include <array>
 #include <clprog/sas/error.hpp>
 #include <cmath>
-#include <functional>
 #include <limits>
 #include <numbers>
 
@@ -216,7 +215,8 @@ Ladder Distributions::build(const Recipe& recipe, const std::string& name) const
                                 polynomials.resolved_frequency(order, tolerance_ / 20), polynomials.gauss_rule(order)});
     }
     ladder.rungs.push_back({infinity, infinity, std::move(points)});
-    for (auto& rung : ladder.rungs) std::ranges::stable_sort(rung.rule, std::greater{}, &Node::weight);
+    const auto lightness = [](const Node& node) { return std::pair(-node.weight, node.x); };
+    for (auto& rung : ladder.rungs) std::ranges::sort(rung.rule, {}, lightness);
     return ladder;
 }
 

@@ -195,7 +195,9 @@ kernel void sas_model(uint stage_index, uint first_task, global const uint* layo
     const uint block = SAS_LANES * SAS_GROUP_SIZE / threads;
     const SasWorker worker = {slice * threads + item % threads, slices * threads};
     const uint shuffled = (uint)((ulong)group * stage[SAS_STAGE_SHUFFLE] % groups);
-    for (uint first = shuffled * block; first < count; first += groups * block) {
+    const uint run = (count + groups * block - 1) / (groups * block) * block;
+    const uint end = min(count, (shuffled + 1) * run);
+    for (uint first = shuffled * run; first < end; first += block) {
         const uint index = first + item / threads;
         SasSums total = sas_no_sums();
         if (index < count && failure == 0) {
