@@ -57,12 +57,10 @@ Definition load_file(const fs::path& path) {
 Definition load_built_in(const std::string& name) {
     const auto table = embedded("models/" + name + ".toml");
     if (!table) throw ModelError(fmt::format("unknown model '{}'{}", name, suggestion(name, model_names())));
-    Definition model = parse_definition(name, table->name, table->text, [](const std::string& source) {
+    return parse_definition(name, table->name, table->text, [](const std::string& source) {
         if (auto file = embedded("models/" + source)) return *std::move(file);
         throw ModelError(fmt::format("the built-in file '{}' is missing", source));
     });
-    model.built_in = true;
-    return model;
 }
 
 }  // namespace

@@ -45,7 +45,6 @@ struct SourceFile {
 /// A model's table and source, checked. docs/writing-models.md explains the fields.
 struct Definition {
     ModelInfo info{};
-    bool built_in = false;
     Language language = Language::Own;
     std::vector<SourceFile> sources{};
     Form form = Form::Intensity;

@@ -1,10 +1,7 @@
 // C files written for sasmodels, against the built-in models and mpmath.
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
 #include <numbers>
 
+#include "scratch_folder.hpp"
 #include "support.hpp"
 
 using namespace sas_test;
@@ -26,24 +23,18 @@ std::vector<double> converged(const std::string& model, const Points& points, co
 // A model with one plain parameter, in a folder that goes when this does.
 class ScratchModel {
 public:
-    explicit ScratchModel(const std::string& code, const std::string& more_keys = "") {
-        std::filesystem::create_directories(folder_);
-        std::ofstream(folder_ / "mine.c") << code;
-        std::ofstream(path()) << "language = 'sasmodels'\nbackground = 0\nparameters = [{name = 'a', default = 2}]\n"
-                              << more_keys;
-    }
-    ScratchModel(const ScratchModel&) = delete;
-    ScratchModel& operator=(const ScratchModel&) = delete;
-    ~ScratchModel() {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder_, ignored);
+    explicit ScratchModel(const std::string& code, const std::string& more_keys = "")
+        : path_(folder_.write(
+              "mine.toml",
+              "language = 'sasmodels'\nbackground = 0\nparameters = [{name = 'a', default = 2}]\n" + more_keys)) {
+        folder_.write("mine.c", code);
     }
 
-    [[nodiscard]] std::string path() const { return (folder_ / "mine.toml").string(); }
+    [[nodiscard]] const std::string& path() const { return path_; }
 
 private:
-    std::filesystem::path folder_ =
-        std::filesystem::temp_directory_path() / ("clprog-sasmodels-" + std::to_string(getpid()));
+    ScratchFolder folder_;
+    std::string path_;
 };
 
 }  // namespace

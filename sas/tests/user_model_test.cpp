@@ -1,9 +1,7 @@
-#include <unistd.h>
-
-#include <filesystem>
 #include <fstream>
 
 #include "host.hpp"
+#include "scratch_folder.hpp"
 #include "support.hpp"
 
 using namespace sas_test;
@@ -13,23 +11,15 @@ namespace {
 // A model's two files, in a folder that lasts as long as this does.
 class ModelFiles {
 public:
-    ModelFiles(const std::string& table, const std::string& source) {
-        std::filesystem::create_directories(folder_);
-        std::ofstream(folder_ / "mine.toml") << table;
-        std::ofstream(folder_ / "mine.cl") << source;
-    }
-    ModelFiles(const ModelFiles&) = delete;
-    ModelFiles& operator=(const ModelFiles&) = delete;
-    ~ModelFiles() {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder_, ignored);
+    ModelFiles(const std::string& table, const std::string& source) : path_(folder_.write("mine.toml", table)) {
+        folder_.write("mine.cl", source);
     }
 
-    [[nodiscard]] std::string path() const { return (folder_ / "mine.toml").string(); }
+    [[nodiscard]] const std::string& path() const { return path_; }
 
 private:
-    std::filesystem::path folder_ =
-        std::filesystem::temp_directory_path() / ("my \"models\" " + std::to_string(::getpid()));
+    ScratchFolder folder_;
+    std::string path_;
 };
 
 // The first block of a language on the page about writing models.
