@@ -24,7 +24,8 @@ void Staging::write(backend::Buffer& to, const void* from, std::size_t bytes) {
 // One event for each chunk, not for each upload: events cost microseconds.
 void Staging::start_chunk() {
     if (!chunks_.empty()) chunks_.back().drained = own(queue_.mark());
-    if (chunks_.size() == max_chunks || (!chunks_.empty() && chunks_.front().drained->reached())) {
+    // A lone chunk's event was queued just now. Asking it would leave to chance when the second chunk comes.
+    if (chunks_.size() == max_chunks || (chunks_.size() > 1 && chunks_.front().drained->reached())) {
         chunks_.front().drained->wait();
         chunks_.push_back({std::move(chunks_.front().memory), nullptr});
         chunks_.pop_front();

@@ -1,5 +1,7 @@
 #include <malloc.h>
 
+#include <clprog/device_array.hpp>
+
 #include "support.hpp"
 
 using namespace sas_test;
@@ -12,6 +14,8 @@ TEST_CASE("ten thousand evaluators leave nothing behind") {
         shared_context().finish();
         return sum / count;
     };
+    // The context's ring of upload memory reaches its steady size once it has gone round.
+    for (int i = 0; i < 16; ++i) clprog::DeviceArray<float>(shared_context()).upload(std::vector<float>(32768));
     const std::size_t live = shared_context().statistics().live_allocations;
     const double first = churn(200);
     const std::size_t heap = ::mallinfo2().uordblks;
