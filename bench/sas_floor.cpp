@@ -11,11 +11,11 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "catalog.hpp"
-#include "checked_points.hpp"
-#include "plan.hpp"
-#include "size_ranges.hpp"
-#include "smearing.hpp"
+#include "model/catalog.hpp"
+#include "plan/plan.hpp"
+#include "plan/size_ranges.hpp"
+#include "resolution/checked_points.hpp"
+#include "resolution/smearing.hpp"
 
 namespace {
 
@@ -63,7 +63,7 @@ double evaluations_per_ms(const Device& device, bool single) {
     return best;
 }
 
-std::vector<double> sampled_q(const Json& work, const Detail& detail) {
+std::vector<double> sampled_q(const Json& work, const LengthScales& detail) {
     std::vector<double> q;
     if (work.contains("detector")) {
         const double reach = work["detector"][0];
@@ -89,10 +89,10 @@ double evaluations_of(const Json& work) {
     const Expression expression(work["model"].get<std::string>());
     Parameters parameters;
     for (const auto& item : work["pars"].items()) parameters[item.key()] = item.value().get<double>();
-    const Settings settings(expression, parameters);
+    const ParameterSet settings(expression, parameters);
     Distributions distributions(tolerance, 0);
     double total = 0;
-    for (const double q : sampled_q(work, detail_of(expression, settings, distributions))) {
+    for (const double q : sampled_q(work, length_scales_of(expression, settings, distributions))) {
         Plan plan(expression, distributions,
                   {.pattern = work.contains("detector"), .largest_q = q, .tolerance = tolerance});
         plan.add(settings);

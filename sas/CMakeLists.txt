@@ -1,10 +1,11 @@
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE device_files CONFIGURE_DEPENDS kernels/*.h kernels/*.cl models/*.h models/*.cl models/*.toml)
 
 add_library(clprog_sas STATIC ${sources})
+target_include_directories(clprog_sas PRIVATE src)
 target_link_libraries(clprog_sas PUBLIC clprog::clprog PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 clprog_warnings(clprog_sas)
 clprog_embed(clprog_sas FUNCTION clprog::sas::detail::embedded_files BASE_DIR . FILES ${device_files})

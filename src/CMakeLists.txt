@@ -1,7 +1,7 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp opencl/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp memory/*.cpp platform/*.cpp random/*.cpp source/*.cpp opencl/*.cpp)
 add_library(clprog STATIC ${sources})
 target_compile_features(clprog PUBLIC cxx_std_20)
 target_include_directories(clprog PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -8,26 +8,27 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(clsas
     arguments.cpp
-    batch_command.cpp
-    bench_command.cpp
-    console.cpp
-    data_command.cpp
-    devices_command.cpp
-    eval_command.cpp
-    figure.cpp
-    gnuplot.cpp
-    grids.cpp
-    json_input.cpp
-    json_output.cpp
-    line_reader.cpp
+    commands/batch_command.cpp
+    commands/bench_command.cpp
+    commands/data_command.cpp
+    commands/devices_command.cpp
+    commands/eval_command.cpp
+    commands/models_command.cpp
+    commands/session.cpp
+    io/console.cpp
+    io/grids.cpp
+    io/json_input.cpp
+    io/json_output.cpp
+    io/line_reader.cpp
+    io/measurement.cpp
+    io/table.cpp
+    io/values.cpp
     main.cpp
-    measurement.cpp
-    models_command.cpp
-    plot.cpp
-    raster.cpp
-    session.cpp
-    table.cpp
-    values.cpp)
+    plot/figure.cpp
+    plot/gnuplot.cpp
+    plot/plot.cpp
+    plot/raster.cpp)
+target_include_directories(clsas PRIVATE .)
 target_link_libraries(clsas PRIVATE clprog::sas clprog::sas_data CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 # Parsing arguments takes a millisecond either way, and optimising CLI11 triples its build time.
 set_source_files_properties(arguments.cpp PROPERTIES
@@ -37,18 +38,18 @@ clprog_warnings(clsas)
 install(TARGETS clsas)
 
 if(TARGET clprog::sas_fit)
-    target_sources(clsas PRIVATE cluster.cpp fit_command.cpp fit_report.cpp)
+    target_sources(clsas PRIVATE commands/cluster.cpp commands/fit_command.cpp io/fit_report.cpp)
     target_link_libraries(clsas PRIVATE clprog::sas_fit)
     set(MPI_CXX_SKIP_MPICXX ON)
     find_package(MPI QUIET COMPONENTS CXX)
     if(MPI_CXX_FOUND)
         target_link_libraries(clsas PRIVATE MPI::MPI_CXX)
-        set_source_files_properties(cluster.cpp PROPERTIES COMPILE_DEFINITIONS CLSAS_WITH_MPI)
+        set_source_files_properties(commands/cluster.cpp PROPERTIES COMPILE_DEFINITIONS CLSAS_WITH_MPI)
     else()
         message(STATUS "MPI was not found: `clsas fit` will not share files among ranks")
     endif()
 else()
-    target_sources(clsas PRIVATE fit_unavailable.cpp)
+    target_sources(clsas PRIVATE commands/fit_unavailable.cpp)
 endif()
 
 if(CLPROG_BUILD_TESTS)

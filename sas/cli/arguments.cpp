@@ -3,9 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <limits>
 
-#include "commands.hpp"
-#include "session.hpp"
-#include "values.hpp"
+#include "commands/commands.hpp"
+#include "commands/session.hpp"
+#include "io/values.hpp"
 
 namespace clsas {
 namespace {

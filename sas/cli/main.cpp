@@ -1,7 +1,7 @@
 #include <exception>
 #include <new>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 
 namespace clsas {
 namespace {

@@ -3,8 +3,20 @@ option(CLPROG_WITH_HDF5 "Read NXcanSAS, if HDF5 is found" ON)
 option(CLPROG_BUILD_FUZZER "Build fuzz_data, and instrument the readers for it (needs Clang)" OFF)
 
 add_library(clprog_sas_data STATIC
-    src/columns.cpp src/counted_formats.cpp src/data_set.cpp src/dialect.cpp src/fields.cpp src/labels.cpp
-    src/layout.cpp src/measurement.cpp src/read.cpp src/sesans.cpp src/table.cpp src/text.cpp src/units.cpp)
+    src/data_set.cpp
+    src/formats/columns.cpp
+    src/formats/counted_formats.cpp
+    src/formats/sesans.cpp
+    src/measurement.cpp
+    src/read.cpp
+    src/text/dialect.cpp
+    src/text/fields.cpp
+    src/text/labels.cpp
+    src/text/layout.cpp
+    src/text/table.cpp
+    src/text/text.cpp
+    src/units.cpp)
+target_include_directories(clprog_sas_data PRIVATE src)
 target_link_libraries(clprog_sas_data PUBLIC clprog::sas)
 clprog_warnings(clprog_sas_data)
 
@@ -13,7 +25,7 @@ if(CLPROG_WITH_PUGIXML)
     find_package(pugixml QUIET)
 endif()
 if(CLPROG_WITH_PUGIXML AND pugixml_FOUND)
-    target_sources(clprog_sas_data PRIVATE src/cansas_xml.cpp)
+    target_sources(clprog_sas_data PRIVATE src/formats/cansas_xml.cpp)
     target_compile_definitions(clprog_sas_data PRIVATE CLPROG_HAS_PUGIXML)
     target_link_libraries(clprog_sas_data PRIVATE pugixml::pugixml)
     list(APPEND packages pugixml)
@@ -28,7 +40,7 @@ if(CLPROG_WITH_HDF5)
 endif()
 if(CLPROG_WITH_HDF5 AND CLPROG_HDF5_INCLUDE_DIR AND CLPROG_HDF5_LIBRARY)
     set(has_hdf5 ON)
-    target_sources(clprog_sas_data PRIVATE src/hdf5_node.cpp src/isolation.cpp src/nxcansas.cpp)
+    target_sources(clprog_sas_data PRIVATE src/formats/hdf5_node.cpp src/formats/isolation.cpp src/formats/nxcansas.cpp)
     target_compile_definitions(clprog_sas_data PRIVATE CLPROG_HAS_HDF5)
     target_include_directories(clprog_sas_data SYSTEM PRIVATE ${CLPROG_HDF5_INCLUDE_DIR})
     target_link_libraries(clprog_sas_data PRIVATE ${CLPROG_HDF5_LIBRARY})

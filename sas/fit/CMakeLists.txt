@@ -10,12 +10,13 @@ endif()
 find_package(fmt REQUIRED)
 
 add_library(clprog_sas_fit STATIC
-    src/covariance.cpp
+    src/diagnostics/covariance.cpp
     src/fit.cpp
-    src/minimise.cpp
-    src/objective.cpp
-    src/starts.cpp
-    src/variable.cpp)
+    src/problem/objective.cpp
+    src/problem/variable.cpp
+    src/solvers/minimise.cpp
+    src/solvers/starts.cpp)
+target_include_directories(clprog_sas_fit PRIVATE src)
 target_link_libraries(clprog_sas_fit PUBLIC clprog::sas clprog::sas_data PRIVATE Ceres::ceres fmt::fmt)
 clprog_warnings(clprog_sas_fit)
 clprog_install(clprog_sas_fit NAME sas_fit HEADERS include DEPENDS Ceres fmt PARTS sas sas_data)

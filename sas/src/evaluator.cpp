@@ -9,10 +9,10 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "checked_points.hpp"
-#include "pipeline.hpp"
-#include "resolution.hpp"
-#include "view.hpp"
+#include "device/pipeline.hpp"
+#include "plan/view.hpp"
+#include "resolution/checked_points.hpp"
+#include "resolution/resolution.hpp"
 
 namespace clprog::sas {
 
@@ -105,20 +105,20 @@ public:
 
     std::vector<Result> evaluate(std::span<const Parameters> sets) {
         std::vector<Result> results(sets.size());
-        std::vector<Settings> settings;
+        std::vector<ParameterSet> settings;
         settings.reserve(sets.size());
-        std::vector<Job> jobs;
-        std::vector<Detail> details;
+        std::vector<SetState> states;
+        std::vector<LengthScales> details;
         for (std::size_t set = 0; set < sets.size(); ++set) {
             try {
-                const Settings& checked_set = settings.emplace_back(expression, sets[set]);
-                details.push_back(resolution && resolution->smears() ? detail_for(checked_set) : Detail{});
-                jobs.push_back({&checked_set, &results[set]});
+                const ParameterSet& checked_set = settings.emplace_back(expression, sets[set]);
+                details.push_back(resolution && resolution->smears() ? length_scales_for(checked_set) : LengthScales{});
+                states.push_back({&checked_set, &results[set]});
             } catch (const InputError& error) {
                 results[set].error = error.what();
             }
         }
-        if (resolution && !jobs.empty()) run(jobs, details);
+        if (resolution && !states.empty()) run(states, details);
         for (Result& result : results) {
             if (result.error.empty()) result.error = complaint_about(result.intensity);
             if (!result.error.empty()) result = {.error = std::move(result.error)};
@@ -147,28 +147,28 @@ public:
     std::unique_ptr<Resolution> resolution;  // null if there are no points
 
 private:
-    Detail detail_for(const Settings& settings) {
-        Detail detail = detail_of(expression, settings, distributions);
+    LengthScales length_scales_for(const ParameterSet& settings) {
+        LengthScales detail = length_scales_of(expression, settings, distributions);
         // Magnetic scattering depends on the direction of q, which jumps at the origin.
         if (std::holds_alternative<Pattern>(points) && is_magnetised(expression, settings)) detail.bounded = false;
         return detail;
     }
 
-    // Halves the jobs until a set that needs too fine a sampling stands alone.
-    void run(std::span<Job> jobs, std::span<const Detail> details) {
-        const Detail finest{std::ranges::max(details, {}, &Detail::extent).extent,
-                            std::ranges::max(details, {}, &Detail::far_extent).far_extent,
-                            std::ranges::all_of(details, &Detail::bounded)};
+    // Halves the states until a set that needs too fine a sampling stands alone.
+    void run(std::span<SetState> states, std::span<const LengthScales> details) {
+        const LengthScales finest{std::ranges::max(details, {}, &LengthScales::extent).extent,
+                                  std::ranges::max(details, {}, &LengthScales::far_extent).far_extent,
+                                  std::ranges::all_of(details, &LengthScales::bounded)};
         try {
-            resolution->evaluate(jobs, finest);
+            resolution->evaluate(states, finest);
         } catch (const InputError& error) {
-            const std::size_t half = jobs.size() / 2;
+            const std::size_t half = states.size() / 2;
             if (half == 0) {
-                jobs[0].result->error = error.what();
+                states[0].result->error = error.what();
                 return;
             }
-            run(jobs.first(half), details.first(half));
-            run(jobs.subspan(half), details.subspan(half));
+            run(states.first(half), details.first(half));
+            run(states.subspan(half), details.subspan(half));
         }
     }
 };
@@ -192,7 +192,7 @@ FormFactor Evaluator::form_factor(const Parameters& parameters, int radius_mode)
     const Expression& expression = state_->expression;
     const auto* curve = std::get_if<Curve>(&state_->points);
     if (curve == nullptr || curve->q.empty()) throw InputError("a form factor needs the q of a 1D curve");
-    if (expression.terms().size() > 1 || expression.terms()[0].parts.size() > 1) {
+    if (expression.summands().size() > 1 || expression.summands()[0].parts.size() > 1) {
         throw InputError(fmt::format("{} is a sum or a product, so it has no one form factor", expression.text()));
     }
     const ModelInfo& info = expression.components()[0].model->info;
@@ -200,7 +200,7 @@ FormFactor Evaluator::form_factor(const Parameters& parameters, int radius_mode)
         throw InputError(fmt::format("{} has {} effective-radius modes, so there is no mode {}", info.name,
                                      info.radius_effective_modes.size(), radius_mode));
     }
-    const Settings settings(expression, parameters);
+    const ParameterSet settings(expression, parameters);
     FormFactor means = state_->pipeline->form_factor(*state_->pipeline->upload({curve->q}), settings, radius_mode);
     if (const std::string complaint = state_->complaint_about(means.mean_square); !complaint.empty()) {
         throw InputError(complaint);

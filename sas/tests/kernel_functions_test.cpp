@@ -6,8 +6,8 @@
 #include <limits>
 #include <map>
 
-#include "catalog.hpp"
 #include "kernel_function_values.hpp"
+#include "model/catalog.hpp"
 #include "support/catch.hpp"
 
 namespace {

@@ -1,7 +1,7 @@
 #include <array>
 
-#include "formula.hpp"
-#include "gauss.hpp"
+#include "model/formula.hpp"
+#include "quadrature/gauss.hpp"
 #include "support.hpp"
 
 using namespace clprog::sas::detail;

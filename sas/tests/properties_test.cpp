@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <set>
 
-#include "catalog.hpp"
-#include "gauss.hpp"
+#include "model/catalog.hpp"
+#include "quadrature/gauss.hpp"
 #include "random_parameters.hpp"
 #include "support.hpp"
 
@@ -74,7 +74,7 @@ public:
         if (!model_->bounded || !model_->has_volume() || not_uniform_bodies.contains(name_)) return;
         Parameters parameters = random_.valid_for(curve_);
         for (const std::size_t slot : model_->slds) {
-            const std::string& sld = model_->slots[slot].info.name;
+            const std::string& sld = model_->entries[slot].info.name;
             parameters[sld] = sld == "sld_solvent" ? 1.0 : 4.0;
         }
         INFO("forward limit, with " << RandomParameters::describe(parameters));

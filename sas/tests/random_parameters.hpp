@@ -4,7 +4,7 @@
 #include <cmath>
 #include <random>
 
-#include "definition.hpp"
+#include "model/definition.hpp"
 #include "support.hpp"
 
 namespace sas_test {
@@ -47,10 +47,10 @@ public:
     std::vector<std::string> sizes_in_use(const Parameters& parameters) {
         std::vector<std::string> names;
         for (const std::size_t index : model_.sizes) {
-            const detail::Slot& slot = model_.slots[index];
-            const auto control = model_.rows[slot.row].length_control;
-            const auto entry = static_cast<double>(slot.entry);
-            if (control && entry >= std::get<double>(parameters.at(model_.rows[*control].info.name))) continue;
+            const detail::ParameterEntry& slot = model_.entries[index];
+            const auto control = model_.specs[slot.spec].length_control;
+            const auto entry = static_cast<double>(slot.place);
+            if (control && entry >= std::get<double>(parameters.at(model_.specs[*control].info.name))) continue;
             const double place = uniform(0, static_cast<double>(names.size() + 1));
             names.insert(names.begin() + static_cast<std::ptrdiff_t>(place), slot.info.name);
         }
@@ -70,16 +70,16 @@ public:
 private:
     Parameters draw() {
         Parameters parameters{{"background", 0.0}};
-        for (const detail::Slot& slot : model_.slots) {
+        for (const detail::ParameterEntry& slot : model_.entries) {
             parameters[slot.info.name] = std::clamp(draw(slot), slot.info.low, slot.info.high);
         }
         return parameters;
     }
 
-    double draw(const detail::Slot& slot) {
+    double draw(const detail::ParameterEntry& slot) {
         const ParameterInfo& info = slot.info;
-        const auto counts_it = [&](const detail::Declaration& row) { return row.length_control == slot.row; };
-        if (std::ranges::any_of(model_.rows, counts_it)) return std::floor(uniform(1, 4));
+        const auto counts_it = [&](const detail::ParameterSpec& row) { return row.length_control == slot.spec; };
+        if (std::ranges::any_of(model_.specs, counts_it)) return std::floor(uniform(1, 4));
         if (!info.choices.empty()) return std::floor(uniform(0, static_cast<double>(info.choices.size())));
         if (info.kind == ParameterKind::Sld) return uniform(-1, 7);
         if (info.kind == ParameterKind::Angle) return uniform(-180, 180);

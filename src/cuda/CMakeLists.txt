@@ -11,7 +11,7 @@ if(NOT CLPROG_WITH_CUDA OR NOT EXISTS ${CLPROG_CUDA_INCLUDE_DIR}/cuda.h)
     return()
 endif()
 
-file(GLOB cuda_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
+file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
 target_sources(clprog PRIVATE ${cuda_sources})
 target_include_directories(clprog SYSTEM PRIVATE ${CLPROG_CUDA_INCLUDE_DIR})
 target_compile_definitions(clprog PRIVATE CLPROG_WITH_CUDA)

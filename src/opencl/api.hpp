@@ -13,7 +13,7 @@
 #include <memory>
 #include <string>
 
-#include "backend.hpp"
+#include "core/backend.hpp"
 
 namespace clprog::opencl {
 

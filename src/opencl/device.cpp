@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <clprog/error.hpp>
 
+#include "core/text.hpp"
 #include "opencl/api.hpp"
-#include "text.hpp"
 
 namespace clprog {
 namespace opencl {

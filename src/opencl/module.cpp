@@ -1,8 +1,8 @@
 #include <clprog/error.hpp>
 
+#include "core/text.hpp"
 #include "opencl/api.hpp"
 #include "opencl/build_log.hpp"
-#include "text.hpp"
 
 namespace clprog::opencl {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "backend.hpp"
+#include "core/backend.hpp"
 
 namespace clprog::opencl {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <thread>
 
-#include "cuda/driver.hpp"
+#include "cuda/runtime/driver.hpp"
 #include "support/catch.hpp"
 
 using namespace clprog;

@@ -1,4 +1,4 @@
-#include "cuda/disk_cache.hpp"
+#include "platform/disk_cache.hpp"
 
 #include <fstream>
 

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "cuda/compiler.hpp"
+#include "cuda/runtime/compiler.hpp"
 #include "scratch_folder.hpp"
 #include "support/catch.hpp"
 

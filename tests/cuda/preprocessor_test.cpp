@@ -1,4 +1,4 @@
-#include "cuda/preprocessor.hpp"
+#include "cuda/translate/preprocessor.hpp"
 
 #include <clprog/error.hpp>
 #include <fstream>

@@ -1,18 +1,18 @@
 #include <clprog/sas/model.hpp>
 
-#include "catalog.hpp"
+#include "codegen/kernel_source.hpp"
+#include "model/catalog.hpp"
 #include "nvrtc_fixture.hpp"
-#include "source.hpp"
 
 using namespace clprog;
-using sas::detail::Variant;
+using sas::detail::KernelConfig;
 
 namespace {
 
 constexpr std::size_t group_size = 128;
 constexpr std::size_t constant_memory = 65536;
 
-Variant gpu_variant(Precision precision, bool pattern) {
+KernelConfig gpu_config(Precision precision, bool pattern) {
     return {.precision = precision,
             .double_storage = precision == Precision::Double,
             .group_size = group_size,
@@ -28,8 +28,8 @@ TEST_CASE_METHOD(NvrtcFixture, "Every built-in model compiles") {
     target.architecture = newer_than_any_nvrtc;
     for (const std::string& name : sas::model_names()) {
         DYNAMIC_SECTION(name) {
-            const Variant variant = gpu_variant(Precision::Single, false);
-            const auto program = compile(model_source(*sas::detail::load_model(name), variant), build_options(variant));
+            const KernelConfig config = gpu_config(Precision::Single, false);
+            const auto program = compile(model_source(*sas::detail::load_model(name), config), build_options(config));
             CHECK(program.kernels.size() == 1);
         }
     }
@@ -39,21 +39,20 @@ TEST_CASE_METHOD(NvrtcFixture, "Every variant of the engine compiles") {
     REQUIRE_NVRTC();
     const Precision precision = GENERATE(Precision::Single, Precision::Double, Precision::Fast);
     const bool pattern = GENERATE(false, true);
-    const Variant variant = gpu_variant(precision, pattern);
+    const KernelConfig config = gpu_config(precision, pattern);
     CAPTURE(to_string(precision), pattern);
     for (const char* name : {"sphere", "core_shell_cylinder"}) {
-        CHECK(compile(model_source(*sas::detail::load_model(name), variant), build_options(variant)).kernels.size() ==
-              1);
+        CHECK(compile(model_source(*sas::detail::load_model(name), config), build_options(config)).kernels.size() == 1);
     }
-    CHECK(!compile(finishing_source(variant), build_options(variant)).kernels.empty());
+    CHECK(!compile(finishing_source(config), build_options(config)).kernels.empty());
 }
 
 TEST_CASE_METHOD(NvrtcFixture, "sasmodels C files compile") {
     REQUIRE_NVRTC();
     target.architecture = newer_than_any_nvrtc;
     const std::string name = GENERATE("brick", "clashing", "probe", "rod");
-    const Variant variant = gpu_variant(GENERATE(Precision::Single, Precision::Double), false);
-    CAPTURE(name, to_string(variant.precision));
+    const KernelConfig config = gpu_config(GENERATE(Precision::Single, Precision::Double), false);
+    CAPTURE(name, to_string(config.precision));
     const auto model = sas::detail::load_model(SASMODELS_FILES "/" + name + ".toml");
-    CHECK(compile(model_source(*model, variant), build_options(variant)).kernels.size() == 1);
+    CHECK(compile(model_source(*model, config), build_options(config)).kernels.size() == 1);
 }

@@ -1,10 +1,10 @@
 #include <cstdlib>
 #include <optional>
 
-#include "backend.hpp"
-#include "device_choice.hpp"
+#include "core/backend.hpp"
+#include "core/device_choice.hpp"
+#include "core/internals.hpp"
 #include "helpers.hpp"
-#include "internals.hpp"
 
 using namespace clprog;
 

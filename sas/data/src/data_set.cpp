@@ -1,6 +1,6 @@
 #include <clprog/sas/data.hpp>
 
-#include "text.hpp"
+#include "text/text.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "measurement.hpp"
 
-#include "text.hpp"
+#include "text/text.hpp"
 #include "units.hpp"
 
 #include <cmath>

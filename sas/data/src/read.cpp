@@ -1,7 +1,7 @@
 // Tells the formats apart, and turns what their readers find into data sets.
 #include <clprog/sas/data.hpp>
 
-#include "formats.hpp"
+#include "formats/formats.hpp"
 #include "limits.hpp"
 #include "units.hpp"
 

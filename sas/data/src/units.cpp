@@ -1,6 +1,6 @@
 #include "units.hpp"
 
-#include "text.hpp"
+#include "text/text.hpp"
 
 #include <array>
 #include <cmath>

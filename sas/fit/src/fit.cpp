@@ -5,9 +5,9 @@
 #include <clprog/sas/fit.hpp>
 #include <cmath>
 
-#include "covariance.hpp"
-#include "minimise.hpp"
-#include "starts.hpp"
+#include "diagnostics/covariance.hpp"
+#include "solvers/minimise.hpp"
+#include "solvers/starts.hpp"
 
 namespace clprog::sas {
 namespace {

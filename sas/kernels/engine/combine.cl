@@ -2,8 +2,8 @@
 
 SAS_INLINE real sas_total_at(SasInput sums, SasLayout stage, uint index) {
     real total = 0;
-    for (uint slice = 0; slice < stage[SAS_STAGE_SLICES]; ++slice) {
-        total += sas_load(sums + (size_t)slice * stage[SAS_STAGE_SUMS_LENGTH] + SAS_PADDING + index);
+    for (uint portion = 0; portion < stage[SAS_STAGE_PORTIONS]; ++portion) {
+        total += sas_load(sums + (size_t)portion * stage[SAS_STAGE_SUMS_LENGTH] + SAS_PADDING + index);
     }
     return total;
 }
@@ -52,14 +52,14 @@ kernel void sas_combine(global const uint* layout, global const SAS_STORAGE* pla
     for (uint job = first; job < min(first + run, total); ++job) {
         const uint set = job / blocks;
         const uint index = job % blocks * SAS_LANES;
-        SasInput row = plan + set * layout[SAS_ROW_LENGTH];
+        SasInput row = plan + set * layout[SAS_SET_LENGTH];
         real sum = row[0];
         real product = 1;
         for (uint number = 0; number < layout[SAS_STAGES]; ++number) {
             SasLayout stage = layout + SAS_HEADER_LENGTH + number * SAS_STAGE_LENGTH;
             if (stage[SAS_STAGE_IS_STRUCTURE]) continue;
             product *= sas_part(layout, stage, row, sums, set, index);
-            if (stage[SAS_STAGE_ENDS_TERM]) {
+            if (stage[SAS_STAGE_ENDS_SUMMAND]) {
                 sum += product;
                 product = 1;
             }

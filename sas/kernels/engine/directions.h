@@ -1,6 +1,6 @@
 // The directions of q in the particle's frame, as rings of constant qc with nodes around each.
 //
-// The three cases below share one interface. sas_make_sphere prepares a point; sas_make_ring gives one of its
+// The three cases below share one interface. sas_make_directions prepares a point; sas_make_ring gives one of its
 // `ring_count` rings; sas_next_node steps to each of the ring's `node_count` nodes in turn, and gives its weight.
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     SasInput nodes;  // cosine, sine and weight of each ring
     uint ring_count;
     scalar azimuth_phase, azimuth_margin, mirrors;
-} SasSphere;
+} SasDirections;
 
 // Where F² varies less than the whole extent suggests, it does so twice in each turn, and needs a wider margin.
 SAS_INLINE scalar sas_highest_degree(SasInput record, int narrow_extent, scalar q, scalar* phase) {
@@ -43,38 +43,39 @@ SAS_INLINE scalar sas_highest_degree(SasInput record, int narrow_extent, scalar 
     return narrow_degree;
 }
 
-SAS_INLINE SasSphere sas_make_sphere(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules) {
-    SasSphere sphere;
-    sphere.point = point;
+SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules) {
+    SasDirections directions;
+    directions.point = point;
     scalar phase;
     // The rules have every count below 16, and then eight counts in each octave.
     const uint needed = (uint)(sas_highest_degree(record, SAS_RECORD_POLAR_EXTENT, point.largest, &phase) / 4) + 1;
     const uint octave = 28 - clz(needed | 8);
     const uint step = (needed + (1u << octave) - 1) >> octave;
-    sphere.ring_count = step << octave;
-    sphere.nodes = polar_rules + 3 * (((step * (step - 1) / 2 + 64) << octave) - 64);
+    directions.ring_count = step << octave;
+    directions.nodes = polar_rules + 3 * (((step * (step - 1) / 2 + 64) << octave) - 64);
 #if SAS_TRIAXIAL
     const scalar degree = sas_highest_degree(record, SAS_RECORD_AZIMUTH_EXTENT, point.largest, &phase);
-    sphere.azimuth_phase = phase;
-    sphere.azimuth_margin = degree - phase + record[SAS_RECORD_AZIMUTH_PHASE];
-    sphere.mirrors = record[SAS_RECORD_MIRRORS];
+    directions.azimuth_phase = phase;
+    directions.azimuth_margin = degree - phase + record[SAS_RECORD_AZIMUTH_PHASE];
+    directions.mirrors = record[SAS_RECORD_MIRRORS];
 #endif
-    return sphere;
+    return directions;
 }
 
-SAS_INLINE SasRing sas_make_ring(const SasSphere* sphere, uint index) {
-    SasInput node = sphere->nodes + 3 * index;
+SAS_INLINE SasRing sas_make_ring(const SasDirections* directions, uint index) {
+    SasInput node = directions->nodes + 3 * index;
     SasRing ring;
-    ring.q.q = sphere->point.q;
-    ring.q.c = sphere->point.q * (scalar)node[0];
-    ring.q.ab = sphere->point.q * (scalar)node[1];
+    ring.q.q = directions->point.q;
+    ring.q.c = directions->point.q * (scalar)node[0];
+    ring.q.ab = directions->point.q * (scalar)node[1];
     ring.weight = node[2];
     ring.node_count = 1;
 #if SAS_TRIAXIAL
-    ring.node_count += (uint)((sphere->azimuth_phase * node[1] + sphere->azimuth_margin) / (2 * sphere->mirrors));
+    ring.node_count +=
+        (uint)((directions->azimuth_phase * node[1] + directions->azimuth_margin) / (2 * directions->mirrors));
     ring.weight /= (scalar)ring.node_count;
     real s, c;
-    sine_cosine((real)(PI / (2 * sphere->mirrors * (scalar)ring.node_count)), &s, &c);
+    sine_cosine((real)(PI / (2 * directions->mirrors * (scalar)ring.node_count)), &s, &c);
     ring.across_a = ring.q.ab * c;
     ring.across_b = ring.q.ab * s;
     ring.step_versine = 2 * s * s;
@@ -84,7 +85,7 @@ SAS_INLINE SasRing sas_make_ring(const SasSphere* sphere, uint index) {
 }
 
 // Turning by increments keeps the rounding error of many small steps from building up.
-SAS_INLINE scalar sas_next_node(const SasSphere* sphere, SasRing* ring, uint index) {
+SAS_INLINE scalar sas_next_node(const SasDirections* directions, SasRing* ring, uint index) {
 #if SAS_TRIAXIAL
     ring->q.a = ring->across_a;
     ring->q.b = ring->across_b;
@@ -102,54 +103,54 @@ typedef struct {
     SasTables tables;
     uint start[3], count[3];
     uint ring_count;
-} SasSphere;
+} SasDirections;
 
-SAS_INLINE SasSphere sas_make_sphere(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules) {
+SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules) {
     SasInput axes = sas_view_record(record) + SAS_VIEW_AXES;
     SasInput jitter = sas_view_record(record) + SAS_VIEW_JITTER;
-    SasSphere sphere;
-    sphere.q.q = point.q;
-    sphere.q.a = (scalar)axes[0] * point.x + (scalar)axes[1] * point.y;
-    sphere.q.b = (scalar)axes[2] * point.x + (scalar)axes[3] * point.y;
-    sphere.q.c = (scalar)axes[4] * point.x + (scalar)axes[5] * point.y;
-    sphere.tables = tables;
+    SasDirections directions;
+    directions.q.q = point.q;
+    directions.q.a = (scalar)axes[0] * point.x + (scalar)axes[1] * point.y;
+    directions.q.b = (scalar)axes[2] * point.x + (scalar)axes[3] * point.y;
+    directions.q.c = (scalar)axes[4] * point.x + (scalar)axes[5] * point.y;
+    directions.tables = tables;
 #pragma unroll
     for (int angle = 0; angle < 3; ++angle) {
-        sphere.start[angle] = (uint)jitter[2 * angle];
-        sphere.count[angle] = (uint)jitter[2 * angle + 1];
+        directions.start[angle] = (uint)jitter[2 * angle];
+        directions.count[angle] = (uint)jitter[2 * angle + 1];
     }
-    sphere.ring_count = sphere.count[0] * sphere.count[1];
-    return sphere;
+    directions.ring_count = directions.count[0] * directions.count[1];
+    return directions;
 }
 
 // Undoes one node's rotation from the first axis towards the second, and gives its weight.
-SAS_INLINE scalar sas_unturn(const SasSphere* sphere, int angle, uint index, real* first, real* second) {
-    const uint node = sphere->start[angle] + 3 * index;
-    const scalar c = sas_table(sphere->tables, node);
-    const scalar s = sas_table(sphere->tables, node + 1);
+SAS_INLINE scalar sas_unturn(const SasDirections* directions, int angle, uint index, real* first, real* second) {
+    const uint node = directions->start[angle] + 3 * index;
+    const scalar c = sas_table(directions->tables, node);
+    const scalar s = sas_table(directions->tables, node + 1);
     const real turned = c * *first + s * *second;
     *second = c * *second - s * *first;
     *first = turned;
-    return sas_table(sphere->tables, node + 2);
+    return sas_table(directions->tables, node + 2);
 }
 
-SAS_INLINE SasRing sas_make_ring(const SasSphere* sphere, uint index) {
+SAS_INLINE SasRing sas_make_ring(const SasDirections* directions, uint index) {
     SasRing ring;
-    ring.q = sphere->q;
-    ring.weight = sas_unturn(sphere, 1, index / sphere->count[0], &ring.q.b, &ring.q.c);
-    ring.weight *= sas_unturn(sphere, 0, index % sphere->count[0], &ring.q.c, &ring.q.a);
+    ring.q = directions->q;
+    ring.weight = sas_unturn(directions, 1, index / directions->count[0], &ring.q.b, &ring.q.c);
+    ring.weight *= sas_unturn(directions, 0, index % directions->count[0], &ring.q.c, &ring.q.a);
     ring.q.ab = sqrt(square(ring.q.a) + square(ring.q.b));
     ring.across_a = ring.q.a;
     ring.across_b = ring.q.b;
-    ring.node_count = SAS_TRIAXIAL ? sphere->count[2] : 1;
+    ring.node_count = SAS_TRIAXIAL ? directions->count[2] : 1;
     return ring;
 }
 
-SAS_INLINE scalar sas_next_node(const SasSphere* sphere, SasRing* ring, uint index) {
+SAS_INLINE scalar sas_next_node(const SasDirections* directions, SasRing* ring, uint index) {
 #if SAS_TRIAXIAL
     ring->q.a = ring->across_a;
     ring->q.b = ring->across_b;
-    return sas_unturn(sphere, 2, index, &ring->q.a, &ring->q.b);
+    return sas_unturn(directions, 2, index, &ring->q.a, &ring->q.b);
 #else
     return 1;
 #endif
@@ -161,24 +162,24 @@ SAS_INLINE scalar sas_next_node(const SasSphere* sphere, SasRing* ring, uint ind
 typedef struct {
     SasPoint point;
     uint ring_count;
-} SasSphere;
+} SasDirections;
 
-SAS_INLINE SasSphere sas_make_sphere(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules) {
-    const SasSphere sphere = {point, 1};
-    return sphere;
+SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules) {
+    const SasDirections directions = {point, 1};
+    return directions;
 }
 
-SAS_INLINE SasRing sas_make_ring(const SasSphere* sphere, uint index) {
+SAS_INLINE SasRing sas_make_ring(const SasDirections* directions, uint index) {
     SasRing ring;
-    ring.q.q = ring.q.c = sphere->point.q;
+    ring.q.q = ring.q.c = directions->point.q;
     ring.q.a = ring.q.b = ring.q.ab = 0;
-    ring.q.x = sphere->point.x;
-    ring.q.y = sphere->point.y;
+    ring.q.x = directions->point.x;
+    ring.q.y = directions->point.y;
     ring.weight = 1;
     ring.node_count = 1;
     return ring;
 }
 
-SAS_INLINE scalar sas_next_node(const SasSphere* sphere, SasRing* ring, uint index) { return 1; }
+SAS_INLINE scalar sas_next_node(const SasDirections* directions, SasRing* ring, uint index) { return 1; }
 
 #endif

@@ -4,12 +4,12 @@
 // A stage evaluates one model of the expression; the S of P@S directly follows its P.
 // `plan` is the one upload of an evaluation: a row for each parameter set, then each stage's tables. A row is the
 // background followed by a record for each stage.
-// `sums` receives, for each stage, set and slice, the means that do not depend on q, then F² and perhaps F by point.
+// `sums` receives, for each stage, set and portion, the means that do not depend on q, then F² and perhaps F by point.
 
 enum SasHeader {
     SAS_SETS,
     SAS_POINTS,  // padded to a multiple of SAS_PADDING
-    SAS_ROW_LENGTH,
+    SAS_SET_LENGTH,
     SAS_STAGES,
     SAS_HEADER_LENGTH
 };
@@ -19,14 +19,14 @@ enum SasStage {
     SAS_STAGE_TABLES,       // start within the plan
     SAS_STAGE_STAGED,       // how much of the tables is copied to local memory
     SAS_STAGE_SUMS,         // start within the sums
-    SAS_STAGE_SUMS_LENGTH,  // for one slice of one set
+    SAS_STAGE_SUMS_LENGTH,  // for one portion of one set
     SAS_STAGE_THREADS,      // work-items that share a point
-    SAS_STAGE_SLICES,       // work-groups that share a point
+    SAS_STAGE_PORTIONS,     // work-groups that share a point
     SAS_STAGE_GROUPS,       // work-groups that share out the points
     SAS_STAGE_SHUFFLE,      // coprime to the groups; it mixes cheap points with dear ones
     SAS_STAGE_IS_STRUCTURE,
     SAS_STAGE_HAS_STRUCTURE,
-    SAS_STAGE_ENDS_TERM,
+    SAS_STAGE_ENDS_SUMMAND,
     SAS_STAGE_LENGTH
 };
 

@@ -1,7 +1,7 @@
 // Sums one model over sizes, directions and spin channels, for every point and parameter set.
 //
 // A task is one work-group's job: a share of the points of one set, or that set's means that do not depend on q.
-// The workers of a point are its threads in each of its slices; they take the pairs of outer grid point and ring in
+// The workers of a point are its threads in each of its portions; they take the pairs of outer grid point and ring in
 // turn. Everything is added in a fixed order, so the same input gives the same bits.
 
 typedef struct {
@@ -9,27 +9,27 @@ typedef struct {
 } SasWorker;
 
 // Each factor is evaluated in the outermost loop that fixes its components of q.
-SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasSphere* sphere, real q, SasWorker worker,
+SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasDirections* directions, real q, SasWorker worker,
                                 SasMoments contrasts, Parameters* p, const Setup* setup) {
     SasSums total = sas_no_sums();
-    uint ring_index = worker.index % sphere->ring_count;
-    for (uint outer = worker.index / sphere->ring_count; outer < grid->outer_count;) {
+    uint ring_index = worker.index % directions->ring_count;
+    for (uint outer = worker.index / directions->ring_count; outer < grid->outer_count;) {
         const scalar weight = sas_visit(grid, outer, p);
         if (weight == 0) {
-            ring_index += (sphere->ring_count - ring_index + worker.count - 1) / worker.count * worker.count;
+            ring_index += (directions->ring_count - ring_index + worker.count - 1) / worker.count * worker.count;
         } else {
             SasVector anywhere;
             anywhere.q = q;
             SasMoments of_point = contrasts;
             SAS_POINT_FACTORS(&of_point, grid, anywhere, p, setup);
             SasSums over_rings = sas_no_sums();
-            for (; ring_index < sphere->ring_count; ring_index += worker.count) {
-                SasRing ring = sas_make_ring(sphere, ring_index);
+            for (; ring_index < directions->ring_count; ring_index += worker.count) {
+                SasRing ring = sas_make_ring(directions, ring_index);
                 SasMoments of_ring = of_point;
                 SAS_RING_FACTORS(&of_ring, grid, ring.q, p, setup);
                 SasSums over_nodes = sas_no_sums();
                 for (uint node = 0; node < ring.node_count; ++node) {
-                    const scalar node_weight = sas_next_node(sphere, &ring, node);
+                    const scalar node_weight = sas_next_node(directions, &ring, node);
                     SasMoments of_node = of_ring;
                     SAS_NODE_FACTORS(&of_node, grid, ring.q, p, setup);
                     sas_add(&over_nodes, node_weight, sas_sum_terms(of_node));
@@ -38,8 +38,8 @@ SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasSphere* sphere, re
             }
             sas_add(&total, weight, over_rings);
         }
-        outer += ring_index / sphere->ring_count;
-        ring_index %= sphere->ring_count;
+        outer += ring_index / directions->ring_count;
+        ring_index %= directions->ring_count;
     }
     return total;
 }
@@ -70,7 +70,7 @@ SAS_INLINE SasSums sas_sum_point(SasPoint point, SasInput record, SasTables tabl
                                  SasWorker worker, Parameters* p, const Setup* setup) {
     SasGrid grid;
     sas_make_grid(&grid, tables, record, true, SAS_SIZE_LADDER, point.largest);
-    const SasSphere sphere = sas_make_sphere(point, record, tables, polar_rules);
+    const SasDirections directions = sas_make_directions(point, record, tables, polar_rules);
     SasInput view = sas_view_record(record);
     SasMoments contrasts = sas_moments(SAS_HAS_CONTRASTS ? 0 : 1);
     SasSums total = sas_no_sums();
@@ -83,11 +83,11 @@ SAS_INLINE SasSums sas_sum_point(SasPoint point, SasInput record, SasTables tabl
         sas_include(&contrasts, sas_contrasts(slds, p), weight, SAS_MAGNETIC ? channel[SAS_CHANNEL_SHARE] : 1);
 #else
         sas_set_slds(p, slds);
-        sas_add(&total, weight, sas_sum_grid(&grid, &sphere, point.q, worker, contrasts, p, setup));
+        sas_add(&total, weight, sas_sum_grid(&grid, &directions, point.q, worker, contrasts, p, setup));
 #endif
     }
 #if SAS_HAS_CONTRASTS
-    total = sas_sum_grid(&grid, &sphere, point.q, worker, contrasts, p, setup);
+    total = sas_sum_grid(&grid, &directions, point.q, worker, contrasts, p, setup);
 #endif
     if (SAS_MAGNETIC) total.intensity *= (scalar)view[SAS_VIEW_TRANSMISSION];
     return total;
@@ -130,7 +130,7 @@ SAS_INLINE void sas_reduce(scalar* first, scalar* second, uint threads, local sc
 }
 
 // The S of P@S takes its radius and volume fraction from the means of P, whose stage comes just before.
-SAS_INLINE int sas_fit_to_particles(SasLayout stage, uint set, SasInput row, SasInput sums, Parameters* p) {
+SAS_INLINE int sas_inherit_from_particles(SasLayout stage, uint set, SasInput row, SasInput sums, Parameters* p) {
 #if SAS_STRUCTURE_FACTOR
     if (stage[SAS_STAGE_IS_STRUCTURE]) {
         SasLayout particles = stage - SAS_STAGE_LENGTH;
@@ -154,11 +154,11 @@ kernel void sas_model(uint stage_index, uint first_task, global const uint* layo
                       local SAS_STORAGE* staged, local SAS_SCALAR* scratch, global SAS_STORAGE* sums) {
     SasLayout stage = layout + SAS_HEADER_LENGTH + stage_index * SAS_STAGE_LENGTH;
     const uint groups = stage[SAS_STAGE_GROUPS];
-    const uint slices = stage[SAS_STAGE_SLICES];
+    const uint portions = stage[SAS_STAGE_PORTIONS];
     const uint task = first_task + get_group_id(0);
     const uint group = task % (groups + 1);
-    const uint slice = task / (groups + 1) % slices;
-    const uint set = task / (groups + 1) / slices;
+    const uint portion = task / (groups + 1) % portions;
+    const uint set = task / (groups + 1) / portions;
     const uint item = SAS_GROUP_SIZE > 1 ? get_local_id(0) : 0;
 
     const SasTables tables = {plan + stage[SAS_STAGE_TABLES], staged, stage[SAS_STAGE_STAGED]};
@@ -167,18 +167,18 @@ kernel void sas_model(uint stage_index, uint first_task, global const uint* layo
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 
-    SasInput row = plan + set * layout[SAS_ROW_LENGTH];
+    SasInput row = plan + set * layout[SAS_SET_LENGTH];
     SasInput record = row + stage[SAS_STAGE_RECORD];
-    global SAS_STORAGE* out = sums + sas_sums_start(stage, set) + (size_t)slice * stage[SAS_STAGE_SUMS_LENGTH];
+    global SAS_STORAGE* out = sums + sas_sums_start(stage, set) + (size_t)portion * stage[SAS_STAGE_SUMS_LENGTH];
     Parameters p;
     sas_load_parameters(&p, record + SAS_RECORD_LENGTH);
     Setup setup;
-    int failure = sas_fit_to_particles(stage, set, row, sums, &p);
+    int failure = sas_inherit_from_particles(stage, set, row, sums, &p);
     if (failure == 0) failure = SAS_SET_UP(&setup, &p);
 
     if (group == 0) {
         const uint threads = SAS_SIZE_COUNT > 0 ? SAS_GROUP_SIZE : 1;
-        const SasWorker worker = {slice * threads + item % threads, slices * threads};
+        const SasWorker worker = {portion * threads + item % threads, portions * threads};
         scalar means[SAS_MEAN_FAILURE] = {0, 0, 0, 0};
         sas_sum_means(means, record, tables, worker, &p);
         sas_reduce(&means[0], &means[1], threads, scratch);
@@ -193,7 +193,7 @@ kernel void sas_model(uint stage_index, uint first_task, global const uint* layo
     const uint count = layout[SAS_POINTS];
     const uint threads = SAS_GROUP_SIZE > 1 ? stage[SAS_STAGE_THREADS] : 1;
     const uint block = SAS_LANES * SAS_GROUP_SIZE / threads;
-    const SasWorker worker = {slice * threads + item % threads, slices * threads};
+    const SasWorker worker = {portion * threads + item % threads, portions * threads};
     const uint shuffled = (uint)((ulong)group * stage[SAS_STAGE_SHUFFLE] % groups);
     const uint run = (count + groups * block - 1) / (groups * block) * block;
     const uint end = min(count, (shuffled + 1) * run);

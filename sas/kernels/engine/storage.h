@@ -28,16 +28,16 @@ SAS_INLINE void sas_store(real value, global SAS_STORAGE* to) {
 #endif
 }
 
-// Where the first slice of a set lies in the sums.
+// Where the first portion of a set lies in the sums.
 SAS_INLINE size_t sas_sums_start(SasLayout stage, uint set) {
-    return stage[SAS_STAGE_SUMS] + (size_t)set * stage[SAS_STAGE_SLICES] * stage[SAS_STAGE_SUMS_LENGTH];
+    return stage[SAS_STAGE_SUMS] + (size_t)set * stage[SAS_STAGE_PORTIONS] * stage[SAS_STAGE_SUMS_LENGTH];
 }
 
-// The total over a stage's slices of one of the SasMeans.
+// The total over a stage's portions of one of the SasMeans.
 SAS_INLINE scalar sas_total(SasInput sums, SasLayout stage, uint field) {
     scalar total = 0;
-    for (uint slice = 0; slice < stage[SAS_STAGE_SLICES]; ++slice) {
-        total += sums[(size_t)slice * stage[SAS_STAGE_SUMS_LENGTH] + field];
+    for (uint portion = 0; portion < stage[SAS_STAGE_PORTIONS]; ++portion) {
+        total += sums[(size_t)portion * stage[SAS_STAGE_SUMS_LENGTH] + field];
     }
     return total;
 }

@@ -1,0 +1,93 @@
+#include "io/console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <set>
+#include <system_error>
+#include <tuple>
+
+namespace clsas {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view erase_line = "\r\033[K";
+bool status_on_screen = false;
+
+void write_error_stream(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void erase_status() {
+    if (status_on_screen) write_error_stream(erase_line);
+    status_on_screen = false;
+}
+
+// A message may span lines, as a compiler's log does.
+void report(std::string_view label, std::string_view message) {
+    std::string text = fmt::format("clsas: {}: ", label);
+    for (std::size_t start = 0; start < message.size();) {
+        const auto line = message.substr(start, message.find('\n', start) - start);
+        text += printable(line) + '\n';
+        start += line.size() + 1;
+    }
+    erase_status();
+    write_error_stream(text);
+}
+
+void on_interrupt(int signal) {
+    constexpr std::string_view message = "\nclsas: interrupted\n";
+    std::ignore = write(STDERR_FILENO, message.data(), message.size());
+    // Dying of the signal, not exiting, is what tells a calling script to stop too.
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+    erase_status();
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+    }
+}
+
+void report_error(std::string_view message) { report("error", message); }
+
+void report_warning(std::string_view message) { report("warning", message); }
+
+void report_once(const std::string& notice) {
+    static std::set<std::string> given;
+    if (given.insert(notice).second) report("note", notice);
+}
+
+std::string printable(std::string_view text) {
+    std::string result;
+    for (const char character : text) {
+        const auto byte = static_cast<unsigned char>(character);
+        if ((byte < 0x20 && character != '\t') || byte == 0x7f) {
+            result += fmt::format("\\x{:02x}", byte);
+        } else {
+            result += character;
+        }
+    }
+    return result;
+}
+
+void stop_on_interrupt() { std::signal(SIGINT, on_interrupt); }
+
+Progress::Progress() : next_update_(std::chrono::steady_clock::now() + 500ms) {}
+
+Progress::~Progress() { erase_status(); }
+
+void Progress::show(std::string_view status) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_update_ || isatty(STDERR_FILENO) == 0) return;
+    next_update_ = now + 100ms;
+    write_error_stream(fmt::format("{}{}", erase_line, status));
+    status_on_screen = true;
+}
+
+}  // namespace clsas

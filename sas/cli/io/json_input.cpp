@@ -1,0 +1,210 @@
+#include "io/json_input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "io/grids.hpp"
+
+namespace clsas {
+namespace {
+
+namespace sas = clprog::sas;
+using Json = nlohmann::json;
+
+constexpr std::size_t max_workload_sets = 1'000'000;
+
+[[noreturn]] void fail(const std::string& message) { throw std::runtime_error(message); }
+
+// The members of an object. It remembers which were asked for, so that a misspelt one is not passed over.
+class Members {
+public:
+    Members(const Json& object, std::string_view what) : object_(object) {
+        if (!object.is_object()) fail(fmt::format("{} must be a JSON object, not {}", what, object.type_name()));
+    }
+
+    const Json* find(const std::string& key) {
+        asked_.insert(key);
+        const auto member = object_.find(key);
+        return member == object_.end() || member->is_null() ? nullptr : &*member;
+    }
+
+    const Json& at(const std::string& key) {
+        const Json* member = find(key);
+        if (member == nullptr) fail(fmt::format("\"{}\" is missing", key));
+        return *member;
+    }
+
+    std::string text(const std::string& key) {
+        if (!at(key).is_string()) fail(fmt::format("\"{}\" must be a string", key));
+        return at(key).get<std::string>();
+    }
+
+    double number(const std::string& key) {
+        if (!at(key).is_number()) fail(fmt::format("\"{}\" must be a number", key));
+        return at(key).get<double>();
+    }
+
+    /// A list of numbers, or a number alone.
+    std::vector<double> numbers(const std::string& key) {
+        const Json& list = at(key);
+        if (list.is_number()) return {list.get<double>()};
+        if (!list.is_array() || !std::all_of(list.begin(), list.end(), std::mem_fn(&Json::is_number))) {
+            fail(fmt::format("\"{}\" must be a list of numbers", key));
+        }
+        return list.get<std::vector<double>>();
+    }
+
+    std::vector<double> optional_numbers(const std::string& key) {
+        return find(key) != nullptr ? numbers(key) : std::vector<double>{};
+    }
+
+    void refuse_others() const {
+        for (const auto& member : object_.items()) {
+            if (asked_.contains(member.key())) continue;
+            std::string allowed;
+            for (const auto& key : asked_) allowed += (allowed.empty() ? "" : ", ") + key;
+            fail(fmt::format("unexpected key \"{}\"; the keys allowed here are {}", member.key(), allowed));
+        }
+    }
+
+private:
+    const Json& object_;
+    std::set<std::string> asked_;
+};
+
+std::string reason(const Json::exception& error) {
+    const std::string_view text = error.what();
+    return "malformed JSON: " + std::string(text.substr(text.find(' ') + 1, 300));  // after the library's tag
+}
+
+sas::Value to_value(const std::string& name, const Json& value) {
+    if (value.is_number()) return value.get<double>();
+    if (value.is_string()) return value.get<std::string>();
+    if (!value.is_object()) fail(fmt::format("\"{}\" must be a number, a word or a table of values and weights", name));
+    Members members(value, name);
+    sas::WeightTable table{members.numbers("values"), members.numbers("weights")};
+    members.refuse_others();
+    return table;
+}
+
+sas::Parameters read_parameters(Members& members) {
+    sas::Parameters parameters;
+    if (const Json* values = members.find("pars")) {
+        if (!values->is_object()) fail("\"pars\" must be an object of values by name");
+        for (const auto& entry : values->items()) parameters.emplace(entry.key(), to_value(entry.key(), entry.value()));
+    }
+    return parameters;
+}
+
+sas::Points read_points(Members& members, const Json& object) {
+    if (object.contains("q")) {
+        return sas::Curve{members.numbers("q"), members.optional_numbers("dq"), members.optional_numbers("slit_length"),
+                          members.optional_numbers("slit_width")};
+    }
+    if (object.contains("qx") || object.contains("qy")) {
+        return sas::Pattern{members.numbers("qx"), members.numbers("qy"), members.optional_numbers("dq_parallel"),
+                            members.optional_numbers("dq_perpendicular")};
+    }
+    if (object.contains("spin_echo_length")) {
+        sas::SpinEcho echo{members.numbers("spin_echo_length"), members.numbers("wavelength")};
+        if (members.find("acceptance") != nullptr) echo.acceptance = members.number("acceptance");
+        return echo;
+    }
+    fail(R"(a case needs "q", or "qx" and "qy", or "spin_echo_length")");
+}
+
+// The id of a line that stops being JSON somewhere after it, so that the reply can still be matched.
+std::string salvage_id(const std::string& line) {
+    std::string id = "null";
+    bool at_id = false;
+    const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
+        if (depth == 1 && event == Json::parse_event_t::value && at_id) id = value.dump();
+        if (depth == 1 && event == Json::parse_event_t::key) at_id = value == "id";
+        return true;
+    };
+    std::ignore = Json::parse(line, watch, false);
+    return id;
+}
+
+std::size_t to_count(double value, std::size_t most, std::string_view what) {
+    if (value < 1 || value > static_cast<double>(most) || value != std::floor(value)) {
+        fail(fmt::format("{} must be a whole number from 1 to {}", what, most));
+    }
+    return static_cast<std::size_t>(value);
+}
+
+sas::Points read_workload_points(Members& members) {
+    if (members.find("detector") != nullptr) {
+        const auto detector = members.numbers("detector");
+        if (detector.size() != 2) fail("\"detector\" must be [q_max, pixels on a side]");
+        return detector_grid(detector[0], to_count(detector[1], max_detector_side, "the detector's side"));
+    }
+    const auto range = members.numbers("q_log");
+    if (range.size() != 3 || range[0] <= 0 || range[1] <= 0)
+        fail("\"q_log\" must be [first, last, count], all positive");
+    sas::Curve curve{logarithmic_grid(range[0], range[1], to_count(range[2], max_grid_points, "the count of q"))};
+    if (const double width = members.find("dq_over_q") != nullptr ? members.number("dq_over_q") : 0; width != 0) {
+        for (const double q : curve.q) curve.dq.push_back(width * q);
+    }
+    return curve;
+}
+
+Workload to_workload(const Json& object) {
+    Members members(object, "a workload");
+    Workload workload{members.text("id"),
+                      {members.text("model"), read_parameters(members), read_workload_points(members)},
+                      members.text("vary")};
+    if (members.find("sets") != nullptr)
+        workload.sets = to_count(members.number("sets"), max_workload_sets, "\"sets\"");
+    members.refuse_others();
+    return workload;
+}
+
+}  // namespace
+
+Request parse_request(const std::string& line) {
+    Request request;
+    try {
+        const Json object = Json::parse(line);
+        Members members(object, "a case");
+        if (const Json* id = members.find("id")) {
+            if (id->is_structured()) fail("\"id\" must be a string or a number");
+            request.id = id->dump();
+        }
+        request.what = {members.text("model"), read_parameters(members), read_points(members, object)};
+        // A reference case carries its answer, and can be fed in as it stands.
+        for (const char* key : {"I", "rtol", "atol"}) members.find(key);
+        members.refuse_others();
+    } catch (const Json::exception& error) {
+        request.id = salvage_id(line);
+        request.error = reason(error);
+    } catch (const std::runtime_error& error) {
+        request.error = error.what();
+    }
+    return request;
+}
+
+std::vector<Workload> parse_workloads(const std::string& text) {
+    Json list;
+    try {
+        list = Json::parse(text);
+    } catch (const Json::exception& error) {
+        fail(reason(error));
+    }
+    if (!list.is_array()) fail("expected a JSON list of workloads");
+    std::vector<Workload> workloads;
+    for (const Json& object : list) {
+        try {
+            workloads.push_back(to_workload(object));
+        } catch (const std::runtime_error& error) {
+            fail(fmt::format("workload {}: {}", workloads.size() + 1, error.what()));
+        }
+    }
+    return workloads;
+}
+
+}  // namespace clsas

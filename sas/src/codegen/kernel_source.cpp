@@ -1,0 +1,230 @@
+#include "codegen/kernel_source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <clprog/source.hpp>
+#include <initializer_list>
+
+#include "model/catalog.hpp"
+#include "model/text.hpp"
+#include "sasmodels/import.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+std::string files(std::initializer_list<const char*> names) {
+    std::string text;
+    for (const char* name : names) {
+        const SourceFile file = kernel_file(name);
+        text += named_source(file.name, file.text);
+    }
+    return text;
+}
+
+template <class Value>
+std::string define(std::string_view name, const Value& value) {
+    if constexpr (std::is_same_v<Value, bool>) {
+        return fmt::format("#define {} {:d}\n", name, value);
+    } else {
+        return fmt::format("#define {} {}\n", name, value);
+    }
+}
+
+std::string number_types(const KernelConfig& config) {
+    return define("SAS_BITS", config.precision == Precision::Double ? 64 : 32) +
+           define("SAS_STORAGE", config.double_storage ? "double" : "float") + define("SAS_LANES", config.lanes) +
+           define("SAS_GROUP_SIZE", config.group_size) + files({"real.h", "engine/layout.h", "engine/storage.h"});
+}
+
+std::string member(const Definition& model, std::size_t slot) {
+    const std::size_t spec = model.entries[slot].spec;
+    return "p->" + model.member_name(spec) +
+           (model.specs[spec].length > 1 ? fmt::format("[{}]", model.entries[slot].place) : "");
+}
+
+std::string switches(const Definition& model, const KernelConfig& config) {
+    const bool viewed = config.pattern && (model.symmetry == Symmetry::Detector || !model.angles.empty());
+    return define("SAS_PATTERN", config.pattern) + define("SAS_VIEWED", viewed) +
+           define("SAS_AVERAGED", is_averaged(model, config.pattern)) +
+           define("SAS_JITTERED", is_jittered(model, config.pattern)) +
+           define("SAS_TRIAXIAL", model.symmetry == Symmetry::Triaxial) +
+           define("SAS_MAGNETIC", config.pattern && model.magnetic) +
+           define("SAS_HAS_CONTRASTS", !model.contrasts.empty()) +
+           define("SAS_STRUCTURE_FACTOR", model.info.structure_factor) +
+           define("SAS_IS_AMPLITUDE", model.quantity == Quantity::Amplitude) +
+           define("SAS_IS_AVERAGES", model.quantity == Quantity::Averages) + define("SAS_TERMS", model.terms) +
+           define("SAS_VALUE_COUNT", model.entries.size()) + define("SAS_SIZE_COUNT", model.sizes.size()) +
+           define("SAS_SLD_COUNT", model.slds.size()) + define("SAS_FACTOR_COUNT", model.factors.size());
+}
+
+// Where the table gives the contrasts, the source must not read an sld, so it cannot.
+bool is_hidden(const Definition& model, const ParameterInfo& info) {
+    return info.kind == ParameterKind::Sld && !model.contrasts.empty();
+}
+
+// What a model's source may use: Parameters, Terms and terms().
+std::string model_types(const Definition& model) {
+    std::string members = "    scalar sas_never_empty;\n";
+    for (std::size_t index = 0; index < model.specs.size(); ++index) {
+        const ParameterSpec& spec = model.specs[index];
+        if (is_hidden(model, spec.info)) continue;
+        members += fmt::format("    {} {}{};\n", spec.info.kind == ParameterKind::Sld ? "real" : "scalar",
+                               model.member_name(index), spec.length > 1 ? fmt::format("[{}]", spec.length) : "");
+    }
+    std::vector<std::string> arguments;
+    std::string assignments;
+    for (std::size_t term = 0; term < model.terms; ++term) {
+        arguments.push_back(fmt::format("real t{}", term));
+        assignments += fmt::format("all.term[{0}] = t{0}; ", term);
+    }
+    return fmt::format(
+        "typedef struct {{\n{}}} Parameters;\n"
+        "typedef struct {{ real term[SAS_TERMS]; }} Terms;\n"
+        "SAS_INLINE Terms terms({}) {{ Terms all; {}return all; }}\n",
+        members, join(arguments), assignments);
+}
+
+// How the table's formulae refer to each spec.
+std::vector<std::string> spellings_of(const Definition& model) {
+    std::vector<std::string> spellings;
+    spellings.reserve(model.specs.size());
+    for (std::size_t spec = 0; spec < model.specs.size(); ++spec) {
+        const auto sld = std::ranges::find(model.slds, model.specs[spec].first_entry);
+        spellings.push_back(sld != model.slds.end() ? fmt::format("slds[{}]", sld - model.slds.begin())
+                                                    : "p->" + model.member_name(spec));
+    }
+    return spellings;
+}
+
+std::string parameter_access(const Definition& model) {
+    std::string loads;
+    for (std::size_t slot = 0; slot < model.entries.size(); ++slot) {
+        if (is_hidden(model, model.entries[slot].info)) continue;
+        loads += fmt::format("    {} = (scalar)values[{}];\n", member(model, slot), slot);
+    }
+    std::string sizes;
+    for (std::size_t size = 0; size < model.sizes.size(); ++size) {
+        sizes += fmt::format("    if (size == {}) {} = value;\n", size, member(model, model.sizes[size]));
+    }
+    return fmt::format(
+        "SAS_INLINE void sas_load_parameters(Parameters* p, SasInput values) {{\n{}}}\n"
+        "SAS_INLINE void sas_set_size(Parameters* p, int size, scalar value) {{\n{}}}\n"
+        "SAS_INLINE bool sas_is_valid(const Parameters* p) {{ return {}; }}\n",
+        loads, sizes, model.valid ? model.valid->code(spellings_of(model)) : "true");
+}
+
+std::string sld_access(const Definition& model) {
+    std::string entries;
+    std::string stores;
+    for (std::size_t sld = 0; sld < model.slds.size(); ++sld) {
+        entries += fmt::format("sld == {} ? {} : ", sld, model.slds[sld]);
+        stores += fmt::format("    {} = slds[{}];\n", member(model, model.slds[sld]), sld);
+    }
+    std::vector<std::string> contrasts;
+    contrasts.reserve(model.contrasts.size());
+    for (const Formula& contrast : model.contrasts) contrasts.push_back(contrast.code(spellings_of(model)));
+    return fmt::format("SAS_INLINE int sas_sld_slot(int sld) {{ return {}0; }}\n", entries) +
+           (contrasts.empty()
+                ? fmt::format("SAS_INLINE void sas_set_slds(Parameters* p, const real* slds) {{\n{}}}\n", stores)
+                : fmt::format(
+                      "SAS_INLINE Terms sas_contrasts(const real* slds, const Parameters* p) {{ return terms({}); }}\n",
+                      join(contrasts)));
+}
+
+// The functions that a model may leave out.
+std::string optional_functions(const Definition& model) {
+    const bool has_modes = !model.info.radius_effective_modes.empty();
+    return (model.failures ? "" : "typedef int Setup;\n") +
+           define("SAS_SET_UP(setup, p)", model.failures ? "set_up(setup, p)" : "0") +
+           define("SAS_FORM_VOLUME(p)", model.has_volume() ? "form_volume(p)" : "1") +
+           define("SAS_SHELL_VOLUME(p)", model.hollow ? "shell_volume(p)" : "SAS_FORM_VOLUME(p)") +
+           define("SAS_RADIUS_EFFECTIVE(mode, p)", has_modes ? "radius_effective(mode, p)" : "0");
+}
+
+// Sets the factor's inner size, by selections rather than branches so that the parameters stay in registers.
+std::string factor_case(const Definition& model, std::size_t index) {
+    const Factor& factor = model.factors[index];
+    std::string text = fmt::format("    if (factor == {}) {{\n", index);
+    for (std::size_t size = 0; size < model.sizes.size(); ++size) {
+        if (model.owner(model.entries[model.sizes[size]].spec) != index) continue;
+        text += fmt::format("        {0} = size == {1} ? value : {0};\n", member(model, model.sizes[size]), size);
+    }
+    std::string call = factor.function + "(";
+    for (const auto& component : factor.components)
+        call += "q." + (component == "q" ? "q" : component.substr(1)) + ", ";
+    call += model.failures ? "p, setup)" : "p)";
+    return text + fmt::format("        result = {};\n    }}\n", model.terms == 1 ? "terms(" + call + ")" : call);
+}
+
+std::string factor_calls(const Definition& model) {
+    std::string cases;
+    std::array<std::string, 3> by_loop;
+    for (std::size_t index = 0; index < model.factors.size(); ++index) {
+        cases += factor_case(model, index);
+        std::size_t loop = 0;
+        for (const auto& component : model.factors[index].components) {
+            loop = std::max<std::size_t>(loop, component == "q" ? 0 : component == "qab" || component == "qc" ? 1 : 2);
+        }
+        by_loop[loop] += fmt::format("sas_multiply_by_factor(product, {}, grid, q, p, setup); ", index);
+    }
+    return fmt::format(
+               "typedef struct {{ real q, a, b, c, ab, x, y; }} SasVector;\n"
+               "SAS_FLAT Terms sas_factor(int factor, int size, scalar value, SasVector q, Parameters* p, "
+               "const Setup* setup) {{\n    Terms result;\n{}    return result;\n}}\n",
+               cases) +
+           define("SAS_POINT_FACTORS(product, grid, q, p, setup)", by_loop[0]) +
+           define("SAS_RING_FACTORS(product, grid, q, p, setup)", by_loop[1]) +
+           define("SAS_NODE_FACTORS(product, grid, q, p, setup)", by_loop[2]);
+}
+
+}  // namespace
+
+bool sees_direction(const Definition& model) {
+    return model.magnetic || model.symmetry == Symmetry::Detector || !model.angles.empty();
+}
+
+bool is_jittered(const Definition& model, bool pattern) {
+    return pattern && model.is_anisotropic() && !model.angles.empty();
+}
+
+bool is_averaged(const Definition& model, bool pattern) {
+    return model.is_anisotropic() && !is_jittered(model, pattern) && !model.own_average;
+}
+
+std::string model_source(const Definition& model, const KernelConfig& config) {
+    std::string source = switches(model, config) + number_types(config) +
+                         files({"math/coefficients.h", "math/gauss_rules.h", "math/trig.h", "math/bessel.h",
+                                "math/special.h", "math/quadrature.h"});
+    const std::string table = "the parameters of " + model.info.name;
+    source += named_source(table, model_types(model));
+    if (model.language == Language::Sasmodels) {
+        source += sasmodels_source(model, config);
+    } else {
+        for (const auto& file : model.sources) source += named_source(file.name, file.text + "\n");
+    }
+    source +=
+        named_source("the functions that the table of " + model.info.name + " asks for",
+                     parameter_access(model) + sld_access(model) + optional_functions(model) + factor_calls(model));
+    return source + files({"engine/moments.h", "engine/dispersity.h", "engine/directions.h", "engine/model.cl"});
+}
+
+std::string finishing_source(const KernelConfig& config) {
+    return number_types(config) + files({"engine/combine.cl", "engine/smear.cl"});
+}
+
+std::string build_options(const KernelConfig& config) {
+    // Warnings are off because some drivers print their count. Fast keeps the order of additions, on which the
+    // reduction of angles depends.
+    switch (config.precision) {
+        case Precision::Double:
+            return "-w";
+        case Precision::Fast:
+            return "-w -cl-single-precision-constant -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
+        default:
+            return "-w -cl-single-precision-constant";
+    }
+}
+
+}  // namespace clprog::sas::detail

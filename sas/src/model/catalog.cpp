@@ -1,0 +1,88 @@
+#include "model/catalog.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <filesystem>
+#include <fstream>
+#include <span>
+
+#include "model/text.hpp"
+
+namespace clprog::sas {
+namespace detail {
+
+std::span<const std::pair<std::string_view, std::string_view>> embedded_files();
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t largest_file = 16 << 20;
+
+std::optional<SourceFile> embedded(const std::string& path) {
+    for (const auto& [name, text] : embedded_files()) {
+        if (name == path) return SourceFile{path, std::string(text)};
+    }
+    return std::nullopt;
+}
+
+SourceFile read_file(const fs::path& path) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(path, error);
+    if (error) throw ModelError(fmt::format("cannot read '{}': {}", path.string(), error.message()));
+    if (size > largest_file) {
+        throw ModelError(fmt::format("'{}' has {} bytes; a model file may have {}", path.string(), size, largest_file));
+    }
+    std::string text(size, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size))) {
+        throw ModelError(fmt::format("cannot read '{}'", path.string()));
+    }
+    if (text.find('\0') != std::string::npos) throw ModelError(fmt::format("'{}' is not UTF-8 text", path.string()));
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    return {path.string(), std::move(text)};
+}
+
+Definition load_file(const fs::path& path) {
+    return parse_definition(path.stem().string(), path.string(), read_file(path).text, [&](const std::string& name) {
+        const fs::path beside = path.parent_path() / name;
+        std::error_code ignored;
+        // The other shared files are internal, so that they stay free to change.
+        if (name == "shared/basics.h" && !fs::exists(beside, ignored)) return shared_file("basics.h");
+        return read_file(beside);
+    });
+}
+
+Definition load_built_in(const std::string& name) {
+    const auto table = embedded("models/" + name + ".toml");
+    if (!table) throw ModelError(fmt::format("unknown model '{}'{}", name, suggestion(name, model_names())));
+    return parse_definition(name, table->name, table->text, [](const std::string& source) {
+        if (auto file = embedded("models/" + source)) return *std::move(file);
+        throw ModelError(fmt::format("the built-in file '{}' is missing", source));
+    });
+}
+
+}  // namespace
+
+std::shared_ptr<const Definition> load_model(const std::string& name_or_path) {
+    return std::make_shared<Definition>(name_or_path.ends_with(".toml") ? load_file(name_or_path)
+                                                                        : load_built_in(name_or_path));
+}
+
+SourceFile kernel_file(const std::string& name) { return embedded("kernels/" + name).value(); }
+
+SourceFile shared_file(const std::string& name) { return embedded("models/shared/" + name).value(); }
+
+}  // namespace detail
+
+std::vector<std::string> model_names() {
+    std::vector<std::string> names;
+    for (const auto& [path, text] : detail::embedded_files()) {
+        if (path.ends_with(".toml")) names.push_back(std::filesystem::path(path).stem().string());
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+}  // namespace clprog::sas

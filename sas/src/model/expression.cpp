@@ -1,0 +1,185 @@
+#include "model/expression.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <limits>
+
+#include "model/catalog.hpp"
+#include "model/text.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr std::size_t most_parts = 26;  // one letter each
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> pieces;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(separator, start), text.size());
+        const std::string_view piece = text.substr(start, end - start);
+        const std::size_t first = piece.find_first_not_of(" \t");
+        if (first == std::string_view::npos) throw ModelError(fmt::format("a model name is missing in '{}'", text));
+        pieces.emplace_back(piece.substr(first, piece.find_last_not_of(" \t") + 1 - first));
+        start = end + 1;
+    }
+    return pieces;
+}
+
+// The letters of each summand's parts. They go first to the factors of products, then to lone parts.
+std::vector<std::string> letters_for(const std::vector<std::vector<std::string>>& summands) {
+    std::vector<std::string> letters(summands.size());
+    std::size_t used = 0;
+    for (const bool products : {true, false}) {
+        for (std::size_t summand = 0; summand < summands.size(); ++summand) {
+            if ((summands[summand].size() > 1) != products) continue;
+            if (used + summands[summand].size() > most_parts) {
+                throw ModelError(fmt::format("an expression may have at most {} parts", most_parts));
+            }
+            while (letters[summand].size() < summands[summand].size())
+                letters[summand] += static_cast<char>('A' + used++);
+        }
+    }
+    return letters;
+}
+
+ParameterInfo mode_parameter(std::string name, std::string description, double initial,
+                             std::vector<std::string> choices) {
+    return {.name = std::move(name),
+            .description = std::move(description),
+            .default_value = initial,
+            .high = static_cast<double>(choices.size() - 1),
+            .choices = std::move(choices)};
+}
+
+}  // namespace
+
+Expression::Expression(std::string_view text) : text_(text) {
+    std::vector<std::vector<std::string>> summands;
+    for (const auto& summand : split(text, '+')) summands.push_back(split(summand, '*'));
+    const std::vector<std::string> letters = letters_for(summands);
+    const bool alone = summands.size() == 1 && summands[0].size() == 1;
+
+    add({"scale", "", "Overall factor: for a particle, its volume fraction", 1, -infinity, infinity});
+    add({"background", "1/cm", "Constant added to the intensity", 0.001, -infinity, infinity});
+    for (std::size_t index = 0; index < summands.size(); ++index) {
+        Summand summand;
+        if (summands.size() > 1) {
+            summand.scale =
+                add({letters[index] + "_scale", "", "Factor of " + join(summands[index], "*"), 1, -infinity, infinity});
+        }
+        for (const auto& part : summands[index]) {
+            summand.parts.push_back(add_part(part, alone ? "" : letters[index].substr(summand.parts.size(), 1) + "_"));
+        }
+        summands_.push_back(std::move(summand));
+    }
+    if (components_.size() == 1) parameters_[background].default_value = components_[0].model->background;
+
+    if (std::ranges::none_of(components_, [](const Component& c) { return c.model->magnetic; })) return;
+    constexpr auto magnetic = ParameterKind::Magnetic;
+    polarisation_ = add({"up_frac_i", "", "Fraction of spins up in the incident beam", 0, 0, 1, magnetic});
+    add({"up_frac_f", "", "Fraction of spins up that the analyser passes", 0, 0, 1, magnetic});
+    add({"up_theta", "degrees", "Angle between the polarisation axis and the beam", 90, -180, 180, magnetic});
+    add({"up_phi", "degrees", "Turn of the polarisation axis about the beam", 0, -360, 360, magnetic});
+    for (auto& component : components_) add_moments(component);
+}
+
+Address Expression::find(const std::string& name) const {
+    if (const auto found = addresses_.find(name); found != addresses_.end()) return found->second;
+    const std::string stem = name.substr(0, name.rfind("_pd"));
+    if (const auto found = addresses_.find(stem); found != addresses_.end()) {
+        if (!parameters_[found->second.parameter].dispersible) {
+            throw InputError(fmt::format("unknown parameter '{}': in {}, {} takes no dispersity", name, text_, stem));
+        }
+    }
+    std::vector<std::string> names;
+    names.reserve(addresses_.size());
+    for (const auto& entry : addresses_) names.push_back(entry.first);
+    std::ranges::sort(names);
+    throw InputError(fmt::format("{} has no parameter '{}'{}", text_, name, suggestion(name, names)));
+}
+
+std::size_t Expression::add(ParameterInfo info) {
+    const std::size_t index = parameters_.size();
+    const auto claim = [&](const std::string& name, Aspect aspect) {
+        if (!addresses_.emplace(name, Address{index, aspect}).second) {
+            throw ModelError(fmt::format("{} has two parameters named '{}'", text_, name));
+        }
+    };
+    claim(info.name, Aspect::Value);
+    if (info.dispersible) {
+        claim(info.name + "_pd", Aspect::Width);
+        claim(info.name + "_pd_n", Aspect::Count);
+        claim(info.name + "_pd_nsigma", Aspect::Sigmas);
+        claim(info.name + "_pd_type", Aspect::Shape);
+    }
+    parameters_.push_back(std::move(info));
+    return index;
+}
+
+Part Expression::add_part(std::string_view text, const std::string& prefix) {
+    const std::vector<std::string> names = split(text, '@');
+    if (names.size() > 2) throw ModelError(fmt::format("'{}' has more than one structure factor", text));
+    Component form{load_model(names[0])};
+    for (const ParameterEntry& slot : form.model->entries) {
+        ParameterInfo info = slot.info;
+        info.name = prefix + info.name;
+        form.entries.push_back(add(std::move(info)));
+    }
+    Part part{components_.size()};
+    components_.push_back(std::move(form));
+    if (names.size() == 2) add_structure_factor(part, names[1], prefix);
+    return part;
+}
+
+void Expression::add_structure_factor(Part& part, const std::string& name, const std::string& prefix) {
+    const ModelInfo& form = components_[part.particle].model->info;
+    Component structure{.model = load_model(name), .particles = part.particle};
+    if (!structure.model->info.structure_factor) {
+        throw ModelError(fmt::format("'{}' is not a structure factor, so it cannot follow '@'", name));
+    }
+    if (form.structure_factor) {
+        throw ModelError(fmt::format("'{}' is a structure factor, so it cannot come before '@'", form.name));
+    }
+    for (const ParameterEntry& slot : structure.model->entries) {
+        ParameterInfo info = slot.info;
+        info.name = prefix + info.name;
+        const auto taken = addresses_.find(info.name);
+        const bool is_fraction = slot.info.name == "volfraction";
+        if (taken != addresses_.end() && is_fraction) {
+            structure.entries.push_back(taken->second.parameter);
+            continue;
+        }
+        if (taken != addresses_.end()) info.name += "_S";
+        structure.entries.push_back(add(std::move(info)));
+        if (is_fraction) part.volume_fraction = structure.entries.back();
+    }
+    if (form.has_amplitude) {
+        part.structure_factor_mode = add(mode_parameter(
+            prefix + "structure_factor_mode", "How S(q) joins the form factor", 0, {"P*S", "P*(1+beta*(S-1))"}));
+    }
+    std::vector<std::string> modes = form.radius_effective_modes;
+    if (!modes.empty()) {
+        modes.insert(modes.begin(), "unconstrained");
+        part.radius_effective_mode = add(mode_parameter(prefix + "radius_effective_mode",
+                                                        "Where the radius of S(q) comes from", 1, std::move(modes)));
+    }
+    part.structure = components_.size();
+    components_.push_back(std::move(structure));
+}
+
+void Expression::add_moments(Component& component) {
+    if (!component.model->magnetic) return;
+    constexpr auto magnetic = ParameterKind::Magnetic;
+    for (const std::size_t slot : component.model->slds) {
+        const std::string sld = parameters_[component.entries[slot]].name;
+        component.moments.push_back(
+            add({sld + "_M0", "1e-6/Ang^2", "Magnetic moment of " + sld, 0, -infinity, infinity, magnetic}));
+        add({sld + "_mtheta", "degrees", "Angle between that moment and the beam", 0, -180, 180, magnetic});
+        add({sld + "_mphi", "degrees", "Turn of that moment about the beam", 0, -360, 360, magnetic});
+    }
+}
+
+}  // namespace clprog::sas::detail

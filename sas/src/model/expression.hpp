@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "model/definition.hpp"
+
+namespace clprog::sas::detail {
+
+/// Which aspect of a parameter a name such as `radius_pd_n` sets.
+enum class Aspect { Value, Width, Count, Sigmas, Shape };
+
+struct Address {
+    std::size_t parameter = 0;
+    Aspect aspect = Aspect::Value;
+};
+
+// Below, every index refers to the expression's list of parameters unless it says otherwise.
+
+/// One model within an expression.
+struct Component {
+    std::shared_ptr<const Definition> model{};
+    std::vector<std::size_t> entries{};      // for each of the model's entries
+    std::vector<std::size_t> moments{};      // the M0 of each sld, which its two angles follow
+    std::optional<std::size_t> particles{};  // for the S of P@S, the number of P among the components
+};
+
+/// A model, or P@S.
+struct Part {
+    std::size_t particle = 0;                      // number among the components
+    std::optional<std::size_t> structure{};        // likewise
+    std::optional<std::size_t> volume_fraction{};  // present if it multiplies the intensity
+    std::optional<std::size_t> structure_factor_mode{};
+    std::optional<std::size_t> radius_effective_mode{};
+};
+
+/// A product of parts.
+struct Summand {
+    std::vector<Part> parts{};
+    std::optional<std::size_t> scale{};
+};
+
+/// A sum of summands, with sasmodels' names for their parameters.
+class Expression {
+public:
+    static constexpr std::size_t scale = 0;
+    static constexpr std::size_t background = 1;
+
+    /// Throws ModelError.
+    explicit Expression(std::string_view text);
+
+    /// Throws InputError, suggesting the nearest name.
+    [[nodiscard]] Address find(const std::string& name) const;
+
+    [[nodiscard]] const std::string& text() const { return text_; }
+    [[nodiscard]] const std::vector<ParameterInfo>& parameters() const { return parameters_; }
+    [[nodiscard]] const std::vector<Component>& components() const { return components_; }
+    [[nodiscard]] const std::vector<Summand>& summands() const { return summands_; }
+
+    /// `up_frac_i`, which `up_frac_f`, `up_theta` and `up_phi` follow. Present if any component is magnetic.
+    [[nodiscard]] std::optional<std::size_t> polarisation() const { return polarisation_; }
+
+private:
+    std::size_t add(ParameterInfo info);
+    Part add_part(std::string_view text, const std::string& prefix);
+    void add_structure_factor(Part& part, const std::string& name, const std::string& prefix);
+    void add_moments(Component& component);
+
+    std::string text_;
+    std::vector<ParameterInfo> parameters_;
+    std::unordered_map<std::string, Address> addresses_;
+    std::vector<Component> components_;
+    std::vector<Summand> summands_;
+    std::optional<std::size_t> polarisation_;
+};
+
+}  // namespace clprog::sas::detail

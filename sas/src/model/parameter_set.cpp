@@ -1,0 +1,122 @@
+#include "model/parameter_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <cmath>
+#include <limits>
+
+#include "limits.hpp"
+#include "model/text.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+double within(const std::string& name, double number, double low, double high) {
+    if (!std::isfinite(number)) throw InputError(fmt::format("{} is {}, not a finite number", name, number));
+    if (number < low || number > high) {
+        throw InputError(fmt::format("{} = {} is outside its limits, {} to {}", name, number, low, high));
+    }
+    return number;
+}
+
+double number_within(const std::string& name, const Value& value, double low, double high) {
+    if (const auto* number = std::get_if<double>(&value)) return within(name, *number, low, high);
+    const auto* word = std::get_if<std::string>(&value);
+    throw InputError(fmt::format("{} must be a number, not {}", name, word != nullptr ? "'" + *word + "'" : "a table"));
+}
+
+std::size_t whole_number(const std::string& name, const Value& value, std::size_t most) {
+    const double number = number_within(name, value, 0, static_cast<double>(most));
+    if (number != std::floor(number)) throw InputError(fmt::format("{} = {} is not a whole number", name, number));
+    return static_cast<std::size_t>(number);
+}
+
+std::size_t chosen_word(const std::string& name, const Value& value, std::span<const std::string> choices) {
+    const auto* word = std::get_if<std::string>(&value);
+    const auto found = word != nullptr ? std::ranges::find(choices, *word) : choices.end();
+    if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
+    throw InputError(
+        fmt::format("{} must be one of {}{}", name, join(choices), word != nullptr ? suggestion(*word, choices) : ""));
+}
+
+double plain_value(const ParameterInfo& info, const Value& value) {
+    if (info.choices.empty()) return number_within(info.name, value, info.low, info.high);
+    return static_cast<double>(std::holds_alternative<double>(value)
+                                   ? whole_number(info.name, value, info.choices.size() - 1)
+                                   : chosen_word(info.name, value, info.choices));
+}
+
+void check_table(const std::string& name, const WeightTable& table, const ParameterInfo& info) {
+    if (table.values.size() != table.weights.size()) {
+        throw InputError(
+            fmt::format("{} has {} values but {} weights", name, table.values.size(), table.weights.size()));
+    }
+    if (table.values.size() > limits::dispersity_points) {
+        throw InputError(
+            fmt::format("{} has {} values; the limit is {}", name, table.values.size(), limits::dispersity_points));
+    }
+    const std::string a_value = "a value of " + name;
+    const std::string a_weight = "a weight of " + name;
+    for (const double value : table.values) within(a_value, value, info.low, info.high);
+    for (const double weight : table.weights) within(a_weight, weight, 0, infinity);
+    if (std::ranges::none_of(table.weights, [](double weight) { return weight > 0; })) {
+        throw InputError(name + " has no positive weight");
+    }
+}
+
+}  // namespace
+
+ParameterSet::ParameterSet(const Expression& expression, const Parameters& given) {
+    static const std::vector<std::string> shapes{"gaussian",  "boltzmann", "uniform",
+                                                 "rectangle", "lognormal", "schulz"};
+    values_.reserve(expression.parameters().size());
+    for (const auto& info : expression.parameters()) values_.push_back(info.default_value);
+    for (const auto& [name, value] : given) {
+        const auto [parameter, aspect] = expression.find(name);
+        const ParameterInfo& info = expression.parameters()[parameter];
+        switch (aspect) {
+            case Aspect::Value:
+                values_[parameter] = plain_value(info, value);
+                break;
+            case Aspect::Width:
+                if (const auto* table = std::get_if<WeightTable>(&value)) {
+                    check_table(name, *table, info);
+                    edit_spread(parameter).table = table;
+                } else {
+                    edit_spread(parameter).width = number_within(name, value, 0, infinity);
+                }
+                break;
+            case Aspect::Count:
+                edit_spread(parameter).count = whole_number(name, value, limits::dispersity_points);
+                break;
+            case Aspect::Sigmas:
+                edit_spread(parameter).sigmas = number_within(name, value, 0, infinity);
+                break;
+            case Aspect::Shape:
+                edit_spread(parameter).shape = static_cast<Shape>(chosen_word(name, value, shapes));
+                break;
+        }
+    }
+    std::erase_if(spreads_, [&](const Spread& spread) {
+        const bool relative = expression.parameters()[spread.parameter].kind == ParameterKind::Size;
+        const bool no_reach = spread.sigmas == 0.0 && spread.shape != Shape::Uniform;
+        const bool no_width = spread.width == 0 || (relative && values_[spread.parameter] == 0);
+        return spread.table == nullptr && (no_width || no_reach || spread.count.value_or(2) < 2);
+    });
+}
+
+const Spread* ParameterSet::spread(std::size_t parameter) const {
+    const auto found = std::ranges::find(spreads_, parameter, &Spread::parameter);
+    return found == spreads_.end() ? nullptr : &*found;
+}
+
+Spread& ParameterSet::edit_spread(std::size_t parameter) {
+    const auto found = std::ranges::find(spreads_, parameter, &Spread::parameter);
+    return found == spreads_.end() ? spreads_.emplace_back(Spread{parameter}) : *found;
+}
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,202 @@
+#include "sasmodels/import.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <clprog/source.hpp>
+#include <initializer_list>
+
+#include "model/text.hpp"
+#include "sasmodels/c_tokens.hpp"
+#include "sasmodels/library.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// In sines; these only size launches.
+constexpr double plain_cost = 20;
+constexpr double integral_cost = 2000;
+
+struct Names {
+    NameSet defined;
+    NameSet wanted;  // used, but not defined
+};
+
+Names names_in(const Definition& model) {
+    Names names;
+    for (const SourceFile& file : model.sources) {
+        const std::vector<CToken> tokens = tokenize_c(file.text);
+        names.defined.merge(defined_names(tokens));
+        for (const CToken& token : tokens) {
+            if (token.kind == CToken::Kind::Identifier) names.wanted.emplace(token.text);
+        }
+    }
+    for (const std::string& name : names.defined) names.wanted.erase(name);
+    return names;
+}
+
+// `double` and `inline` are not here, because the library redefines them.
+bool is_kept(std::string_view name) {
+    static const NameSet words{"bool",     "break",  "case",     "char",   "const",    "continue", "default", "defined",
+                               "do",       "else",   "enum",     "extern", "false",    "float",    "for",     "goto",
+                               "if",       "int",    "long",     "printf", "restrict", "return",   "short",   "signed",
+                               "size_t",   "sizeof", "static",   "struct", "switch",   "true",     "typedef", "union",
+                               "unsigned", "void",   "volatile", "while"};
+    return words.contains(name) || name.starts_with("__");
+}
+
+// Respells a C file, line for line, as sas/kernels/sasmodels/c99.h describes.
+class Translator {
+public:
+    Translator(std::string_view library, const Names& names, Precision precision) : precision_(precision) {
+        for (const CToken& token : tokenize_c(library)) {
+            if (!token.text.starts_with(sasmodels_prefix)) continue;
+            const std::string_view name = token.text.substr(sasmodels_prefix.size());
+            if (!names.defined.contains(name)) offered_.emplace(name);
+        }
+    }
+
+    std::string operator()(std::string_view text) const {
+        const std::vector<CToken> tokens = tokenize_c(text);
+        std::string result;
+        std::string_view previous;
+        for (std::size_t index = 0; index < tokens.size(); ++index) {
+            const CToken& token = tokens[index];
+            // OpenCL C allows data outside functions only in constant memory.
+            if (token.at_file_scope && token.text == "const" && previous != "constant" && previous != "pconstant" &&
+                initializes_variable(tokens, index)) {
+                result += "__constant";
+            } else if (token.kind == CToken::Kind::Identifier) {
+                result += identifier(token.text);
+            } else {
+                result += token.kind == CToken::Kind::Number ? number(token.text) : std::string(token.text);
+            }
+            if (token.kind != CToken::Kind::Inert) previous = token.text;
+        }
+        return result;
+    }
+
+private:
+    [[nodiscard]] std::string identifier(std::string_view name) const {
+        if (is_kept(name)) return std::string(name);
+        return offered_.contains(name) ? fmt::format("{}{}", sasmodels_prefix, name) : fmt::format("{}_", name);
+    }
+
+    // A build option does the same for single precision.
+    [[nodiscard]] std::string number(std::string_view text) const {
+        const bool is_plain_float = text.find_first_of(".eE") != std::string_view::npos &&
+                                    text.find_first_not_of("0123456789.eE+-") == std::string_view::npos;
+        return std::string(text) + (precision_ == Precision::Half && is_plain_float ? "h" : "");
+    }
+
+    Precision precision_;
+    NameSet offered_;
+};
+
+// How the engine's functions hand parameters to the file's: in table order, with a copy of each vector.
+struct Arguments {
+    std::string copies;
+    Words values;
+
+    Arguments(const Definition& model, std::initializer_list<ParameterKind> kinds) {
+        for (std::size_t spec = 0; spec < model.specs.size(); ++spec) {
+            if (std::ranges::find(kinds, model.specs[spec].info.kind) == kinds.end()) continue;
+            if (model.specs[spec].length == 1) {
+                values.push_back("p->" + model.member_name(spec));
+                continue;
+            }
+            values.push_back(fmt::format("vector{}", spec));
+            copies += fmt::format("sasmodels_double {0}[{1}]; for (int k = 0; k < {1}; ++k) {0}[k] = p->{2}[k]; ",
+                                  values.back(), model.specs[spec].length, model.member_name(spec));
+        }
+    }
+
+    [[nodiscard]] std::string call(std::string_view function, Words first = {}, const Words& last = {}) const {
+        first.insert(first.end(), values.begin(), values.end());
+        first.insert(first.end(), last.begin(), last.end());
+        return fmt::format("{}_({})", function, join(first));
+    }
+};
+
+std::string size_functions(const Definition& model) {
+    const Arguments sizes(model, {ParameterKind::Size});
+    const auto function = [&](std::string_view name, std::string_view first, const std::string& result) {
+        return fmt::format("scalar {}({}const Parameters* p) {{ {}return {}; }}\n", name, first, sizes.copies, result);
+    };
+    std::string text;
+    if (model.has_volume()) text += function("form_volume", "", sizes.call("form_volume"));
+    if (model.hollow) text += function("shell_volume", "", sizes.call("shell_volume"));
+    if (!model.info.radius_effective_modes.empty()) {
+        text += function("radius_effective", "int mode, ", sizes.call("radius_effective", {"mode"}));
+    }
+    return text;
+}
+
+// In 1D the engine passes q as qc, or as qx. In 2D it has no use for the mean amplitude.
+std::string scattering_function(const Definition& model, bool pattern) {
+    const Arguments all(model, {ParameterKind::Other, ParameterKind::Size, ParameterKind::Sld});
+    const Factor& whole = model.factors.front();
+    const bool is_detector = model.symmetry == Symmetry::Detector;
+    const bool has_both = model.quantity == Quantity::Averages;
+    const std::string& q = is_detector ? whole.components.front() : whole.components.back();
+    std::string statement =
+        has_both ? all.call("Fq", {q, "&mean", "&mean_square"}) : "mean_square = " + all.call("Iq", {q});
+    if (pattern && is_detector) {
+        statement =
+            "mean_square = " + all.call("Iqxy", whole.components, Arguments(model, {ParameterKind::Angle}).values);
+    } else if (pattern && model.is_anisotropic()) {
+        statement = "mean_square = " + all.call(model.symmetry == Symmetry::Axial ? "Iqac" : "Iqabc", whole.components);
+    }
+    return fmt::format(
+        "{} {}(real {}, const Parameters* p) {{ {}sasmodels_double mean = 0, mean_square = 0; {}; return {}; }}\n",
+        has_both ? "Terms" : "real", whole.function, join(whole.components, ", real "), all.copies, statement,
+        has_both ? "terms(mean, mean_square)" : "mean_square");
+}
+
+}  // namespace
+
+void infer_from_sasmodels_source(Definition& model, const std::string& origin) {
+    const Names names = names_in(model);
+    const auto defines = [&](std::string_view name) { return names.defined.contains(name); };
+    const auto require = [&](bool condition, std::string_view what) {
+        if (!condition) throw ModelError(fmt::format("{}: {}", origin, what));
+    };
+    require(model.quantity != Quantity::Amplitude,
+            R"(the form of a sasmodels model is "intensity" (Iq) or "averages" (Fq))");
+    require(model.quantity != Quantity::Intensity || defines("Iq"),
+            R"(the source defines no Iq; for Fq, set form = "averages")");
+    require(model.quantity != Quantity::Averages || defines("Fq"),
+            R"(form = "averages" needs the source to define Fq)");
+    require(!model.has_volume() || defines("form_volume"), "a model with sizes needs the source to define form_volume");
+    require(model.info.radius_effective_modes.empty() || defines("radius_effective"),
+            "radius_effective_modes needs the source to define radius_effective");
+    require(!defines("INVALID"), "the macro INVALID is not read; remove it, and put the opposite condition in 'valid'");
+
+    if (defines("Iqabc") || defines("Iqac")) {
+        model.symmetry = defines("Iqabc") ? Symmetry::Triaxial : Symmetry::Axial;
+        require(model.angles.size() == (defines("Iqabc") ? 3 : 2),
+                "Iqac needs the angles theta and phi, and Iqabc psi too");
+    } else if (defines("Iqxy")) {
+        model.symmetry = Symmetry::Detector;
+    } else {
+        require(model.angles.empty(), "a model with angles needs the source to define Iqac, Iqabc or Iqxy");
+    }
+    model.hollow = model.has_volume() && defines("shell_volume");
+    model.own_average = model.is_anisotropic();
+    model.own_average_cost = names_quadrature(names.wanted) ? integral_cost : plain_cost;
+    model.cost = model.own_average ? plain_cost : model.own_average_cost;
+}
+
+std::string sasmodels_source(const Definition& model, const KernelConfig& config) {
+    const Names names = names_in(model);
+    std::string source = sasmodels_library(model, names.wanted, config);
+    const Translator translate(source, names, config.precision);
+    for (const SourceFile& file : model.sources) source += named_source(file.name, translate(file.text) + "\n");
+    return source + named_source("the calls that the table of " + model.info.name + " implies",
+                                 size_functions(model) + scattering_function(model, config.pattern));
+}
+
+}  // namespace clprog::sas::detail

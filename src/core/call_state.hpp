@@ -1,0 +1,36 @@
+#pragma once
+
+#include <clprog/argument.hpp>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "memory/transfers.hpp"
+
+namespace clprog::detail {
+
+/// What an asynchronous call needs until it has completed.
+class CallState {
+public:
+    CallState(std::shared_ptr<ContextState> context, std::span<const Argument> arguments)
+        : context_(std::move(context)),
+          arguments_(arguments.begin(), arguments.end()),
+          transfers_(*context_, Completion::Later) {}
+
+    [[nodiscard]] Transfers& transfers() { return transfers_; }
+    /// Once everything is queued.
+    void start() { end_ = own(context_->queue().mark()); }
+    [[nodiscard]] bool ready() const { return end_->reached(); }
+    void wait() {
+        end_->wait();
+        transfers_.deliver();
+    }
+
+private:
+    std::shared_ptr<ContextState> context_;
+    std::vector<Argument> arguments_;  // they own the temporaries
+    Transfers transfers_;
+    Owned<backend::Event> end_;
+};
+
+}  // namespace clprog::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/backend.hpp"
+#include "core/counters.hpp"
+#include "platform/process.hpp"
+
+namespace clprog::detail {
+
+/// A source built for one context, which must outlive it.
+class CompiledProgram {
+public:
+    CompiledProgram(backend::Queue& queue, Counters& counters, std::string_view source, std::string_view options)
+        : queue_(queue), counters_(counters), source_(source), options_(options) {}
+
+    /// Compiles, unless that has been done; returns whether it did. The members below need it first.
+    bool build();
+
+    [[nodiscard]] const std::string& source() const { return source_; }
+    [[nodiscard]] const std::string& options() const { return options_; }
+    [[nodiscard]] const std::string& log() const { return log_; }
+    [[nodiscard]] double build_seconds() const { return build_seconds_; }
+    [[nodiscard]] const backend::Module& module() const { return *module_; }
+    [[nodiscard]] std::vector<std::string> kernel_names() const;
+    [[nodiscard]] const KernelInfo& kernel_info(std::string_view name) const;
+
+    /// Each parameter's element type. The first typedef or struct costs a probe, which resolves those of all kernels.
+    [[nodiscard]] std::vector<DataType> parameter_types(const KernelInfo& kernel);
+
+private:
+    [[nodiscard]] std::string source_for_compiler() const;
+    void resolve_for(const KernelInfo& kernel);
+    void resolve(const std::vector<std::string>& type_names);
+
+    backend::Queue& queue_;
+    Counters& counters_;
+    const std::string source_;
+    const std::string options_;
+    std::mutex mutex_;
+    Owned<backend::Module> module_;
+    std::string log_;
+    double build_seconds_ = 0;
+    std::vector<KernelInfo> kernels_;
+    std::map<std::string, DataType> resolved_types_;
+};
+
+}  // namespace clprog::detail

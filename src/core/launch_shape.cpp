@@ -1,0 +1,101 @@
+#include "core/launch_shape.hpp"
+
+#include <algorithm>
+#include <clprog/error.hpp>
+
+#include "core/text.hpp"
+
+namespace clprog {
+namespace detail {
+namespace {
+
+// Months of work for any device, so a grid beyond it is a mistake, such as a negative size cast to unsigned.
+constexpr std::size_t max_work_items = std::size_t{1} << 48;
+
+bool has_zero(const Grid::Extent& extent) { return std::find(extent.begin(), extent.end(), 0) != extent.end(); }
+
+bool holds_more_than(const Grid::Extent& extent, std::size_t limit) {
+    return extent[0] > limit / extent[2] / extent[1];
+}
+
+std::string about(const KernelInfo& kernel) { return "kernel " + in_quotes(kernel.name) + ": "; }
+
+Grid::Extent work_group(const Grid& grid, const KernelInfo& kernel, const DeviceProperties& device) {
+    const Grid::Extent& required = kernel.required_work_group_size;
+    const Grid::Extent& group = grid.local_size();
+    if (has_zero(group)) return required;
+
+    const auto refusal = [&](const std::string& reason) {
+        return about(kernel) + "a work-group of " + describe(group, grid.dimensions()) + reason;
+    };
+    if (!has_zero(required) && group != required) {
+        throw ArgumentError(refusal(" was given, but the kernel requires " + describe(required, 3)));
+    }
+    if (holds_more_than(group, kernel.max_work_group_size)) {
+        throw DeviceError(refusal(" exceeds the " + counted(kernel.max_work_group_size, "work-item") + " that " +
+                                  device.name + " allows this kernel"));
+    }
+    for (std::size_t axis = 0; axis < group.size(); ++axis) {
+        if (group[axis] <= device.max_work_group_extent[axis]) continue;
+        throw DeviceError(refusal(" exceeds the extent " + describe(device.max_work_group_extent, 3) + " that " +
+                                  device.name + " allows"));
+    }
+    return group;
+}
+
+}  // namespace
+
+std::string describe(const Grid::Extent& extent, std::size_t dimensions) {
+    std::string text = std::to_string(extent[0]);
+    for (std::size_t axis = 1; axis < dimensions; ++axis) text.append(" x ").append(std::to_string(extent[axis]));
+    return text;
+}
+
+std::optional<backend::Launch> launch_shape(const Grid& grid, const KernelInfo& kernel,
+                                            const DeviceProperties& device) {
+    backend::Launch launch{grid.dimensions(), grid.size(), work_group(grid, kernel, device)};
+    if (has_zero(launch.global)) return std::nullopt;
+    if (holds_more_than(launch.global, max_work_items)) {
+        throw ArgumentError(about(kernel) + "the grid " + describe(grid.size(), grid.dimensions()) +
+                            " exceeds the limit of " + counted(max_work_items, "work-item"));
+    }
+    if (has_zero(launch.local)) {
+        if (grid.rounds_up()) throw ArgumentError(about(kernel) + "round_up() needs a work-group size from local()");
+        return launch;
+    }
+    for (std::size_t axis = 0; axis < launch.global.size(); ++axis) {
+        if (launch.local[axis] > 1) launch.dimensions = std::max(launch.dimensions, axis + 1);
+    }
+    for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
+        const std::size_t remainder = launch.global[axis] % launch.local[axis];
+        if (remainder == 0) continue;
+        if (!grid.rounds_up()) {
+            throw ArgumentError(about(kernel) + "the grid " + describe(grid.size(), launch.dimensions) +
+                                " is not a whole number of work-groups of " +
+                                describe(launch.local, launch.dimensions) +
+                                "; add round_up() if the kernel checks its bounds");
+        }
+        launch.global[axis] += launch.local[axis] - remainder;
+    }
+    return launch;
+}
+
+}  // namespace detail
+
+Grid Grid::with_group(std::size_t dimensions, const Extent& group) const {
+    if (dimensions != dimensions_ || detail::has_zero(group)) {
+        throw ArgumentError("the grid " + detail::describe(size_, dimensions_) + " cannot have a work-group of " +
+                            detail::describe(group, dimensions) + ": it needs one size above zero for each dimension");
+    }
+    Grid grid = *this;
+    grid.local_size_ = group;
+    return grid;
+}
+
+Grid Grid::round_up() const {
+    Grid grid = *this;
+    grid.rounds_up_ = true;
+    return grid;
+}
+
+}  // namespace clprog

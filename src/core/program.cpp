@@ -1,0 +1,113 @@
+#include <cerrno>
+#include <clprog/error.hpp>
+#include <clprog/program.hpp>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+#include "core/declaration.hpp"
+#include "core/internals.hpp"
+#include "core/kernel_state.hpp"
+#include "core/precision_mark.hpp"
+#include "core/program_state.hpp"
+#include "core/text.hpp"
+
+namespace clprog {
+
+using namespace detail;
+
+namespace {
+
+Context context_for(const ProgramOptions& options) {
+    if (const auto* context = std::get_if<Context>(&options.device)) return *context;
+    if (const auto* device = std::get_if<Device>(&options.device)) return Context::shared(*device);
+    return Context::shared(choose_device(std::get<std::string>(options.device)));
+}
+
+Reporter reporter_for(const ProgramOptions& options) {
+    const char* variable = std::getenv("CLPROG_VERBOSE");
+    const std::string_view setting = variable != nullptr ? variable : "";
+    const bool verbose = options.verbose || (!setting.empty() && setting != "0");
+    return {.timed = options.timed || verbose, .verbose = verbose};
+}
+
+void check_source(std::string_view source, const Device& device) {
+    // A driver would stop reading there, and build half a program.
+    if (const std::size_t at = source.find('\0'); at != std::string_view::npos) {
+        throw BuildError("the source has a null character at offset " + std::to_string(at));
+    }
+    for (const Precision precision : {Precision::Half, Precision::Double}) {
+        if (device.supports(precision) || source.find(precision_mark(precision)) == std::string_view::npos) continue;
+        throw DeviceError(device.name() + " does not support " + std::string(to_string(precision)) + " precision");
+    }
+}
+
+}  // namespace
+
+Program::Program(std::string_view source, const ProgramOptions& options) : state_(std::make_shared<ProgramState>()) {
+    require_driver();
+    state_->context = Internals::state(context_for(options));
+    state_->reporter = reporter_for(options);
+    check_source(source, device());
+    state_->compiled = state_->context->cached_program(source, options.build_options);
+    try {
+        const bool from_cache = !state_->compiled->build();
+        state_->reporter.built(*state_->compiled, device(), from_cache);
+    } catch (...) {
+        evict();
+        throw;
+    }
+}
+
+Kernel Program::declare(std::string_view name, std::span<const Descriptor> descriptors) const {
+    require_driver();
+    const KernelInfo& info = kernel_info(name);
+    check_declaration(info, state_->compiled->parameter_types(info), descriptors);
+    auto declared = Internals::wrap<Kernel>(
+        std::make_shared<KernelState>(state_->context, state_->compiled, info, descriptors, state_->reporter));
+    const std::lock_guard lock(state_->mutex);
+    state_->declared[info.name] = declared;
+    return declared;
+}
+
+Kernel Program::declare(std::string_view name) const {
+    require_driver();
+    const KernelInfo& info = kernel_info(name);
+    return declare(name, derive_descriptors(info, state_->compiled->parameter_types(info)));
+}
+
+Kernel Program::kernel(std::string_view name) const {
+    require_driver();
+    const KernelInfo& info = kernel_info(name);
+    const std::lock_guard lock(state_->mutex);
+    if (const auto found = state_->declared.find(name); found != state_->declared.end()) return found->second;
+    throw DeclarationError("kernel " + to_string(info) + " has not been declared: call declare(" + in_quotes(name) +
+                           ", ...) first");
+}
+
+std::vector<std::string> Program::kernel_names() const { return state_->compiled->kernel_names(); }
+
+const KernelInfo& Program::kernel_info(std::string_view name) const { return state_->compiled->kernel_info(name); }
+
+Context Program::context() const { return Internals::wrap<Context>(state_->context); }
+
+const Device& Program::device() const { return state_->context->device(); }
+
+const std::string& Program::source() const { return state_->compiled->source(); }
+
+const std::string& Program::build_options() const { return state_->compiled->options(); }
+
+const std::string& Program::build_log() const { return state_->compiled->log(); }
+
+double Program::build_seconds() const { return state_->compiled->build_seconds(); }
+
+void Program::export_source(const std::string& path) const {
+    std::ofstream file(path, std::ios::binary);
+    file << source();
+    file.close();
+    if (!file) throw Error("cannot write " + in_quotes(path) + ": " + std::strerror(errno));
+}
+
+void Program::evict() const { state_->context->evict(state_->compiled); }
+
+}  // namespace clprog

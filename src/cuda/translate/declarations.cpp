@@ -1,0 +1,96 @@
+#include "cuda/translate/declarations.hpp"
+
+#include <algorithm>
+
+namespace clprog::cuda {
+namespace {
+
+// Calls `visit` with the index of each token of the specifiers and the declarator proper.
+template <class Visit>
+void visit_outline(TokenSpan declaration, Visit visit) {
+    for (std::size_t i = 0; i < declaration.size() && declaration[i] != "="; ++i) {
+        if (declaration[i] == "__attribute__" && peek(declaration, i + 1) == "(") {
+            i = closing(declaration, i + 1);
+        } else if (declaration[i].is_one_of("[ {")) {
+            i = closing(declaration, i);
+        } else {
+            visit(i);
+        }
+    }
+}
+
+std::vector<std::string> member_names(TokenSpan body) {
+    std::vector<std::string> names;
+    for (const TokenSpan statement : split(body, ";")) {
+        for (const TokenSpan member : split(statement, ",")) names.push_back(peek(member, declared_name(member)).text);
+    }
+    return names;
+}
+
+void add_typedefs(std::map<std::string, Tokens>& typedefs, TokenSpan rest) {
+    std::size_t end = 0;
+    while (end < rest.size() && rest[end] != ";") end = (rest[end].opens() ? closing(rest, end) : end) + 1;
+
+    Tokens specifiers;
+    for (const TokenSpan part : split(rest.first(end), ",")) {
+        Tokens declaration = specifiers;
+        append(declaration, part);
+        const std::size_t name = declared_name(declaration);
+        if (specifiers.empty()) {
+            std::size_t declarator = name;
+            visit_outline(part, [&](std::size_t i) {
+                if (part[i].is_one_of("* (")) declarator = std::min(declarator, i);
+            });
+            append(specifiers, part.first(declarator));
+        }
+        if (name < declaration.size()) typedefs.emplace(declaration[name].text, declaration);
+    }
+}
+
+}  // namespace
+
+bool is_builtin_type(std::string_view name) {
+    const std::size_t digits = name.find_last_not_of("0123456789") + 1;
+    return Token{.text = std::string(name.substr(0, digits))}.is_one_of(
+               "char uchar short ushort int uint long ulong half float double") &&
+           (digits == name.size() || Token{.text = std::string(name.substr(digits))}.is_one_of("2 3 4 8 16"));
+}
+
+std::size_t declared_name(TokenSpan declaration) {
+    std::size_t name = declaration.size();
+    visit_outline(declaration, [&](std::size_t i) {
+        if (declaration[i].is_identifier()) name = i;
+    });
+    return name;
+}
+
+bool declares_pointer(TokenSpan declaration) {
+    bool found = false;
+    visit_outline(declaration, [&](std::size_t i) { found = found || declaration[i] == "*"; });
+    return found;
+}
+
+Declarations::Declarations(TokenSpan program) {
+    for (std::size_t i = 0; i < program.size(); ++i) {
+        if (program[i] == "typedef") add_typedefs(typedefs, program.subspan(i + 1));
+        if (program[i] != "struct" && program[i] != "union") continue;
+        std::size_t body = i + 1;
+        while (peek(program, body) == "__attribute__" && peek(program, body + 1) == "(") {
+            body = closing(program, body + 1) + 1;
+        }
+        if (peek(program, body).is_identifier()) ++body;
+        if (peek(program, body) == "{") structs.push_back(member_names(enclosed(program, body)));
+    }
+}
+
+bool Declarations::is_member(const std::string& name) const {
+    return std::ranges::any_of(structs, [&](const auto& members) { return std::ranges::count(members, name) > 0; });
+}
+
+bool Declarations::starts_type(const Token& token) const {
+    return token.is_identifier() &&
+           (token.is_one_of("const volatile struct union enum signed unsigned bool size_t") ||
+            token.is_one_of(typeof_words) || is_builtin_type(token.text) || typedefs.contains(token.text));
+}
+
+}  // namespace clprog::cuda

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cuda/translate/tokens.hpp"
+
+namespace clprog::cuda {
+
+inline constexpr std::string_view global_words = "global __global";
+inline constexpr std::string_view local_words = "local __local";
+inline constexpr std::string_view constant_words = "constant __constant";
+inline constexpr std::string_view private_words = "private __private";
+inline constexpr std::string_view typeof_words = "typeof __typeof __typeof__";
+inline constexpr std::string_view restrict_words = "restrict __restrict __restrict__";
+
+/// Whether this is one of OpenCL C's names for a number or a vector, such as "uint" or "float4".
+bool is_builtin_type(std::string_view name);
+
+/// The index of the name that one declaration declares; `declaration.size()` if it has no identifier.
+std::size_t declared_name(TokenSpan declaration);
+
+/// Whether a declaration has a `*` outside its braces, square brackets and attributes.
+bool declares_pointer(TokenSpan declaration);
+
+/// The typedefs and structs of a program, whatever their scope.
+struct Declarations {
+    explicit Declarations(TokenSpan program);
+
+    [[nodiscard]] bool is_member(const std::string& name) const;
+    /// Whether a type name can begin with this token.
+    [[nodiscard]] bool starts_type(const Token& token) const;
+
+    std::map<std::string, Tokens> typedefs;         ///< each declaration, without the word `typedef`
+    std::vector<std::vector<std::string>> structs;  ///< each one's members, in order
+};
+
+}  // namespace clprog::cuda

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "cuda/translate/tokens.hpp"
+
+namespace clprog::cuda {
+
+/// The macros of a C preprocessor, and their expansion.
+class Macros {
+public:
+    /// `definition` is what follows #define, and starts with the name.
+    void define(TokenSpan definition);
+    void undefine(const std::string& name) { macros_.erase(name); }
+    [[nodiscard]] bool is_defined(const std::string& name) const;
+
+    Tokens expand(TokenSpan tokens) { return expand(tokens, 0); }
+
+private:
+    struct Macro {
+        bool takes_arguments = false;
+        bool is_variadic = false;
+        bool is_expanding = false;
+        std::vector<std::string> parameters;
+        Tokens body;
+    };
+    class Input;
+
+    Tokens expand(TokenSpan tokens, int depth);
+    static std::vector<Tokens> take_arguments(Input& input, const Token& name, const Macro& macro);
+    Tokens substitute(const Token& name, const Macro& macro, const std::vector<Tokens>& arguments, int depth);
+
+    std::unordered_map<std::string, Macro> macros_;
+    std::size_t tokens_made_ = 0;
+};
+
+}  // namespace clprog::cuda

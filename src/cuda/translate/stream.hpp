@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <vector>
+
+#include "cuda/runtime/driver.hpp"
+
+namespace clprog::cuda {
+
+/// A stream in a device's primary context.
+///
+/// The driver blocks on a copy to ordinary host memory. So a readback goes to a pinned staging block, and is
+/// delivered to its destination by whoever next learns that the stream has passed it.
+class Stream {
+public:
+    /// Makes the context current on this thread for its lifetime, and then restores the one before.
+    class Scope {
+    public:
+        explicit Scope(const Stream& stream) noexcept;
+        Scope(const Scope&) = delete;
+        Scope& operator=(const Scope&) = delete;
+        ~Scope();
+
+    private:
+        bool pushed_;
+    };
+
+    explicit Stream(CUdevice device);
+    Stream(const Stream&) = delete;
+    Stream& operator=(const Stream&) = delete;
+    ~Stream();
+
+    [[nodiscard]] CUdevice device() const { return device_; }
+    [[nodiscard]] CUstream handle() const { return handle_; }
+
+    /// These need a Scope. `to` holds the data after the next `finish`, or a `retire` that covers this readback.
+    void read(CUdeviceptr from, void* to, std::size_t bytes, bool caller_waits);
+    void finish();
+    /// As `finish`, for destructors.
+    void drain() noexcept;
+
+    /// The number of readbacks staged so far.
+    [[nodiscard]] std::uint64_t readback_count() const;
+    /// Ends the first `count` readbacks: delivers them if the stream has passed them, or forgets them if it failed.
+    void retire(std::uint64_t count, bool has_arrived) noexcept;
+
+private:
+    struct Block {
+        void* data;
+        std::size_t capacity;
+    };
+    struct Readback {
+        Block block;
+        void* to;
+        std::size_t bytes;
+    };
+
+    Block take_block(std::size_t bytes);
+    CUresult wait_and_deliver() noexcept;
+
+    CUdevice device_;
+    CUcontext context_ = nullptr;
+    CUstream handle_ = nullptr;
+
+    mutable std::mutex mutex_;
+    std::deque<Readback> readbacks_;
+    std::uint64_t retired_ = 0;
+    std::vector<Block> spare_blocks_;
+};
+
+}  // namespace clprog::cuda

@@ -1,0 +1,77 @@
+#include "memory/transfers.hpp"
+
+#include <cstring>
+
+namespace clprog::detail {
+
+using backend::Wait;
+
+Transfers::~Transfers() {
+    if (in_flight_) context_.drain();
+}
+
+bool Transfers::pageable(const HostArray& array) const {
+    return !context_.properties().shares_host_memory && !context_.pinned().contains(array.data);
+}
+
+Transfers::Route Transfers::upload_route(const HostArray& from) const {
+    const bool small = from.bytes() <= Staging::max_write;
+    if (completion_ == Completion::Never || from.gather != nullptr) return small ? Route::Staged : Route::Blocking;
+    if (completion_ == Completion::Later) return small ? Route::Staged : Route::InPlace;
+    if (!pageable(from)) return Route::InPlace;
+    // NVIDIA's driver moves a large pageable array faster when it may block.
+    if (from.bytes() >= std::size_t{4} << 20) return Route::Blocking;
+    return from.bytes() <= Staging::block_size ? Route::Staged : Route::InPlace;
+}
+
+void Transfers::upload(const HostArray& from, DeviceMemory& to) {
+    const std::size_t bytes = from.bytes();
+    std::vector<std::byte> gathered(from.gather != nullptr ? bytes : 0);
+    if (from.gather != nullptr) from.gather(from.object, gathered.data());
+    to.resize_for_overwrite(bytes);
+    if (bytes == 0) return;
+
+    const void* data = gathered.empty() ? from.data : gathered.data();
+    const Route route = upload_route(from);
+    if (route == Route::Staged) {
+        context_.staging().write(*to.buffer(), data, bytes);
+    } else {
+        in_flight_ = in_flight_ || route == Route::InPlace;
+        context_.queue().write(*to.buffer(), data, bytes, route == Route::InPlace ? Wait::No : Wait::Yes);
+    }
+    uploaded_bytes_ += bytes;
+    ++context_.counters().uploads;
+    context_.counters().uploaded_bytes += bytes;
+}
+
+void Transfers::download(const DeviceMemory& from, std::size_t offset, const HostArray& to, Wait wait) {
+    const std::size_t bytes = to.bytes();
+    if (bytes == 0) return;
+    void* landing = to.data;
+    if (bytes <= Staging::block_size && pageable(to)) {
+        landing = deliveries_.emplace_back(Delivery{to, context_.staging().borrow(), {}}).landing();
+    } else if (to.scatter != nullptr) {
+        landing = deliveries_.emplace_back(Delivery{to, nullptr, std::vector<std::byte>(bytes)}).landing();
+    }
+    in_flight_ = true;
+    context_.queue().read(*from.buffer(), offset, landing, bytes, wait);
+    in_flight_ = wait == Wait::No;
+    ++context_.counters().downloads;
+    context_.counters().downloaded_bytes += bytes;
+}
+
+void Transfers::deliver() {
+    in_flight_ = false;
+    for (Delivery& delivery : deliveries_) {
+        const HostArray& target = delivery.target;
+        if (target.scatter != nullptr) {
+            target.scatter(target.object, delivery.landing());
+        } else {
+            std::memcpy(target.data, delivery.landing(), target.bytes());
+        }
+        if (delivery.block) context_.staging().give_back(std::move(delivery.block));
+    }
+    deliveries_.clear();
+}
+
+}  // namespace clprog::detail

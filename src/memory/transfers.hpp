@@ -1,0 +1,57 @@
+#pragma once
+
+#include <clprog/detail/host_array.hpp>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "memory/device_memory.hpp"
+
+namespace clprog::detail {
+
+/// When the caller will wait for the device, which decides how long its host arrays can be relied on.
+enum class Completion { Never, BeforeReturn, Later };
+
+/// The copies between host and device that belong to one call.
+class Transfers {
+public:
+    Transfers(ContextState& context, Completion completion) : context_(context), completion_(completion) {}
+    Transfers(const Transfers&) = delete;
+    Transfers& operator=(const Transfers&) = delete;
+    /// If an exception cut the call short, waits, so that the device is done with the host's memory.
+    ~Transfers();
+
+    /// Resizes `to` to fit.
+    void upload(const HostArray& from, DeviceMemory& to);
+    /// Waiting on the last download of a call saves a separate wait.
+    void download(const DeviceMemory& from, std::size_t offset, const HostArray& to, backend::Wait wait);
+    /// Puts the downloads in their host arrays. The device must be done with them.
+    void deliver();
+
+    [[nodiscard]] std::size_t uploaded_bytes() const { return uploaded_bytes_; }
+
+private:
+    /// A download that cannot go straight to its host array.
+    struct Delivery {
+        HostArray target;
+        Staging::Block block;
+        std::vector<std::byte> buffer;
+
+        [[nodiscard]] std::byte* landing() { return block ? block->data() : buffer.data(); }
+    };
+
+    /// How an upload leaves the host: as a copy, from the array while the call goes on, or from it at once.
+    enum class Route { Staged, InPlace, Blocking };
+
+    [[nodiscard]] Route upload_route(const HostArray& from) const;
+    /// Whether a GPU would have to reach this array through the driver's own staging.
+    [[nodiscard]] bool pageable(const HostArray& array) const;
+
+    ContextState& context_;
+    Completion completion_;
+    bool in_flight_ = false;  // the device may be using host memory other than the upload staging
+    std::size_t uploaded_bytes_ = 0;
+    std::vector<Delivery> deliveries_;
+};
+
+}  // namespace clprog::detail

@@ -1,0 +1,46 @@
+#include "platform/process.hpp"
+
+#include <pthread.h>
+
+#include <atomic>
+#include <clprog/error.hpp>
+#include <new>
+
+namespace clprog::detail {
+namespace {
+
+enum class Stage { Running, Forked, Exiting };
+std::atomic<Stage> stage = Stage::Running;
+
+// Abandoned objects stay reachable, so that users' leak checkers stay quiet.
+struct Abandoned {
+    const backend::Object* object;
+    Abandoned* next;
+};
+std::atomic<Abandoned*> abandoned = nullptr;
+
+}  // namespace
+
+bool driver_usable() noexcept { return stage.load(std::memory_order_relaxed) == Stage::Running; }
+
+void require_driver() {
+    // Registered at first use: a child forked before that is free to use the driver.
+    [[maybe_unused]] static const int watching = pthread_atfork(nullptr, nullptr, [] { stage = Stage::Forked; });
+    if (driver_usable()) return;
+    if (exiting()) throw DeviceError("the process is exiting, and device drivers cannot be used after main returns");
+    throw DeviceError("device drivers cannot be used after fork: fork before the first use of clprog, or exec");
+}
+
+void note_exit() noexcept { stage = Stage::Exiting; }
+
+bool exiting() noexcept { return stage == Stage::Exiting; }
+
+void ReleaseIfUsable::operator()(const backend::Object* object) const noexcept {
+    if (driver_usable()) {
+        delete object;
+    } else if (auto* entry = new (std::nothrow) Abandoned{object, nullptr}) {
+        entry->next = abandoned.exchange(entry);
+    }
+}
+
+}  // namespace clprog::detail

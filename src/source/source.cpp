@@ -1,0 +1,55 @@
+#include <clprog/error.hpp>
+#include <clprog/source.hpp>
+#include <span>
+#include <utility>
+
+#include "core/precision_mark.hpp"
+
+namespace clprog {
+namespace detail {
+std::span<const std::pair<std::string_view, std::string_view>> kernel_headers();
+}
+
+namespace {
+
+std::string_view kernel_header(std::string_view name) {
+    for (const auto& [path, text] : detail::kernel_headers()) {
+        if (path == name) return text;
+    }
+    throw BuildError("clprog was built without " + std::string(name));
+}
+
+const char* switch_for(Precision precision) {
+    switch (precision) {
+        case Precision::Half:
+            return "#define USE_HALF_PRECISION 1\n";
+        case Precision::Double:
+            return "#define USE_DOUBLE_PRECISION 1\n";
+        case Precision::Fast:
+            return "#define USE_NATIVE_MATH 1\n";
+        case Precision::Single:
+            break;
+    }
+    return "";
+}
+
+}  // namespace
+
+std::string clbase(Precision precision) {
+    return detail::precision_mark(precision) + switch_for(precision) +
+           named_source("clbase.h", kernel_header("clbase.h")) + named_source("source", "");
+}
+
+std::string named_source(std::string_view name, std::string_view text, std::size_t first_line) {
+    std::string source = "\n#line " + std::to_string(first_line) + " \"";
+    // The name stays a name: nothing in it may end the string or the line, or form a trigraph.
+    for (const char letter : name) {
+        if (letter == '"' || letter == '\\' || letter == '?') source += '\\';
+        source += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
+    source.append("\"\n").append(text);
+    if (!source.ends_with('\n')) source += '\n';
+    return source;
+}
+
+}  // namespace clprog
