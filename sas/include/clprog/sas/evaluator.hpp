@@ -2,6 +2,7 @@
 
 #include <clprog/device.hpp>
 #include <clprog/precision.hpp>
+#include <clprog/sas/batch.hpp>
 #include <clprog/sas/model.hpp>
 #include <clprog/sas/parameters.hpp>
 #include <clprog/sas/points.hpp>
@@ -60,6 +61,11 @@ public:
 
     /// Evaluates many sets at once. An invalid set gets an `error` and does not spoil the others.
     [[nodiscard]] std::vector<Result> evaluate_many(std::span<const Parameters> sets);
+
+    /// Prepares for many sets that take the numbers named in `varying` from a matrix, and all else from `fixed`.
+    /// A name may be a parameter, or the `_pd`, `_pd_n` or `_pd_nsigma` of one. Throws InputError.
+    [[nodiscard]] Batch bind(const Parameters& fixed, const std::vector<std::string>& varying,
+                             BatchOptions options = {});
 
     /// The form factor of a single model, or of the P in P@S, at the q of a Curve.
     /// `radius_mode` counts from 1 in the model's `radius_effective_modes`.
