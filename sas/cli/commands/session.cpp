@@ -1,6 +1,6 @@
 #include "commands/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <clprog/error.hpp>
 

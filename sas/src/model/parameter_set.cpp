@@ -1,6 +1,6 @@
 #include "model/parameter_set.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>

@@ -1,6 +1,6 @@
 #include "problem/variable.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>

@@ -1,6 +1,6 @@
 #include "solvers/starts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
