@@ -142,7 +142,7 @@ void read_formulae(Fields& fields, const Words& names, Definition& model) {
     model.polar_extent = fields.formula("polar_extent", names);
     model.azimuth_extent = fields.formula("azimuth_extent", names);
     model.mirrors = fields.formula("mirrors", names);
-    model.valid = fields.formula("valid", names);
+    if (const auto valid = fields.formula("valid", names)) model.valid = valid->as_condition();
     model.azimuth_phase = fields.formula("azimuth_phase", names);
     model.own_average = fields.get<bool>("own_average").value_or(model.own_average);
 

@@ -15,14 +15,16 @@
 
 namespace clprog::sas::detail {
 
-using Operands = const std::array<Interval, 3>&;
+using Numbers = const std::array<double, 3>&;
+using Ranges = const std::array<Interval, 3>&;
 
 struct Formula::Operation {
     std::string_view name;
     std::size_t arity;
     int precedence;  // of an infix operator; otherwise 0
     std::string_view code;
-    Interval (*bound)(Operands);
+    double (*value)(Numbers);
+    Interval (*bound)(Ranges);
 };
 
 namespace {
@@ -71,8 +73,12 @@ Interval equal(Interval a, Interval b) {
 Interval least(Interval a, Interval b) { return {std::min(a.low, b.low), std::min(a.high, b.high)}; }
 Interval greatest(Interval a, Interval b) { return {std::max(a.low, b.low), std::max(a.high, b.high)}; }
 
-Interval choice(Operands x) {
-    if (x[0].low == x[0].high) return x[0].low != 0 ? x[1] : x[2];
+// As in C, any number but 0 is true.
+Interval nonzero(Interval a) { return opposite(equal(a, {})); }
+
+Interval choice(Ranges x) {
+    const Interval condition = nonzero(x[0]);
+    if (condition.low == condition.high) return condition.low != 0 ? x[1] : x[2];
     return {std::min(x[1].low, x[2].low), std::max(x[1].high, x[2].high)};
 }
 
@@ -81,41 +87,80 @@ Interval rising(Interval a, Function function) {
     return {function(a.low), function(a.high)};
 }
 
+double flag(bool holds) { return holds ? 1 : 0; }
+
 // clang-format off
 // Longer symbols come before their prefixes.
 constexpr std::array<Operation, 24> operations{{
-    {"||", 2, 1, "({} || {})", [](Operands x) { return greatest(x[0], x[1]); }},
-    {"&&", 2, 2, "({} && {})", [](Operands x) { return least(x[0], x[1]); }},
-    {"==", 2, 3, "({} == {})", [](Operands x) { return equal(x[0], x[1]); }},
-    {"!=", 2, 3, "({} != {})", [](Operands x) { return opposite(equal(x[0], x[1])); }},
-    {"<=", 2, 4, "({} <= {})", [](Operands x) { return opposite(less(x[1], x[0])); }},
-    {">=", 2, 4, "({} >= {})", [](Operands x) { return opposite(less(x[0], x[1])); }},
-    {"<", 2, 4, "({} < {})", [](Operands x) { return less(x[0], x[1]); }},
-    {">", 2, 4, "({} > {})", [](Operands x) { return less(x[1], x[0]); }},
-    {"+", 2, 5, "({} + {})", [](Operands x) { return Interval{x[0].low + x[1].low, x[0].high + x[1].high}; }},
-    {"-", 2, 5, "({} - {})", [](Operands x) { return Interval{x[0].low - x[1].high, x[0].high - x[1].low}; }},
-    {"*", 2, 6, "({} * {})", [](Operands x) { return product(x[0], x[1]); }},
-    {"/", 2, 6, "({} / {})", [](Operands x) { return product(x[0], reciprocal(x[1])); }},
-    {"-", 1, 0, "(-{})", [](Operands x) { return negated(x[0]); }},
-    {"!", 1, 0, "(!{})", [](Operands x) { return opposite(x[0]); }},
-    {"?", 3, 0, "({} ? {} : {})", choice},
-    {"abs", 1, 0, "fabs({})", [](Operands x) { return magnitude(x[0]); }},
-    {"sqrt", 1, 0, "sqrt({})", [](Operands x) { return rising(greatest(x[0], {}), [](double v) { return std::sqrt(v); }); }},
-    {"log", 1, 0, "log({})", [](Operands x) { return rising(greatest(x[0], {}), [](double v) { return std::log(v); }); }},
-    {"exp", 1, 0, "exp({})", [](Operands x) { return rising(x[0], [](double v) { return std::exp(v); }); }},
-    {"floor", 1, 0, "floor({})", [](Operands x) { return rising(x[0], [](double v) { return std::floor(v); }); }},
-    {"pow", 2, 0, "pow({}, {})", [](Operands x) { return power(x[0], x[1]); }},
-    {"hypot", 2, 0, "hypot({}, {})", [](Operands x) { return hypotenuse(magnitude(x[0]), magnitude(x[1])); }},
-    {"min", 2, 0, "fmin({}, {})", [](Operands x) { return least(x[0], x[1]); }},
-    {"max", 2, 0, "fmax({}, {})", [](Operands x) { return greatest(x[0], x[1]); }},
+    {"||", 2, 1, "({} || {})", [](Numbers x) { return flag(x[0] != 0 || x[1] != 0); },
+        [](Ranges x) { return greatest(nonzero(x[0]), nonzero(x[1])); }},
+    {"&&", 2, 2, "({} && {})", [](Numbers x) { return flag(x[0] != 0 && x[1] != 0); },
+        [](Ranges x) { return least(nonzero(x[0]), nonzero(x[1])); }},
+    {"==", 2, 3, "({} == {})", [](Numbers x) { return flag(x[0] == x[1]); },
+        [](Ranges x) { return equal(x[0], x[1]); }},
+    {"!=", 2, 3, "({} != {})", [](Numbers x) { return flag(x[0] != x[1]); },
+        [](Ranges x) { return opposite(equal(x[0], x[1])); }},
+    {"<=", 2, 4, "({} <= {})", [](Numbers x) { return flag(x[0] <= x[1]); },
+        [](Ranges x) { return opposite(less(x[1], x[0])); }},
+    {">=", 2, 4, "({} >= {})", [](Numbers x) { return flag(x[0] >= x[1]); },
+        [](Ranges x) { return opposite(less(x[0], x[1])); }},
+    {"<", 2, 4, "({} < {})", [](Numbers x) { return flag(x[0] < x[1]); },
+        [](Ranges x) { return less(x[0], x[1]); }},
+    {">", 2, 4, "({} > {})", [](Numbers x) { return flag(x[0] > x[1]); },
+        [](Ranges x) { return less(x[1], x[0]); }},
+    {"+", 2, 5, "({} + {})", [](Numbers x) { return x[0] + x[1]; },
+        [](Ranges x) { return Interval{x[0].low + x[1].low, x[0].high + x[1].high}; }},
+    {"-", 2, 5, "({} - {})", [](Numbers x) { return x[0] - x[1]; },
+        [](Ranges x) { return Interval{x[0].low - x[1].high, x[0].high - x[1].low}; }},
+    {"*", 2, 6, "({} * {})", [](Numbers x) { return x[0] * x[1]; },
+        [](Ranges x) { return product(x[0], x[1]); }},
+    {"/", 2, 6, "({} / {})", [](Numbers x) { return x[0] / x[1]; },
+        [](Ranges x) { return product(x[0], reciprocal(x[1])); }},
+    {"-", 1, 0, "(-{})", [](Numbers x) { return -x[0]; },
+        [](Ranges x) { return negated(x[0]); }},
+    {"!", 1, 0, "(!{})", [](Numbers x) { return flag(x[0] == 0); },
+        [](Ranges x) { return opposite(nonzero(x[0])); }},
+    {"?", 3, 0, "({} ? {} : {})", [](Numbers x) { return x[0] != 0 ? x[1] : x[2]; },
+        choice},
+    {"abs", 1, 0, "fabs({})", [](Numbers x) { return std::abs(x[0]); },
+        [](Ranges x) { return magnitude(x[0]); }},
+    {"sqrt", 1, 0, "sqrt({})", [](Numbers x) { return std::sqrt(x[0]); },
+        [](Ranges x) { return rising(greatest(x[0], {}), [](double v) { return std::sqrt(v); }); }},
+    {"log", 1, 0, "log({})", [](Numbers x) { return std::log(x[0]); },
+        [](Ranges x) { return rising(greatest(x[0], {}), [](double v) { return std::log(v); }); }},
+    {"exp", 1, 0, "exp({})", [](Numbers x) { return std::exp(x[0]); },
+        [](Ranges x) { return rising(x[0], [](double v) { return std::exp(v); }); }},
+    {"floor", 1, 0, "floor({})", [](Numbers x) { return std::floor(x[0]); },
+        [](Ranges x) { return rising(x[0], [](double v) { return std::floor(v); }); }},
+    {"pow", 2, 0, "pow({}, {})", [](Numbers x) { return std::pow(x[0], x[1]); },
+        [](Ranges x) { return power(x[0], x[1]); }},
+    {"hypot", 2, 0, "hypot({}, {})", [](Numbers x) { return std::hypot(x[0], x[1]); },
+        [](Ranges x) { return hypotenuse(magnitude(x[0]), magnitude(x[1])); }},
+    {"min", 2, 0, "fmin({}, {})", [](Numbers x) { return std::fmin(x[0], x[1]); },
+        [](Ranges x) { return least(x[0], x[1]); }},
+    {"max", 2, 0, "fmax({}, {})", [](Numbers x) { return std::fmax(x[0], x[1]); },
+        [](Ranges x) { return greatest(x[0], x[1]); }},
 }};
 // clang-format on
 
+std::size_t identifier_length(std::string_view text) {
+    std::size_t length = 0;
+    while (length < text.size() && is_identifier(text.substr(0, length + 1))) ++length;
+    return length;
+}
+
 class Parser {
 public:
-    Parser(std::string_view text, std::span<const std::string> variables) : rest_(text), variables_(variables) {}
+    Parser(std::string_view text, std::span<const std::string> variables)
+        : rest_(text), variables_(variables.begin(), variables.end()) {}
+
+    /// Takes every name for a variable.
+    explicit Parser(std::string_view text) : rest_(text), takes_any_name_(true) {}
+
+    [[nodiscard]] const std::vector<std::string>& variables() const { return variables_; }
 
     Node whole() {
+        if (rest_.size() > longest_formula) throw ModelError(fmt::format("longer than {} characters", longest_formula));
         Node root = conditional();
         if (!peek().empty()) fail("expected an operator");
         return root;
@@ -179,8 +224,9 @@ private:
             expect(")");
             return inner;
         }
-        std::size_t length = 0;
-        while (length < rest_.size() && is_identifier(rest_.substr(0, length + 1))) ++length;
+        std::size_t length = identifier_length(rest_);
+        if (length > 0 && rest_.substr(length).starts_with('.'))
+            length += 1 + identifier_length(rest_.substr(length + 1));
         if (length == 0) return number();
         const std::string_view name = rest_.substr(0, length);
         rest_.remove_prefix(length);
@@ -206,16 +252,27 @@ private:
         return apply(name, std::move(arguments));
     }
 
-    [[nodiscard]] Node variable(std::string_view name) const {
+    [[nodiscard]] Node variable(std::string_view name) {
         const auto found = std::ranges::find(variables_, name);
         if (found != variables_.end()) return {.variable = static_cast<int>(found - variables_.begin())};
         if (name == "pi") return {.number = std::numbers::pi};
-        throw ModelError(fmt::format("unknown name '{}'{}", name, suggestion(name, variables_)));
+        if (!takes_any_name_) throw ModelError(fmt::format("unknown name '{}'{}", name, suggestion(name, variables_)));
+        variables_.emplace_back(name);
+        return variable(name);
     }
 
     std::string_view rest_;
-    std::span<const std::string> variables_;
+    std::vector<std::string> variables_;
+    bool takes_any_name_ = false;
 };
+
+double value_of(const Node& node, std::span<const double> variables) {
+    if (node.variable >= 0) return variables[static_cast<std::size_t>(node.variable)];
+    if (node.operation == nullptr) return node.number;
+    std::array<double, 3> operands{};
+    for (std::size_t i = 0; i < node.operands.size(); ++i) operands[i] = value_of(node.operands[i], variables);
+    return node.operation->value(operands);
+}
 
 Interval bound_of(const Node& node, std::span<const Interval> variables) {
     if (node.variable >= 0) return variables[static_cast<std::size_t>(node.variable)];
@@ -240,10 +297,23 @@ bool node_reads(const Node& node, int variable) {
 
 }  // namespace
 
-Formula::Formula(std::string_view text, std::span<const std::string> variables) : text_(text) {
-    if (text.size() > longest_formula) throw ModelError(fmt::format("longer than {} characters", longest_formula));
-    root_ = Parser(text, variables).whole();
+Formula::Formula(std::string_view text, std::span<const std::string> variables)
+    : text_(text), root_(Parser(text, variables).whole()) {}
+
+std::vector<std::string> Formula::names(std::string_view text) {
+    Parser parser(text);
+    parser.whole();
+    return parser.variables();
 }
+
+Formula Formula::as_condition() const {
+    const Operation* negation = std::ranges::find(operations, "!", &Operation::name);
+    Formula condition = *this;
+    condition.root_ = {negation, {Node{negation, {root_}}}};
+    return condition;
+}
+
+double Formula::value(std::span<const double> variables) const { return value_of(root_, variables); }
 
 Interval Formula::bound(std::span<const Interval> variables) const { return bound_of(root_, variables); }
 

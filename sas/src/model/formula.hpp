@@ -13,11 +13,20 @@ struct Interval {
     double high = 0;
 };
 
-/// An expression from a model's table. The host bounds it over ranges of its variables; the device evaluates it.
+/// An expression from a model's table or from a problem. It can be evaluated, bounded, or written as device code.
 class Formula {
 public:
     /// Variables are numbered by their place in `variables`. Throws ModelError.
     Formula(std::string_view text, std::span<const std::string> variables);
+
+    /// The names that `text` reads, such as `radius` or `core.scale`, in order of appearance. Throws ModelError.
+    [[nodiscard]] static std::vector<std::string> names(std::string_view text);
+
+    /// A formula that is 0 where this one is, and 1 elsewhere.
+    [[nodiscard]] Formula as_condition() const;
+
+    /// Not finite where the formula is undefined.
+    [[nodiscard]] double value(std::span<const double> variables) const;
 
     /// A range that holds every value of the formula over the given ranges.
     [[nodiscard]] Interval bound(std::span<const Interval> variables) const;
