@@ -18,7 +18,6 @@ add_executable(clsas
     io/console.cpp
     io/grids.cpp
     io/json_input.cpp
-    io/json_output.cpp
     io/line_reader.cpp
     io/measurement.cpp
     io/table.cpp

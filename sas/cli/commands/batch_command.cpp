@@ -17,21 +17,20 @@ ExitStatus run(const BatchCommand& command) {
         if (line->find_first_not_of(" \t\r") == std::string::npos) continue;
         ++cases;
         Request request = parse_request(*line);
-        JsonObject reply;
-        reply.add("id", JsonText{request.id});
+        Json reply{{"id", Json::parse(request.id)}};
         try {
             if (!request.error.empty()) {
                 throw std::runtime_error(fmt::format("line {}: {}", input.line_number(), request.error));
             }
             auto& [model, parameters, points] = request.what;
             const auto result = session.bind(sas::Model(model), std::move(points))(parameters);
-            reply.add("I", result.intensity);
-            if (!result.warnings.empty()) reply.add("warnings", result.warnings);
+            reply["I"] = result.intensity;
+            if (!result.warnings.empty()) reply["warnings"] = result.warnings;
         } catch (const std::exception& error) {
-            reply.add("error", error.what());
+            reply["error"] = error.what();
             ++failures;
         }
-        print(reply.line());
+        print(json_line(reply));
     }
     if (failures > 0) report_error(fmt::format("{} of {} cases failed; their replies say why", failures, cases));
     return failures > 0 ? Failure : Success;

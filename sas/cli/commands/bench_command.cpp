@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <functional>
 
 #include "commands/commands.hpp"
 #include "commands/session.hpp"
@@ -39,18 +41,45 @@ std::vector<Workload> select(std::vector<Workload> workloads, const std::vector<
     return workloads;
 }
 
-void evaluate(sas::Evaluator& evaluator, const std::vector<sas::Parameters>& sets) {
-    if (sets.size() == 1) {
-        for (const auto& warning : evaluator(sets.front()).warnings) report_once(warning);
-        return;
+// Seconds taken by each run of `evaluate`, after one that is not timed. No two runs get the same factor for the varied
+// parameter, so no result can come from a cache.
+std::vector<double> time_runs(const std::function<void(double)>& evaluate, double budget) {
+    evaluate(1);
+    std::vector<double> times;
+    for (double total = 0; times.empty() || (total < budget && times.size() < max_runs); total += times.back()) {
+        const auto start = std::chrono::steady_clock::now();
+        evaluate(1 + 1e-4 * static_cast<double>(times.size() + 1));
+        times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }
-    for (const auto& result : evaluator.evaluate_many(sets)) {
-        if (!result.error.empty()) throw std::runtime_error(result.error);
-        for (const auto& warning : result.warnings) report_once(warning);
-    }
+    return times;
 }
 
-// Seconds taken by each run. No two runs have the same parameters, so no result can come from a cache.
+// What a sampler asks for: the chi-squared of each set. The data are the first set's curve, with errors of 5%.
+std::vector<double> time_population(sas::Evaluator& evaluator, const sas::Parameters& parameters,
+                                    const Workload& workload, double budget) {
+    const std::vector<double> data = evaluator(parameters).intensity;
+    std::vector<double> errors(data.size());
+    std::ranges::transform(data, errors.begin(), [](double value) { return value == 0 ? 1 : 0.05 * std::abs(value); });
+    sas::Batch batch = evaluator.bind(parameters, {workload.vary});
+    batch.set_data(data, errors);
+
+    const double centre = std::get<double>(parameters.at(workload.vary));
+    std::vector<double> values(workload.sets);
+    std::vector<double> sums(workload.sets);
+    std::vector<sas::Status> status(workload.sets);
+    const auto evaluate = [&](double factor) {
+        for (std::size_t set = 0; set < values.size(); ++set) {
+            values[set] = centre * (factor + 0.2 * static_cast<double>(set) / static_cast<double>(values.size()));
+        }
+        batch.chi2(values, sums, status);
+        for (std::size_t set = 0; set < status.size(); ++set) {
+            if (status[set] == sas::Status::Refused) throw std::runtime_error(batch.messages(set).at(0));
+            if (status[set] == sas::Status::Warned) std::ranges::for_each(batch.messages(set), report_once);
+        }
+    };
+    return time_runs(evaluate, budget);
+}
+
 std::vector<double> measure(Session& session, const Workload& workload, double budget) {
     sas::Parameters parameters = workload.what.parameters;
     parameters["background"] = 0.0;
@@ -58,24 +87,14 @@ std::vector<double> measure(Session& session, const Workload& workload, double b
     if (varied == parameters.end() || !std::holds_alternative<double>(varied->second)) {
         throw std::runtime_error(fmt::format(R"("vary" names '{}', which has no number in "pars")", workload.vary));
     }
-    const double centre = std::get<double>(varied->second);
-
     auto evaluator = session.bind(sas::Model(workload.what.model), workload.what.points);
-    std::vector<sas::Parameters> sets(workload.sets, parameters);
-    evaluate(evaluator, sets);
+    if (workload.sets > 1) return time_population(evaluator, parameters, workload, budget);
 
-    std::vector<double> times;
-    for (double total = 0; times.empty() || (total < budget && times.size() < max_runs); total += times.back()) {
-        const double drift = 1e-4 * static_cast<double>(times.size() + 1);
-        const auto start = std::chrono::steady_clock::now();
-        for (std::size_t k = 0; k < sets.size(); ++k) {
-            const double spread = 0.2 * static_cast<double>(k) / static_cast<double>(sets.size());
-            sets[k][workload.vary] = centre * (1 + drift + spread);
-        }
-        evaluate(evaluator, sets);
-        times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    }
-    return times;
+    const auto evaluate = [&, centre = std::get<double>(varied->second)](double factor) {
+        varied->second = centre * factor;
+        std::ranges::for_each(evaluator(parameters).warnings, report_once);
+    };
+    return time_runs(evaluate, budget);
 }
 
 double median(std::vector<double> values) {
@@ -90,16 +109,15 @@ ExitStatus run(const BenchCommand& command) {
     Session session(command.compute);
     ExitStatus status = Success;
     for (const auto& workload : workloads) {
-        JsonObject row;
-        row.add("id", workload.id).add("precision", to_string(*session.options().precision));
+        Json row{{"id", workload.id}, {"precision", to_string(*session.options().precision)}};
         try {
             const auto times = measure(session, workload, command.seconds);
-            row.add("runs", times.size()).add("median_ms", 1e3 * median(times));
+            row.update({{"runs", times.size()}, {"median_ms", 1e3 * median(times)}});
         } catch (const std::exception& error) {
-            row.add("error", error.what());
+            row["error"] = error.what();
             status = Failure;
         }
-        print(row.line());
+        print(json_line(row));
     }
     return status;
 }

@@ -21,17 +21,16 @@ std::string resolution_name(sas::ResolutionKind kind) {
     return kind == sas::ResolutionKind::Pinhole ? "pinhole" : "slit";
 }
 
-JsonObject summary_json(const sas::DataSet& data) {
+Json summary_json(const sas::DataSet& data) {
     const auto [least, most] = std::ranges::minmax(data.abscissa());
     const bool sesans = std::holds_alternative<sas::SpinEcho>(data.points);
-    return JsonObject()
-        .add("kind", kind_name(data.points))
-        .add("points", data.size())
-        .add(sesans ? "z_min" : "q_min", least)
-        .add(sesans ? "z_max" : "q_max", most)
-        .add("i_sum", std::accumulate(data.intensity.begin(), data.intensity.end(), 0.0))
-        .add("has_errors", !data.error.empty())
-        .add("resolution", resolution_name(data.resolution()));
+    return {{"kind", kind_name(data.points)},
+            {"points", data.size()},
+            {sesans ? "z_min" : "q_min", least},
+            {sesans ? "z_max" : "q_max", most},
+            {"i_sum", std::accumulate(data.intensity.begin(), data.intensity.end(), 0.0)},
+            {"has_errors", !data.error.empty()},
+            {"resolution", resolution_name(data.resolution())}};
 }
 
 Row summary_row(std::size_t index, const sas::DataSet& data) {
@@ -50,7 +49,7 @@ Row summary_row(std::size_t index, const sas::DataSet& data) {
 
 ExitStatus run(const DataCommand& command) {
     const auto sets = sas::read_data(command.file, {.q_unit = command.q_unit});
-    std::vector<JsonObject> summaries;
+    std::vector<Json> summaries;
     std::vector<Row> rows{{"Set", "Kind", "Points", "Range", "Errors", "Resolution", "Title"}};
     for (std::size_t index = 0; index < sets.size(); ++index) {
         const auto place = sets.size() > 1 ? fmt::format("{}, data set {}", command.file, index) : command.file;
@@ -58,7 +57,7 @@ ExitStatus run(const DataCommand& command) {
         summaries.push_back(summary_json(sets[index]));
         rows.push_back(summary_row(index, sets[index]));
     }
-    print(command.json ? to_json(summaries) + '\n' : aligned(rows));
+    print(command.json ? json_line(summaries) : aligned(rows));
     return Success;
 }
 

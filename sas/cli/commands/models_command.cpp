@@ -26,41 +26,37 @@ std::string_view kind_name(sas::ParameterKind kind) {
     return "other";
 }
 
-JsonObject parameter_json(const sas::ParameterInfo& parameter) {
-    return JsonObject()
-        .add("name", parameter.name)
-        .add("units", parameter.units)
-        .add("default", parameter.default_value)
-        .add("limits", std::vector{parameter.low, parameter.high})
-        .add("kind", kind_name(parameter.kind))
-        .add("dispersible", parameter.dispersible)
-        .add("choices", parameter.choices)
-        .add("description", parameter.description);
+Json parameter_json(const sas::ParameterInfo& parameter) {
+    return {{"name", parameter.name},
+            {"units", parameter.units},
+            {"default", parameter.default_value},
+            {"limits", {parameter.low, parameter.high}},
+            {"kind", kind_name(parameter.kind)},
+            {"dispersible", parameter.dispersible},
+            {"choices", parameter.choices},
+            {"description", parameter.description}};
 }
 
-JsonObject info_json(const sas::ModelInfo& info) {
-    return JsonObject()
-        .add("name", info.name)
-        .add("title", info.title)
-        .add("category", info.category)
-        .add("description", info.description)
-        .add("formula", info.formula)
-        .add("references", info.references)
-        .add("structure_factor", info.structure_factor)
-        .add("amplitude", info.has_amplitude)
-        .add("single_precision_safe", info.single_precision_safe)
-        .add("radius_effective_modes", info.radius_effective_modes);
+Json info_json(const sas::ModelInfo& info) {
+    return {{"name", info.name},
+            {"title", info.title},
+            {"category", info.category},
+            {"description", info.description},
+            {"formula", info.formula},
+            {"references", info.references},
+            {"structure_factor", info.structure_factor},
+            {"amplitude", info.has_amplitude},
+            {"single_precision_safe", info.single_precision_safe},
+            {"radius_effective_modes", info.radius_effective_modes}};
 }
 
-JsonObject model_json(const sas::Model& model) {
-    std::vector<JsonObject> components;
+Json model_json(const sas::Model& model) {
+    std::vector<Json> components;
     for (const auto& info : model.components()) components.push_back(info_json(info));
-    std::vector<JsonObject> parameters;
-    for (const auto& parameter : model.parameters()) parameters.push_back(parameter_json(parameter));
-    JsonObject object = components.size() == 1
-                            ? components.front()
-                            : JsonObject().add("name", model.expression()).add("components", components);
-    return object.add("parameters", parameters);
+    Json object =
+        components.size() == 1 ? components.front() : Json{{"name", model.expression()}, {"components", components}};
+    for (const auto& parameter : model.parameters()) object["parameters"].push_back(parameter_json(parameter));
+    return object;
 }
 
 std::string numbered(std::vector<std::string> items, std::size_t first) {
@@ -177,7 +173,7 @@ std::string model_list(bool json) {
     for (const auto& name : sas::model_names()) {
         const sas::Model model(name);
         const auto info = model.components().front();
-        if (json) objects.push_back(model_json(model).text());
+        if (json) objects.push_back(trimmed(json_line(model_json(model))));
         rows.push_back({name, info.category, info.title});
     }
     return json ? fmt::format("[\n{}\n]\n", join(objects, ",\n")) : aligned(rows);
@@ -192,7 +188,7 @@ ExitStatus run(const ModelsCommand& command) {
         print(model_list(command.json));
     } else {
         const sas::Model model(command.model);
-        print(command.json ? model_json(model).line() : model_text(model));
+        print(command.json ? json_line(model_json(model)) : model_text(model));
     }
     return Success;
 }

@@ -60,29 +60,26 @@ std::string csv_report(const FileFit& fit, std::size_t free_count) {
 }
 
 std::string json_report(const FileFit& fit) {
-    JsonObject object;
-    object.add("file", fit.file);
+    Json object{{"file", fit.file}};
     if (fit.result) {
         const auto& parameters = fit.result->parameters;
-        JsonObject best;
-        JsonObject errors;
-        JsonObject correlation;
+        Json correlation;
         for (std::size_t a = 0; a < parameters.size(); ++a) {
-            best.add(parameters[a].name, parameters[a].value);
-            errors.add(parameters[a].name, parameters[a].standard_error);
-            JsonObject row;
-            for (std::size_t b = 0; b < parameters.size(); ++b)
-                row.add(parameters[b].name, fit.result->correlation[a][b]);
-            correlation.add(parameters[a].name, row);
+            object["best"][parameters[a].name] = parameters[a].value;
+            object["stderr"][parameters[a].name] = parameters[a].standard_error;
+            for (std::size_t b = 0; b < parameters.size(); ++b) {
+                correlation[parameters[a].name][parameters[b].name] = fit.result->correlation[a][b];
+            }
         }
-        object.add("best", best).add("stderr", errors).add("chi2_reduced", fit.result->chi2_reduced);
-        object.add("points", fit.result->data.size()).add("converged", fit.result->converged);
-        object.add("evaluations", fit.result->evaluations)
-            .add("correlation", correlation)
-            .add("warnings", fit.warnings);
+        object.update({{"chi2_reduced", fit.result->chi2_reduced},
+                       {"points", fit.result->data.size()},
+                       {"converged", fit.result->converged},
+                       {"evaluations", fit.result->evaluations},
+                       {"correlation", correlation},
+                       {"warnings", fit.warnings}});
     }
-    if (!fit.error.empty()) object.add("error", fit.error);
-    return object.line();
+    if (!fit.error.empty()) object["error"] = fit.error;
+    return json_line(object);
 }
 
 }  // namespace
