@@ -53,7 +53,7 @@ endif()
 
 if(CLPROG_BUILD_TESTS)
     find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-    set(topics evaluate model_reference)
+    set(topics data evaluate model_reference)
     if(TARGET clprog::sas_fit)
         list(APPEND topics fit)
     endif()

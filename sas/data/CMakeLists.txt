@@ -8,6 +8,7 @@ add_library(clprog_sas_data STATIC
     src/formats/counted_formats.cpp
     src/formats/sesans.cpp
     src/measurement.cpp
+    src/point_flags.cpp
     src/read.cpp
     src/text/dialect.cpp
     src/text/fields.cpp

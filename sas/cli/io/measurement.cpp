@@ -69,7 +69,7 @@ sas::DataSet load_measurement(const std::string& file, const DataOptions& option
         throw sas::DataError(fmt::format("{}: no point lies in --q-range {}; the data run from {:g} to {:g}", file,
                                          options.q_range, least, most));
     }
-    data.notices = reading_notices(sets[index]);
+    data.notices = reading_notices(data);
     if (sets.size() > 1 && !options.dataset) {
         data.notices.push_back(fmt::format("using the first of {} data sets; --dataset picks another", sets.size()));
     }

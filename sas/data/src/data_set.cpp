@@ -1,5 +1,6 @@
 #include <clprog/sas/data.hpp>
 
+#include "point_flags.hpp"
 #include "text/text.hpp"
 
 #include <cmath>
@@ -17,6 +18,14 @@ std::vector<Values*> lists_of(Pattern& pattern) {
 
 bool any_positive(const Values& values) {
     return std::any_of(values.begin(), values.end(), [](double value) { return value > 0; });
+}
+
+template <typename Value>
+void keep(std::vector<Value>& list, std::span<const std::size_t> indices) {
+    std::vector<Value> chosen;
+    chosen.reserve(indices.size());
+    for (const std::size_t index : indices) chosen.push_back(list[index]);
+    list = std::move(chosen);
 }
 
 }  // namespace
@@ -52,13 +61,12 @@ DataSet DataSet::subset(std::span<const std::size_t> indices) const {
     auto lists = std::visit([](auto& where) { return lists_of(where); }, part.points);
     lists.insert(lists.end(), {&part.intensity, &part.error});
     for (Values* list : lists) {
-        if (list->size() != size()) continue;  // absent, or one value for all points
-        Values chosen;
-        chosen.reserve(indices.size());
-        for (const std::size_t index : indices) chosen.push_back((*list)[index]);
-        *list = std::move(chosen);
+        if (list->size() == size()) keep(*list, indices);  // or else it is absent, or one value for all points
     }
     if (!any_positive(part.error)) part.error.clear();
+    if (flags.size() == size()) keep(part.flags, indices);
+    for (const std::string& outdated : data::flag_notices(*this)) std::erase(part.notices, outdated);
+    data::add_flag_notices(part);
     return part;
 }
 
@@ -67,6 +75,14 @@ DataSet DataSet::within(double low, double high) const {
     std::vector<std::size_t> indices;
     for (std::size_t point = 0; point < x.size(); ++point) {
         if (x[point] >= low && x[point] <= high) indices.push_back(point);
+    }
+    return subset(indices);
+}
+
+DataSet DataSet::unmasked() const {
+    std::vector<std::size_t> indices;
+    for (std::size_t point = 0; point < size(); ++point) {
+        if (!has_flag(point, PointFlag::Masked)) indices.push_back(point);
     }
     return subset(indices);
 }

@@ -1,5 +1,6 @@
 #include "measurement.hpp"
 
+#include "point_flags.hpp"
 #include "text/text.hpp"
 #include "units.hpp"
 
@@ -94,35 +95,27 @@ std::size_t drop_unusable_rows(Measurement& measurement) {
     return rows - kept;
 }
 
-void note_count(DataSet& set, std::size_t count, std::string_view what) {
-    if (count > 0) set.notices.push_back(message(count, " of ", set.size(), " points ", what));
-}
-
-/// Sets what is negative or not finite to 0, and counts it.
-std::size_t zero_invalid(Values& values) {
-    std::size_t count = 0;
-    for (double& value : values) {
-        if (std::isfinite(value) && value >= 0) continue;
-        value = 0;
-        ++count;
+/// Sets what is negative or not finite to 0. Values that are all 0 come back empty.
+Values checked_spreads(Values values, PointFlag flag, DataSet& set) {
+    for (std::size_t point = 0; point < values.size(); ++point) {
+        if (std::isfinite(values[point]) && values[point] >= 0) continue;
+        values[point] = 0;
+        set_flag(set, point, flag);
     }
-    return count;
+    clear_if_zero(values);
+    return values;
 }
 
 Values checked_widths(Values widths, DataSet& set) {
-    note_count(set, zero_invalid(widths), "have a missing or negative q width, taken as 0");
-    clear_if_zero(widths);
-    return widths;
+    return checked_spreads(std::move(widths), PointFlag::BadWidth, set);
 }
 
 /// The sign of q or of a spin-echo length only tells the side of the beam.
 Values magnitudes(Values values, DataSet& set) {
-    std::size_t negative = 0;
-    for (double& value : values) {
-        negative += value < 0 ? 1 : 0;
-        value = std::abs(value);
+    for (std::size_t point = 0; point < values.size(); ++point) {
+        if (values[point] < 0) set_flag(set, point, PointFlag::Mirrored);
+        values[point] = std::abs(values[point]);
     }
-    note_count(set, negative, "have a negative abscissa, whose magnitude is used");
     return values;
 }
 
@@ -169,29 +162,26 @@ SpinEcho make_spin_echo(Measurement& measurement, DataSet& set) {
     return {magnitudes(take(measurement, SpinEchoLength), set), std::move(wavelength), measurement.acceptance};
 }
 
-/// A masked point stays, but loses its error, which keeps it out of fits.
+/// A masked point loses its error too, for the sake of programs that weigh the points themselves.
 void apply_mask(const Values& mask, DataSet& set) {
-    const auto masked = mask.size() - static_cast<std::size_t>(std::count(mask.begin(), mask.end(), 0.0));
-    if (set.error.empty() || masked == set.size()) {
-        note_count(set, masked, "are masked, but the mask is not applied");
+    if (!mask.empty() && std::find(mask.begin(), mask.end(), 0.0) == mask.end()) {
+        // Some writers mark the points to keep.
+        set.notices.emplace_back("the mask covers every point, so it is not applied");
         return;
     }
     for (std::size_t point = 0; point < mask.size(); ++point) {
-        if (mask[point] != 0) set.error[point] = 0;
+        if (mask[point] == 0) continue;
+        set_flag(set, point, PointFlag::Masked);
+        if (!set.error.empty()) set.error[point] = 0;
     }
-    note_count(set, masked, "are masked; their error is set to 0, so that fits leave them out");
+    clear_if_zero(set.error);
 }
 
-void settle_errors(Measurement& measurement, DataSet& set) {
-    set.error = take(measurement, Error);
-    note_count(set, zero_invalid(set.error), "have a missing or negative error, taken as 0");
-    clear_if_zero(set.error);
-    apply_mask(take(measurement, Mask), set);
-    clear_if_zero(set.error);
-
-    const Values lit = take(measurement, Shadow);
-    const auto shadowed = std::count_if(lit.begin(), lit.end(), [](double share) { return share >= 0 && share < 0.5; });
-    note_count(set, static_cast<std::size_t>(shadowed), "lie mostly in the beam stop's shadow, and are kept");
+void flag_shadow(const Values& lit_shares, DataSet& set) {
+    if (!any_positive(lit_shares)) return;  // a column that was never filled in
+    for (std::size_t point = 0; point < lit_shares.size(); ++point) {
+        if (lit_shares[point] >= 0 && lit_shares[point] < 0.5) set_flag(set, point, PointFlag::Shadowed);
+    }
 }
 
 /// A curve is smeared by a pinhole or by a slit, so merged SANS and USANS data are parted again.
@@ -201,13 +191,11 @@ std::vector<DataSet> part_by_resolution(DataSet set) {
 
     std::vector<std::size_t> slit;
     std::vector<std::size_t> pinhole;
-    std::size_t both = 0;
     for (std::size_t point = 0; point < set.size(); ++point) {
         const bool has_length = !curve->slit_length.empty() && curve->slit_length[point] > 0;
         (has_length ? slit : pinhole).push_back(point);
-        both += has_length && curve->dq[point] > 0 ? 1 : 0;
+        if (has_length && curve->dq[point] > 0) set_flag(set, point, PointFlag::SlitAndPinhole);
     }
-    note_count(set, both, "have both a slit and a pinhole width; the slit is used");
     if (!slit.empty() && !pinhole.empty()) {
         set.notices.emplace_back("the curve joins pinhole and slit points, which are given as two data sets");
     }
@@ -235,7 +223,9 @@ std::vector<DataSet> to_data_sets(Measurement measurement, const ReadOptions& op
     set.intensity = take(measurement, Intensity);
     if (set.intensity.empty()) return {};
 
-    settle_errors(measurement, set);
+    set.error = checked_spreads(take(measurement, Error), PointFlag::BadError, set);
+    apply_mask(take(measurement, Mask), set);
+    flag_shadow(take(measurement, Shadow), set);
     if (measurement.has(Qx)) {
         set.points = make_pattern(measurement, set);
     } else if (measurement.has(Q)) {
@@ -243,7 +233,9 @@ std::vector<DataSet> to_data_sets(Measurement measurement, const ReadOptions& op
     } else {
         set.points = make_spin_echo(measurement, set);
     }
-    return part_by_resolution(std::move(set));
+    std::vector<DataSet> parts = part_by_resolution(std::move(set));
+    for (DataSet& part : parts) add_flag_notices(part);
+    return parts;
 }
 
 }  // namespace clprog::sas::data

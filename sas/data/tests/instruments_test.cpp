@@ -64,6 +64,18 @@ TEST_CASE("a NIST pattern has widths along and across q, and a mask") {
     CHECK(set.within(0.035, 1).intensity == Values{5});
 }
 
+TEST_CASE("a mask holds without errors, and in a subset of masked points alone") {
+    const DataSet bare = only_set("q I mask\n0.1 5 0\n0.2 900 1\n0.3 3 0\n");
+    CHECK(bare.unmasked().intensity == Values{5, 3});
+    CHECK(only_set(sample("nist_2d.dat")).within(0.035, 1).unmasked().size() == 0);
+}
+
+TEST_CASE("a subset's notices count its own points") {
+    const DataSet set = only_set(sample("nist.abs"));
+    CHECK(notices(set.within(0.015, 1)).empty());
+    CHECK(notices(set.within(0, 0.025)) == "1 of 2 points lie mostly in the beam stop's shadow, and are kept\n");
+}
+
 TEST_CASE("an older NIST pattern has no errors, and widths along x and y") {
     const std::string names =
         GENERATE("Data columns are Qx - Qy - I(Qx,Qy) - Qz - SigmaQx - SigmaQy - fSubS(beam stop shadow)\n", "");

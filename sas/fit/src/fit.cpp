@@ -14,10 +14,12 @@ namespace {
 
 using namespace fitting;
 
-DataSet usable_points(const DataSet& data, std::vector<std::string>& warnings) {
-    if (!data.error.empty() && data.error.size() != data.size()) {
-        throw InputError(fmt::format("the data have {} errors for {} intensities", data.error.size(), data.size()));
+DataSet usable_points(const DataSet& all, std::vector<std::string>& warnings) {
+    if (!all.error.empty() && all.error.size() != all.size()) {
+        throw InputError(fmt::format("the data have {} errors for {} intensities", all.error.size(), all.size()));
     }
+    DataSet data = all.unmasked();
+    if (data.size() == 0 && all.size() > 0) throw InputError("every point of the data is masked");
     std::vector<std::size_t> kept;
     for (std::size_t i = 0; i < data.error.size(); ++i) {
         if (data.error[i] > 0 && std::isfinite(data.error[i])) kept.push_back(i);
@@ -26,9 +28,7 @@ DataSet usable_points(const DataSet& data, std::vector<std::string>& warnings) {
         warnings.emplace_back(
             "the data have no errors, so the fit is unweighted, and its standard errors come from "
             "the scatter about the model");
-        DataSet unweighted = data;
-        unweighted.error.clear();
-        return unweighted;
+        return data;
     }
     if (kept.size() == data.size()) return data;
     warnings.push_back(
