@@ -2,15 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
+#include <clprog/sas/data.hpp>
 #include <cmath>
 #include <limits>
 #include <optional>
-#include <sstream>
 
 #include "io/console.hpp"
-#include "io/line_reader.hpp"
 
 namespace clsas {
 namespace {
@@ -26,38 +24,9 @@ std::optional<double> to_number(std::string_view text) {
     return value;
 }
 
-// Returns false unless the row is two numbers, blank, a comment, or a heading before any numbers.
-bool add_weight_row(std::string row, sas::WeightTable& table) {
-    row.erase(std::min(row.find('#'), row.size()));
-    std::ranges::replace(row, ',', ' ');
-    std::istringstream fields(row);
-    std::string value, weight, extra;
-    if (!(fields >> value)) return true;
-    fields >> weight >> extra;
-    if (table.values.empty() && row.find_first_of("0123456789") == std::string::npos) return true;
-    if (!to_number(value) || !to_number(weight) || !extra.empty()) return false;
-    table.values.push_back(*to_number(value));
-    table.weights.push_back(*to_number(weight));
-    return true;
-}
-
-sas::WeightTable read_weight_table(const std::string& path) {
-    sas::WeightTable table;
-    LineReader reader(path);
-    while (const auto line = reader.next()) {
-        for (const std::string_view row : split(*line, '\r')) {
-            if (add_weight_row(std::string(row), table)) continue;
-            throw std::runtime_error(
-                fmt::format("{}, line {}: expected two numbers, a value and its weight", path, reader.line_number()));
-        }
-    }
-    if (table.values.empty()) throw std::runtime_error(path + " holds no values and weights");
-    return table;
-}
-
 sas::Value parse_value(std::string_view text) {
     if (const auto number = to_number(text)) return *number;
-    if (text.starts_with('@')) return read_weight_table(std::string(text.substr(1)));
+    if (text.starts_with('@')) return sas::read_weight_table(text == "@-" ? "/dev/stdin" : text.substr(1));
     return std::string(text);
 }
 

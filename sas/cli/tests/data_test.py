@@ -2,7 +2,7 @@
 
 import json
 
-from support import CommandTest
+from support import CommandTest, json_lines
 
 FLAT = ("fit", "power_law", "scale=0", "--free", "background", "--json", "--data")
 
@@ -21,3 +21,39 @@ class Masks(CommandTest):
         (self.folder / "a").write_text("q I shadow\n0.1 1 0.1\n0.2 1 1\n")
         self.assertIn("shadow", self.clsas("eval", "sphere", "--data", "a").stderr)
         self.assertEqual(self.clsas("eval", "sphere", "--data", "a", "--q-range", "0.15:").stderr, "")
+
+
+class WeightTables(CommandTest):
+    def evaluate(self, table, **options):
+        (self.folder / "sizes").write_bytes(table)
+        return self.clsas("eval", "sphere", "radius_pd=@sizes", "--q", "0.02:0.02:1", **options)
+
+    def test_a_table_reads_the_same_however_it_was_saved(self):
+        clean = self.evaluate(b"30.5 3\n60 1\n").stdout
+        for table in [
+            "30.5,3\r\n60,1".encode("utf-8-sig"),
+            "Radius (Å)\tWeight\n30.5\t3\n60\t1\n".encode("utf-16"),
+            b'"radius";"weight"\n30,5;3\n60;1\n;\n',
+            b"30.5 , 3# small\n  # 45 2\n60 1,\n",
+        ]:
+            with self.subTest(table):
+                self.assertEqual(self.evaluate(table).stdout, clean)
+
+    def test_a_doubtful_row_is_refused(self):
+        for table, cause in [
+            (b"30 3 1\n60 1 1\n", "line 1: expected two numbers"),
+            (b"30 3\n45\n60 1\n", "line 2"),
+            (b"3O 3\n45 2\n60 1\n", "line 1"),
+            (b"30;3\n45;\n60;1\n", "line 2: the value or its weight is missing"),
+            (b"", "holds no data"),
+        ]:
+            with self.subTest(table):
+                self.assertIn(cause, self.evaluate(table, status=1).stderr)
+
+
+class BatchLines(CommandTest):
+    def test_a_line_that_is_too_long_gets_a_reply_and_the_next_is_served(self):
+        case = json.dumps({"id": "next", "model": "sphere", "q": [0.1]})
+        long, following = json_lines(self.clsas("batch", input=" " * (2**28 + 1) + f"\n{case}\n", status=1))
+        self.assertIn("line 1: longer than the limit", long["error"])
+        self.assertEqual(len(following["I"]), 1)

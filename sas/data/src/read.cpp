@@ -1,41 +1,15 @@
 // Tells the formats apart, and turns what their readers find into data sets.
 #include <clprog/sas/data.hpp>
 
+#include "file.hpp"
 #include "formats/formats.hpp"
 #include "limits.hpp"
+#include "text/decode.hpp"
 #include "units.hpp"
-
-#include <array>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <system_error>
 
 namespace clprog::sas {
 namespace data {
 namespace {
-
-void check_size(std::uintmax_t bytes) {
-    if (bytes > max_file_bytes) fail("the file is larger than the limit of ", max_file_bytes >> 20U, " MiB");
-}
-
-/// Reads to the end rather than by size, so that pipes work.
-std::string read_bytes(const std::filesystem::path& path) {
-    std::error_code no_size;
-    if (const auto size = std::filesystem::file_size(path, no_size); !no_size) check_size(size);
-    const auto close = [](std::FILE* stream) { std::fclose(stream); };
-    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-    if (!file) fail("cannot be opened: ", std::generic_category().message(errno));
-
-    std::string bytes;
-    std::array<char, 65536> block{};
-    while (std::feof(file.get()) == 0) {
-        bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-        if (std::ferror(file.get()) != 0) fail("cannot be read: ", std::generic_category().message(errno));
-        check_size(bytes.size());
-    }
-    return bytes;
-}
 
 /// The signature may follow a user block of 512 bytes times a power of two.
 bool is_hdf5(std::string_view bytes) {
@@ -82,7 +56,7 @@ std::vector<DataSet> parse_data(std::string_view bytes, const ReadOptions& optio
     if (!options.q_unit.empty() && !conversion(options.q_unit, per_angstrom)) {
         fail(quote(options.q_unit), " is not a unit of q; use one such as 1/A, 1/nm or 1/m");
     }
-    check_size(bytes.size());
+    check_file_size(bytes.size());
     std::vector<Measurement> measurements = read_measurements(bytes);
     if (measurements.size() > max_data_sets) fail("more data sets than the limit of ", max_data_sets);
 

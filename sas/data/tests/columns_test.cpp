@@ -69,7 +69,11 @@ TEST_CASE("UTF-16 is read in either byte order, with or without its mark") {
         check_is_clean(only_set(file));
         CHECK(only_set(file).title == "5 µm beads");
     }
-    CHECK_THAT(refusal(bytes + "0"), ContainsSubstring("cut short"));
+    CHECK_THAT(refusal(bytes.substr(0, bytes.size() - 3)), ContainsSubstring("line 4"));
+}
+
+TEST_CASE("Windows-1252 has a dash, which serves as a minus") {
+    check_is_clean(only_set(edited(std::string(clean), "-", "\x96")));
 }
 
 TEST_CASE("a title is one line of valid UTF-8") {

@@ -4,7 +4,9 @@
 
 #include <hdf5.h>
 
+#include <future>
 #include <random>
+#include <thread>
 
 using namespace reading;
 
@@ -30,11 +32,12 @@ public:
     }
 
     /// With no values, the array is only declared.
-    File& array(const std::string& name, const Values& values, std::vector<hsize_t> shape = {}) {
+    File& array(const std::string& name, const Values& values, std::vector<hsize_t> shape = {},
+                hid_t creation = H5P_DEFAULT) {
         if (shape.empty() && values.size() > 1) shape = {values.size()};
         const hid_t space = H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr);
         const hid_t set =
-            H5Dcreate2(file_, path(name).c_str(), H5T_IEEE_F64BE, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+            H5Dcreate2(file_, path(name).c_str(), H5T_IEEE_F64BE, space, H5P_DEFAULT, creation, H5P_DEFAULT);
         if (!values.empty()) H5Dwrite(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data());
         H5Dclose(set);
         H5Sclose(space);
@@ -49,6 +52,16 @@ public:
         const hid_t attribute = H5Acreate2(owner, key, type, space, H5P_DEFAULT, H5P_DEFAULT);
         H5Awrite(attribute, type, static_cast<const void*>(&value));
         for (const hid_t id : {attribute, owner, space, type}) H5Idec_ref(id);
+        return *this;
+    }
+
+    File& indices(const char* key, const std::vector<int>& values) {
+        const hsize_t count = values.size();
+        const hid_t space = H5Screate_simple(1, &count, nullptr);
+        const hid_t attribute =
+            H5Acreate_by_name(file_, "/entry/data", key, H5T_STD_I32LE, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+        H5Awrite(attribute, H5T_NATIVE_INT, values.data());
+        for (const hid_t id : {attribute, space}) H5Idec_ref(id);
         return *this;
     }
 
@@ -125,6 +138,118 @@ TEST_CASE("a pattern's q may be two images, one vector field, or two axes") {
     CHECK(pattern(set).qx == qx);
     CHECK(pattern(set).qy == qy);
     CHECK(set.error == Values{5, 6, 0, 8});
+}
+
+TEST_CASE("Q_indices says which dimensions q spans") {
+    File file;
+    file.array("I", {1, 2, 3, 4, 5, 6, 7, 8}, {2, 2, 2}).attribute(".", "I_axes", "Time,Pressure,Q");
+    file.array("Q", {0.1, 0.2, 0.3, 0.4}, {2, 2}).array("Qdev", {0.01, 0.02, 0.03, 0.04}, {2, 2});
+    SECTION("as numbers") { file.indices("Q_indices", {0, 2}); }
+    SECTION("as text") { file.attribute(".", "Q_indices", "0,2"); }
+    const auto sets = parse_data(file.bytes());
+    REQUIRE(sets.size() == 4);
+    CHECK(sets[1].intensity == Values{3, 4});
+    CHECK(curve(sets[1]).q == Values{0.1, 0.2});
+    CHECK(curve(sets[2]).q == Values{0.3, 0.4});
+    CHECK(curve(sets[2]).dq == Values{0.03, 0.04});
+}
+
+TEST_CASE("frames may share a list of pixels, or a field of vectors") {
+    File file;
+    SECTION("list") {
+        file.array("I", {1, 2, 3, 4, 5, 6, 7, 8}, {2, 4}).indices("Q_indices", {1});
+        file.array("Qx", {0.1, 0.2, 0.1, 0.2}).array("Qy", {0.3, 0.3, 0.4, 0.4});
+    }
+    SECTION("vectors") {
+        file.array("I", {1, 2, 3, 4, 5, 6, 7, 8}, {2, 2, 2}).indices("Q_indices", {1, 2});
+        file.array("Q", {0.1, 0.2, 0.1, 0.2, 0.3, 0.3, 0.4, 0.4}, {2, 2, 2});
+    }
+    const auto sets = parse_data(file.bytes());
+    REQUIRE(sets.size() == 2);
+    CHECK(sets[1].intensity == Values{5, 6, 7, 8});
+    CHECK(pattern(sets[1]).qx == Values{0.1, 0.2, 0.1, 0.2});
+    CHECK(pattern(sets[1]).qy == Values{0.3, 0.3, 0.4, 0.4});
+}
+
+TEST_CASE("a scaling factor multiplies the intensity and its errors") {
+    File file;
+    file.array("Q", {0.1, 0.2}).array("I", {1, 2, 3, 4}, {2, 2}).array("I_errors", {1, 1, 2, 2}, {2, 2});
+    file.attribute("I", "scaling_factor", "k");
+    CHECK_THAT(refusal(file.bytes()), ContainsSubstring("names the scaling factor \"k\""));
+    SECTION("one for all") { file.array("k", {10}); }
+    SECTION("one for each frame") { file.array("k", {5, 10}); }
+    const DataSet set = parse_data(file.bytes()).at(1);
+    CHECK(set.intensity == Values{30, 40});
+    CHECK(set.error == Values{20, 20});
+}
+
+TEST_CASE("the uncertainties of Q are no resolution") {
+    File file;
+    file.array("Q", {0.1, 0.2})
+        .array("I", {5, 4})
+        .array("known_to", {1e-5})
+        .attribute("Q", "uncertainties", "known_to");
+    CHECK(only_set(file.bytes()).resolution() == ResolutionKind::None);
+    CHECK(curve(only_set(file.array("Qdev", {0.01}).bytes())).dq == Values{0.01, 0.01});
+}
+
+TEST_CASE("plain NXdata is read only where there is no SASdata") {
+    File file;
+    file.group("entry/a_step", "NX_class", "NXdata").array("/entry/a_step/Q", {1, 2}).array("/entry/a_step/I", {7, 8});
+    CHECK(only_set(file.array("Q", {0.1, 0.2}).array("I", {5, 4}).bytes()).intensity == Values{5, 4});
+    H5Ldelete(file.id(), "/entry/data", H5P_DEFAULT);
+    CHECK(only_set(file.bytes()).intensity == Values{7, 8});
+}
+
+TEST_CASE("only the low 16 bits of a mask reject a point") {
+    File file;
+    file.array("Q", {0.1, 0.2, 0.3, 0.4}).array("I", {1, 2, 3, 4}).array("Mask", {0, 0x80000000, 0x80000002, 256});
+    CHECK(only_set(file.bytes()).unmasked().intensity == Values{1, 2});
+}
+
+TEST_CASE("dQx and dQy lie along and across q, and Qxdev and Qydev along x and y") {
+    const bool is_sasview = GENERATE(true, false);
+    File file;
+    file.array("I", {5, 4}).array("Qx", {0.1, 0}).array("Qy", {0, 0.1});
+    file.array(is_sasview ? "dQx" : "Qxdev", {0.006}).array(is_sasview ? "dQy" : "Qydev", {0.001});
+    const DataSet set = only_set(file.bytes());
+    CHECK_THAT(pattern(set).dq_parallel, near({0.006, is_sasview ? 0.006 : 0.001}));
+    CHECK_THAT(pattern(set).dq_perpendicular, near({0.001, is_sasview ? 0.001 : 0.006}));
+}
+
+TEST_CASE("a missing filter is named, and is no damage") {
+    // Known to this process, but not to the one that reads.
+    const auto unchanged = [](unsigned, size_t, const unsigned*, size_t size, size_t*, void**) { return size; };
+    const H5Z_class2_t filter{H5Z_CLASS_T_VERS, 300, 1, 1, "squeeze", nullptr, nullptr, unchanged};
+    H5Zregister(&filter);
+    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    const hsize_t chunk = 2;
+    H5Pset_chunk(creation, 1, &chunk);
+    H5Pset_filter(creation, filter.id, H5Z_FLAG_MANDATORY, 0, nullptr);
+    const std::string bytes = File().array("Q", {0.1, 0.2}).array("I", {5, 4}, {}, creation).bytes();
+    H5Pclose(creation);
+    CHECK_THAT(refusal(bytes), ContainsSubstring("the filter \"squeeze\"") && !ContainsSubstring("damaged"));
+}
+
+TEST_CASE("a file is read while another thread is inside HDF5") {
+    struct Signals {
+        std::promise<void> is_inside;
+        std::promise<void> may_leave;
+    } signals;
+    const std::string bytes = curve_file();
+    const File open_file;
+    const std::jthread other([&] {
+        const auto stay = [](hid_t, const char*, const H5L_info_t*, void* data) -> herr_t {
+            static_cast<Signals*>(data)->is_inside.set_value();
+            static_cast<Signals*>(data)->may_leave.get_future().wait();
+            return 1;
+        };
+        H5Literate(open_file.id(), H5_INDEX_NAME, H5_ITER_INC, nullptr, stay, &signals);
+    });
+    signals.is_inside.get_future().wait();
+    const std::string outcome = refusal(bytes);
+    signals.may_leave.set_value();
+    CHECK(outcome == "accepted, with 3 points");
 }
 
 TEST_CASE("a faulty NXcanSAS file is refused") {

@@ -1,4 +1,4 @@
-// Bytes to lines of UTF-8, and small string helpers.
+// Lines of UTF-8, and small string helpers.
 #pragma once
 
 #include <clprog/sas/data.hpp>
@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace clprog::sas::data {
@@ -21,8 +22,10 @@ struct Line {
 };
 using Lines = std::span<const Line>;
 
-/// UTF-8 from UTF-8, UTF-16 or Latin-1, with typographic minus signs and spaces made plain. Refuses binary data.
-std::string decode(std::string_view bytes);
+using Replacement = std::pair<std::string_view, std::string_view>;
+
+/// Every pattern starts outside ASCII.
+std::string replace_symbols(std::string_view text, std::span<const Replacement> replacements);
 
 /// The lines that hold a letter or a digit: blank lines, rulers and rows of bare separators are left out.
 std::vector<Line> split_lines(std::string_view text);
@@ -30,7 +33,7 @@ std::vector<Line> split_lines(std::string_view text);
 /// Lower case, with the symbols of units and column names (Å, µ, σ, ⁻¹, ...) spelt in ASCII.
 std::string fold(std::string_view text);
 
-/// Valid UTF-8 on one line, without control characters, cut to about `limit` bytes.
+/// The text on one line, without control characters, cut to about `limit` bytes.
 std::string printable(std::string_view text, std::size_t limit = 200);
 
 /// A piece of the file, for a message.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clprog/error.hpp>
+#include <clprog/sas/parameters.hpp>
 #include <clprog/sas/points.hpp>
 
 #include <cstddef>
@@ -74,5 +75,8 @@ struct ReadOptions {
 
 /// The same for the bytes of a file.
 [[nodiscard]] std::vector<DataSet> parse_data(std::string_view bytes, const ReadOptions& options = {});
+
+/// A distribution of your own, from a text file with a value and its weight on each line. Throws DataError.
+[[nodiscard]] WeightTable read_weight_table(const std::filesystem::path& file);
 
 }  // namespace clprog::sas

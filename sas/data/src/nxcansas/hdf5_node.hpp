@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,6 +27,12 @@ public:
 
     /// The attribute's strings, joined by commas; empty if it is absent or not text.
     [[nodiscard]] std::string attribute(const std::string& name) const;
+
+    /// The first that is there, since writers spell their attributes in more than one way.
+    [[nodiscard]] std::string first_attribute(std::initializer_list<const char*> names) const;
+
+    /// Empty if the attribute is absent, or not a short list of numbers.
+    [[nodiscard]] std::vector<double> numeric_attribute(const std::string& name) const;
 
     [[nodiscard]] std::vector<std::size_t> shape() const;
     [[nodiscard]] std::vector<double> numbers() const;

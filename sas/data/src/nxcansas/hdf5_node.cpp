@@ -1,10 +1,12 @@
-#include "formats/hdf5_node.hpp"
+#include "nxcansas/hdf5_node.hpp"
 
 #include "limits.hpp"
+#include "text/decode.hpp"
 #include "text/text.hpp"
 
 #include <hdf5.h>
 
+#include <array>
 #include <utility>
 
 namespace clprog::sas::data {
@@ -22,12 +24,16 @@ std::string last_error() {
         return 0;
     };
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &cause);
-    return printable(cause);
+    return printable(to_utf8(cause));
+}
+
+[[noreturn]] void fail_as_damaged(std::string_view what, std::string_view cause) {
+    fail("cannot read ", what, " (", cause, "): the file is damaged or cut short");
 }
 
 template <typename Result>
 Result checked(Result result, std::string_view what) {
-    if (result < 0) fail("cannot read ", what, " (", last_error(), "): the file is damaged or cut short");
+    if (result < 0) fail_as_damaged(what, last_error());
     return result;
 }
 
@@ -59,7 +65,20 @@ std::string read_strings(const Handle& type, const Handle& space, std::string_vi
         checked(read(*type, block.data()), what);
         for (std::size_t at = 0; at < block.size(); at += size) joined += message(block.substr(at, size).c_str(), ",");
     }
-    return printable(trim(joined, " ,"), longest_text);
+    return printable(to_utf8(trim(joined, " ,")), longest_text);
+}
+
+/// Without its filter, a whole array looks like a damaged one.
+void check_filters(const Handle& array, const std::string& path) {
+    const Handle creation = own(H5Dget_create_plist(*array), path);
+    for (int index = 0; index < H5Pget_nfilters(*creation); ++index) {
+        std::array<char, 64> name{};
+        const H5Z_filter_t filter = H5Pget_filter2(*creation, static_cast<unsigned>(index), nullptr, nullptr, nullptr,
+                                                   name.size() - 1, name.data(), nullptr);
+        if (filter < 0 || H5Zfilter_avail(filter) > 0) continue;
+        fail(path, " is compressed with the filter ", quote(to_utf8(name.data())), " (number ", filter,
+             "), which this HDF5 lacks; set HDF5_PLUGIN_PATH to a folder that has it, or save the file with gzip");
+    }
 }
 
 }  // namespace
@@ -80,7 +99,7 @@ Hdf5Node Hdf5Node::open(std::string_view bytes) {
 bool Hdf5Node::is_group() const { return H5Iget_type(*id_) == H5I_GROUP; }
 
 Hdf5Node Hdf5Node::child(const std::string& name) const {
-    const std::string path = message(path_, "/", printable(name));
+    const std::string path = message(path_, "/", printable(to_utf8(name)));
     const Handle access = own(H5Pcreate(H5P_LINK_ACCESS), path);
     bool is_external = false;
     const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t, void* flag) -> herr_t {
@@ -134,6 +153,25 @@ std::string Hdf5Node::attribute(const std::string& name) const {
                         [&](hid_t type, void* buffer) { return H5Aread(*attribute, type, buffer); });
 }
 
+std::string Hdf5Node::first_attribute(std::initializer_list<const char*> names) const {
+    for (const char* name : names) {
+        if (std::string value = attribute(name); !value.empty()) return value;
+    }
+    return {};
+}
+
+std::vector<double> Hdf5Node::numeric_attribute(const std::string& name) const {
+    const std::string what = message(path_, "@", printable(name));
+    if (checked(H5Aexists(*id_, name.c_str()), what) == 0) return {};
+    const Handle attribute = own(H5Aopen(*id_, name.c_str(), H5P_DEFAULT), what);
+    const H5T_class_t kind = H5Tget_class(*own(H5Aget_type(*attribute), what));
+    const hssize_t count = H5Sget_simple_extent_npoints(*own(H5Aget_space(*attribute), what));
+    if ((kind != H5T_FLOAT && kind != H5T_INTEGER) || count < 1 || count > H5S_MAX_RANK) return {};
+    std::vector<double> values(static_cast<std::size_t>(count));
+    checked(H5Aread(*attribute, H5T_NATIVE_DOUBLE, values.data()), what);
+    return values;
+}
+
 std::string Hdf5Node::text() const {
     return read_strings(own(H5Dget_type(*id_), path_), own(H5Dget_space(*id_), path_), path_,
                         [&](hid_t type, void* to) { return H5Dread(*id_, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, to); });
@@ -159,7 +197,11 @@ std::vector<double> Hdf5Node::numbers() const {
     if (kind != H5T_FLOAT && kind != H5T_INTEGER && kind != H5T_ENUM) fail(path_, " does not hold numbers");
 
     std::vector<double> values(count);
-    if (count > 0) checked(H5Dread(*id_, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), path_);
+    if (count > 0 && H5Dread(*id_, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0) {
+        const std::string cause = last_error();
+        check_filters(id_, path_);
+        fail_as_damaged(path_, cause);
+    }
     return values;
 }
 

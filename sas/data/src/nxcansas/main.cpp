@@ -1,0 +1,48 @@
+// The program that reads NXcanSAS for the library: the file is its standard input, and a Reply its standard output.
+#include "nxcansas/channel.hpp"
+#include "nxcansas/walk.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <exception>
+
+namespace {
+
+/// A crash must be quiet, and an endless loop must end.
+void confine(std::size_t file_bytes) {
+    const int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    const rlim_t seconds = 5 + (file_bytes >> 20U);
+    const rlimit time{seconds, seconds};
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_CPU, &time);
+    setrlimit(RLIMIT_CORE, &no_core);
+}
+
+}  // namespace
+
+int main() try {
+    using namespace clprog::sas::data;
+    const auto size = static_cast<std::size_t>(lseek(STDIN_FILENO, 0, SEEK_END));
+    const void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
+    std::FILE* output = fdopen(dup(STDOUT_FILENO), "w");
+    if (bytes == MAP_FAILED || output == nullptr) return 1;
+    confine(size);
+    std::fputc('\n', output);
+    std::fflush(output);
+
+    Reply reply;
+    try {
+        reply.measurements = read_groups({static_cast<const char*>(bytes), size});
+    } catch (const std::exception& failure) {
+        reply.error = failure.what();
+    }
+    send(reply, output);
+    _exit(std::fflush(output));  // HDF5's own clean-up can crash after a damaged file
+} catch (const std::exception&) {
+    return 1;
+}

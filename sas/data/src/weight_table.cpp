@@ -1,0 +1,59 @@
+#include <clprog/sas/data.hpp>
+
+#include "file.hpp"
+#include "text/decode.hpp"
+#include "text/fields.hpp"
+#include "text/table.hpp"
+
+#include <cmath>
+
+namespace clprog::sas {
+namespace data {
+namespace {
+
+/// Tables of weights are often typed, so each row may have a remark, and choose between a comma and blanks.
+std::string with_even_rows(std::string_view text) {
+    std::string even(text);
+    for (const Line& line : split_lines(text)) {
+        std::string row(line.text.substr(0, line.text.find('#')));
+        std::string spaced = row;
+        std::ranges::replace(spaced, ',', blanks);
+        const auto fields = split_fields(spaced, blanks);
+        if (fields.size() == 2 && parse_number(fields[0]) && parse_number(fields[1])) row = spaced;
+        row.resize(line.text.size(), blanks);
+        even.replace(static_cast<std::size_t>(line.text.data() - text.data()), row.size(), row);
+    }
+    return even + '\n';
+}
+
+WeightTable parse_weight_table(std::string_view bytes) {
+    const std::string text = with_even_rows(decode(bytes));
+    const std::vector<Line> lines = split_lines(text);
+    const std::vector<Table> tables = find_tables(lines);
+    const Table& table = tables[0];
+    if (tables.size() > 1) fail_at(tables[1].rows[0], "a second table starts here; keep one table in a file");
+    if (!table.notices.empty()) fail(table.notices[0], "; correct it, or start it with #");
+    const std::size_t first = table.first_column;
+    if (table.width != first + 2) fail_at(table.rows[0], "expected two numbers, a value and its weight");
+
+    auto columns = read_values(table, {first, first + 1});
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        if (!std::isfinite(columns[first][row]) || !std::isfinite(columns[first + 1][row])) {
+            fail_at(table.rows[row], "the value or its weight is missing or not finite");
+        }
+    }
+    return {std::move(columns[first]), std::move(columns[first + 1])};
+}
+
+}  // namespace
+}  // namespace data
+
+WeightTable read_weight_table(const std::filesystem::path& file) {
+    try {
+        return data::parse_weight_table(data::read_bytes(file));
+    } catch (const DataError& error) {
+        data::fail(file.string(), ": ", error.what());
+    }
+}
+
+}  // namespace clprog::sas
