@@ -7,22 +7,36 @@
 #include "io/line_reader.hpp"
 
 namespace clsas {
+namespace {
+
+/// Passes over blank lines, and gives nothing at the end of the input.
+std::optional<Request> next_request(LineReader& input) {
+    try {
+        while (const auto line = input.next()) {
+            if (line->find_first_not_of(" \t\r") == std::string::npos) continue;
+            Request request = parse_request(*line);
+            if (!request.error.empty()) request.error = fmt::format("line {}: {}", input.line_number(), request.error);
+            return request;
+        }
+    } catch (const LineTooLong& error) {
+        return Request{.error = error.what()};
+    }
+    return std::nullopt;
+}
+
+}  // namespace
 
 ExitStatus run(const BatchCommand& command) {
     LineReader input(command.file);
     Session session(command.compute);
     std::size_t cases = 0;
     std::size_t failures = 0;
-    while (const auto line = input.next()) {
-        if (line->find_first_not_of(" \t\r") == std::string::npos) continue;
+    while (auto request = next_request(input)) {
         ++cases;
-        Request request = parse_request(*line);
-        Json reply{{"id", Json::parse(request.id)}};
+        Json reply{{"id", Json::parse(request->id)}};
         try {
-            if (!request.error.empty()) {
-                throw std::runtime_error(fmt::format("line {}: {}", input.line_number(), request.error));
-            }
-            auto& [model, parameters, points] = request.what;
+            if (!request->error.empty()) throw std::runtime_error(request->error);
+            auto& [model, parameters, points] = request->what;
             const auto result = session.bind(sas::Model(model), std::move(points))(parameters);
             reply["I"] = result.intensity;
             if (!result.warnings.empty()) reply["warnings"] = result.warnings;

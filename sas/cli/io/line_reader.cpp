@@ -19,10 +19,15 @@ LineReader::LineReader(std::string path)
 std::optional<std::string> LineReader::next() {
     std::string line;
     int character = 0;
+    while (is_within_line_) {
+        character = getc_unlocked(file_.get());
+        is_within_line_ = character != EOF && character != '\n';
+    }
     while ((character = getc_unlocked(file_.get())) != EOF && character != '\n') {
         if (line.size() == max_line_bytes) {
-            throw std::runtime_error(fmt::format("{}, line {}: longer than the limit of {} MiB", path_,
-                                                 line_number_ + 1, max_line_bytes >> 20));
+            is_within_line_ = true;
+            throw LineTooLong(fmt::format("{}, line {}: longer than the limit of {} MiB", path_, ++line_number_,
+                                          max_line_bytes >> 20));
         }
         line += static_cast<char>(character);
     }

@@ -3,9 +3,16 @@
 #include <cstdio>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 namespace clsas {
+
+/// The reader can go on after this, with the next line.
+class LineTooLong : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
 
 /// Reads a file, or standard input for "-", a line at a time and never past the line, so it can serve a dialogue.
 class LineReader {
@@ -28,6 +35,7 @@ private:
     std::string path_;
     std::unique_ptr<std::FILE, Close> file_;
     std::size_t line_number_ = 0;
+    bool is_within_line_ = false;  // the rest of a line that was too long is still to be passed over
 };
 
 }  // namespace clsas
