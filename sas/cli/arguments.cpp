@@ -75,15 +75,16 @@ void add_compute(CLI::App& app, sas::EvaluatorOptions& options) {
     add_choice(app, "--kernel-form", options.form, forms, "For tests; by default the one that suits the device");
 }
 
-void add_q_unit(CLI::App& app, std::string& unit) {
+void add_reading(CLI::App& app, std::string& unit, std::string& columns) {
     add_text(app, "--q-unit", unit, "UNIT", "Unit of q, such as 1/nm, in a file that names none (1/A)");
+    add_text(app, "--columns", columns, "LIST", "What a text file's columns hold, such as q,I,_,dI or q=1,I=4");
 }
 
 void add_data(CLI::App& app, DataOptions& options) {
     app.option_defaults()->group("Data");
     add_count(app, "--dataset", options.dataset, 0, "Which data set of the file, from 0");
     add_text(app, "--q-range", options.q_range, "LOW:HIGH", "Use these |q| (or spin-echo lengths), ends included");
-    add_q_unit(app, options.q_unit);
+    add_reading(app, options.q_unit, options.columns);
 }
 
 void add_resolution(CLI::App& app, ResolutionOptions& options) {
@@ -125,7 +126,7 @@ void describe(CLI::App& app, EvalCommand& command) {
     echo->excludes(q, linear);
     add_plot(app, command.plot);
     add_data(app, command.data);
-    for (const char* name : {"--dataset", "--q-range", "--q-unit"}) app.get_option(name)->needs(data);
+    for (const char* name : {"--dataset", "--q-range", "--q-unit", "--columns"}) app.get_option(name)->needs(data);
     add_resolution(app, command.resolution);
     add_compute(app, command.compute);
 }
@@ -145,7 +146,7 @@ void describe(CLI::App& app, BenchCommand& command) {
 void describe(CLI::App& app, DataCommand& command) {
     add_text(app, "FILE", command.file, "", "A data file of any supported format")->required();
     app.add_flag("--json", command.json, "Print JSON");
-    add_q_unit(app, command.q_unit);
+    add_reading(app, command.q_unit, command.columns);
 }
 
 void describe(CLI::App& app, FitCommand& command) {

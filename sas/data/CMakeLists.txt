@@ -8,16 +8,23 @@ add_library(clprog_sas_data STATIC
     src/data_set.cpp
     src/file.cpp
     src/formats/columns.cpp
-    src/formats/counted_formats.cpp
+    src/formats/counted_rows.cpp
+    src/formats/isis.cpp
+    src/formats/pdh.cpp
     src/formats/sesans.cpp
     src/measurement.cpp
     src/point_flags.cpp
     src/read.cpp
+    src/text/chosen_columns.cpp
     src/text/decode.cpp
     src/text/dialect.cpp
     src/text/fields.cpp
     src/text/labels.cpp
     src/text/layout.cpp
+    src/text/names.cpp
+    src/text/plausibility.cpp
+    src/text/remarks.cpp
+    src/text/settings.cpp
     src/text/table.cpp
     src/text/text.cpp
     src/units.cpp
@@ -73,7 +80,8 @@ endif()
 clprog_install(clprog_sas_data NAME sas_data HEADERS include DEPENDS ${packages} PARTS sas)
 
 if(CLPROG_BUILD_TESTS)
-    clprog_add_test(sas_data_test SOURCES tests/columns_test.cpp tests/instruments_test.cpp LIBRARIES clprog::sas_data)
+    clprog_add_test(sas_data_test SOURCES tests/columns_test.cpp tests/instruments_test.cpp
+                    tests/other_programs_test.cpp LIBRARIES clprog::sas_data)
     target_compile_definitions(sas_data_test PRIVATE $<TARGET_PROPERTY:clprog_sas_data,COMPILE_DEFINITIONS>
                                                      CLPROG_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/tests/samples")
     if(TARGET clprog_nxcansas_reader)

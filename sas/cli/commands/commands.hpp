@@ -18,6 +18,7 @@ struct DataOptions {
     std::optional<std::size_t> dataset{};
     std::string q_unit{};
     std::string q_range{};
+    std::string columns{};
 };
 
 /// Any of these replaces the resolution that a file gives.
@@ -68,6 +69,7 @@ struct BenchCommand {
 struct DataCommand {
     std::string file{};
     std::string q_unit{};
+    std::string columns{};
     bool json = false;
 };
 

@@ -48,7 +48,7 @@ Row summary_row(std::size_t index, const sas::DataSet& data) {
 }  // namespace
 
 ExitStatus run(const DataCommand& command) {
-    const auto sets = sas::read_data(command.file, {.q_unit = command.q_unit});
+    const auto sets = sas::read_data(command.file, {.q_unit = command.q_unit, .columns = command.columns});
     std::vector<Json> summaries;
     std::vector<Row> rows{{"Set", "Kind", "Points", "Range", "Errors", "Resolution", "Title"}};
     for (std::size_t index = 0; index < sets.size(); ++index) {

@@ -57,7 +57,7 @@ std::vector<std::string> reading_notices(const sas::DataSet& data) {
 
 sas::DataSet load_measurement(const std::string& file, const DataOptions& options) {
     const auto range = parse_interval(options.q_range.empty() ? ":" : options.q_range, "--q-range");
-    const auto sets = sas::read_data(file, {.q_unit = options.q_unit});
+    const auto sets = sas::read_data(file, {.q_unit = options.q_unit, .columns = options.columns});
     const std::size_t index = options.dataset.value_or(0);
     if (index >= sets.size()) {
         throw sas::DataError(

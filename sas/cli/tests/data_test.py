@@ -2,7 +2,7 @@
 
 import json
 
-from support import CommandTest, json_lines
+from support import CommandTest, column, json_lines
 
 FLAT = ("fit", "power_law", "scale=0", "--free", "background", "--json", "--data")
 
@@ -57,3 +57,14 @@ class BatchLines(CommandTest):
         long, following = json_lines(self.clsas("batch", input=" " * (2**28 + 1) + f"\n{case}\n", status=1))
         self.assertIn("line 1: longer than the limit", long["error"])
         self.assertEqual(len(following["I"]), 1)
+
+
+class Columns(CommandTest):
+    def test_every_command_that_reads_data_takes_the_names_of_columns(self):
+        (self.folder / "a").write_text("1 7 0.1 0.5\n2 7 0.2 0.5\n3 7 0.3 0.5\n")
+        self.assertIn("--columns", self.clsas("data", "a", status=1).stderr)
+        choice = ("--columns", "_,I,q,dI")
+        (summary,) = json.loads(self.clsas("data", "a", "--json", *choice).stdout)
+        self.assertEqual((summary["q_max"], summary["i_sum"], summary["has_errors"]), (0.3, 21, True))
+        self.assertEqual(column(self.clsas("eval", "sphere", "--data", "a", *choice), "q"), [0.1, 0.2, 0.3])
+        self.assert_close([json.loads(self.clsas(*FLAT, "a", *choice).stdout)["best"]["background"]], [7], 1e-3)

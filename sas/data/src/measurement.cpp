@@ -37,6 +37,19 @@ void convert(Measurement& measurement, std::initializer_list<Quantity> quantitie
     }
 }
 
+/// Few experiments reach 3/Å, and those that reach 1/Å start well below 0.025/Å.
+bool suggests_nanometres(const Measurement& measurement) {
+    const bool is_pattern = measurement.has(Qx);
+    double least = HUGE_VAL;
+    double most = 0;
+    for (const double q : measurement.columns.at(is_pattern ? Qx : Q).values) {
+        if (!std::isfinite(q) || q == 0) continue;
+        least = std::min(least, std::abs(q));
+        most = std::max(most, std::abs(q));
+    }
+    return most > 3 || (most > 1 && (is_pattern || least > 0.025));
+}
+
 double q_factor(Measurement& measurement, const ReadOptions& options) {
     const std::string& unit = measurement.columns.at(measurement.has(Qx) ? Qx : Q).unit;
     if (radians_in(unit)) fail("the abscissa is an angle in ", quote(unit), "; convert it to q first");
@@ -53,6 +66,9 @@ double q_factor(Measurement& measurement, const ReadOptions& options) {
     if (!unit.empty() || !measurement.customary_q_unit.empty()) {
         measurement.notices.push_back(message("the unit of q is ", unit.empty() ? "not stated" : quote(unit), ", so ",
                                               assumed, " is assumed; --q-unit sets another"));
+    } else if (suggests_nanometres(measurement)) {
+        measurement.notices.emplace_back(
+            "the unit of q is not stated, and q is large for 1/Å, which is assumed; --q-unit 1/nm reads it as 1/nm");
     }
     return *conversion(assumed, per_angstrom);
 }

@@ -50,10 +50,7 @@ int take_exponent(std::string_view& text) {
     return digit == 0 ? size : -size;
 }
 
-}  // namespace
-
-std::optional<Unit> parse_unit(std::string_view text) {
-    if (text.size() > longest_unit) return std::nullopt;
+std::optional<Unit> parse_product(std::string_view text) {
     std::string compact = fold(text);
     std::erase_if(compact, [](char c) { return contains(" \t^_*.$\\(){}[]<>", {&c, 1}); });
 
@@ -71,6 +68,18 @@ std::optional<Unit> parse_unit(std::string_view text) {
         product.decades += exponent * factor->decades;
     } while (!rest.empty());
     return product;
+}
+
+}  // namespace
+
+std::optional<Unit> parse_unit(std::string_view text) {
+    if (text.size() > longest_unit) return std::nullopt;
+    if (const auto unit = parse_product(text)) return unit;
+    // A label with its unit, as in "Cross Section (1/cm)".
+    const std::size_t bracket = text.find_first_of("([");
+    const bool has_label = bracket != std::string_view::npos && bracket > 1 && is_letter(text[0]) &&
+                           text.substr(0, bracket).find_first_of("/*^0123456789") == std::string_view::npos;
+    return has_label ? parse_product(text.substr(bracket)) : std::nullopt;
 }
 
 std::optional<double> conversion(std::string_view text, Unit target) {

@@ -31,9 +31,26 @@ TEST_CASE("a count of rows reveals a file that is cut short") {
     CHECK_THAT(notices(only_set(sample("isis.txt") + "0.04 1 1 0.004\n")), ContainsSubstring("but 4 follow"));
 }
 
-TEST_CASE("ISIS 2D text is not mistaken for a curve") {
-    CHECK_THAT(refusal("title\n 3\n-0.1 0 0.1\n 3\n-0.1 0 0.1\n 2 2 1.0\n 3(8E12.4)\n1 2 3 4\n"),
-               ContainsSubstring("ISIS 2D text is not read"));
+TEST_CASE("ISIS curves may follow one another") {
+    const auto sets = parse_data(sample("isis.txt") + edited(sample("isis.txt"), "Made-up curve", "20 40"));
+    REQUIRE(sets.size() == 2);
+    CHECK(sets[1].title == "20 40");
+    CHECK(sets[1].intensity == Values{30, 20, 10});
+    CHECK(notices(sets[0]).empty());
+    CHECK_THAT(refusal(cut_at(sample("isis.txt"), "     0.03000") + sample("isis.txt")), ContainsSubstring("counts 3"));
+}
+
+TEST_CASE("an ISIS pattern has axes of edges or centres, a scale, and errors after its values") {
+    const DataSet set = only_set(sample("isis_2d.txt"));
+    CHECK(set.title == "Made-up pattern");
+    CHECK_THAT(pattern(set).qx, near({-0.01, 0.01, 0.03, -0.01, 0.01}));
+    CHECK_THAT(pattern(set).qy, near({0.02, 0.02, 0.02, 0.04, 0.04}));
+    CHECK(set.intensity == Values{2, -4, 6, 8, 10});
+    CHECK_THAT(set.error, near({0.2, 0.4, 0.6, 0.8, 1}));
+    CHECK(set.dropped_rows == 1);
+    CHECK(notices(set).empty());
+    CHECK_THAT(refusal(cut_at(sample("isis_2d.txt"), "  3.0000e-01")), ContainsSubstring("cut short"));
+    CHECK_THAT(refusal(edited(sample("isis_2d.txt"), "q (1/nm)", "Phi (degrees)")), ContainsSubstring("and not q"));
 }
 
 TEST_CASE("a PDH file without its trailer is in 1/nm, unless told otherwise") {

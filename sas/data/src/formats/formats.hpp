@@ -1,20 +1,20 @@
-// The readers. One that returns an optional gives nothing for a text that is not in its format.
+// The readers. Those of ISIS, PDH and SESANS give nothing for a text that is not in their format.
 #pragma once
 
 #include "measurement.hpp"
+#include "text/chosen_columns.hpp"
 #include "text/text.hpp"
-
-#include <optional>
 
 namespace clprog::sas::data {
 
 /// Columns under any header, which covers NIST's 1D and 2D files.
-std::vector<Measurement> read_columns(Lines lines);
+std::vector<Measurement> read_columns(Lines lines, const ChosenColumns& chosen);
 
-std::optional<Measurement> read_isis(Lines lines);
-std::optional<Measurement> read_pdh(Lines lines);
-std::optional<Measurement> read_sesans(Lines lines);
+std::vector<Measurement> read_isis_curves(Lines lines, const ChosenColumns& chosen);
+std::vector<Measurement> read_pdh(Lines lines, const ChosenColumns& chosen);
 
+std::vector<Measurement> read_isis_pattern(Lines lines);
+std::vector<Measurement> read_sesans(Lines lines);
 std::vector<Measurement> read_cansas_xml(std::string_view text);
 std::vector<Measurement> read_nxcansas(std::string_view bytes);
 

@@ -81,14 +81,14 @@ void read_named_columns(const Table& table, const Line& names_line, Measurement&
 
 }  // namespace
 
-std::optional<Measurement> read_sesans(Lines lines) {
+std::vector<Measurement> read_sesans(Lines lines) {
     const auto starts_with = [](std::string_view opening) {
         return [opening](const Line& line) { return trim(line.text, gaps).starts_with(opening); };
     };
     const auto begin_data = std::find_if(lines.begin(), lines.end(), starts_with("BEGIN_DATA"));
     const bool has_version = std::any_of(lines.begin(), begin_data, starts_with("FileFormatVersion"));
     const auto mentions_spin_echo = [](const Line& line) { return contains(line.text, "SpinEchoLength"); };
-    if (!has_version && std::none_of(lines.begin(), lines.end(), mentions_spin_echo)) return std::nullopt;
+    if (!has_version && std::none_of(lines.begin(), lines.end(), mentions_spin_echo)) return {};
     if (lines.end() - begin_data < 3) fail("this SESANS file lacks BEGIN_DATA, or the names and rows after it");
 
     const Settings settings({lines.begin(), begin_data});
@@ -113,7 +113,7 @@ std::optional<Measurement> read_sesans(Lines lines) {
     } else {
         measurement.acceptance = read_acceptance(settings);
     }
-    return measurement;
+    return {std::move(measurement)};
 }
 
 }  // namespace clprog::sas::data

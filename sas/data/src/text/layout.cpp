@@ -1,6 +1,7 @@
 #include "text/layout.hpp"
 
 #include "text/fields.hpp"
+#include "text/names.hpp"
 #include "units.hpp"
 
 #include <array>
@@ -11,128 +12,30 @@ namespace clprog::sas::data {
 namespace {
 
 using enum Quantity;
-using Labels = std::vector<Label>;
-
-constexpr std::array<std::string_view, 7> separators{"|", "\t", ";", " - ", ",", "  ", " "};
-constexpr std::size_t nearby_lines = 3;  // between names and rows stand at most units, a remark or a row count
-constexpr std::size_t longest_heading = 20'000;
 
 constexpr std::array curve_order{Q, Intensity, Error, Dq};
 constexpr std::array nist_curve_order{Q, Intensity, Error, Dq, Unused, Shadow};
 constexpr std::array nist_pattern_order{Qx, Qy, Intensity, Error, Unused, DqParallel, DqPerpendicular, Shadow, Mask};
 constexpr std::array old_nist_pattern_order{Qx, Qy, Intensity, Unused, DqX, DqY, Shadow};
 
-std::size_t index_of(const Labels& labels, Quantity quantity) {
-    const auto matches = [&](const Label& label) { return label.quantity == quantity; };
-    return static_cast<std::size_t>(std::find_if(labels.begin(), labels.end(), matches) - labels.begin());
-}
-
-bool has(const Labels& labels, Quantity quantity) { return index_of(labels, quantity) < labels.size(); }
-bool is_pattern(const Labels& labels) { return has(labels, Qx) && has(labels, Qy); }
-bool is_complete(const Labels& labels) { return has(labels, Intensity) && (has(labels, Q) || is_pattern(labels)); }
-
-/// Drops comment marks and an opening such as "The 6 columns are".
-std::string_view heading_of(const Line& line) {
-    constexpr std::string_view columns = "olumns";
-    std::string_view text = uncommented(line.text);
-    if (const std::size_t at = text.find(columns); at != std::string_view::npos) {
-        text = trim(text.substr(at + columns.size()), " \t:=");
-        if (text.starts_with("are")) text = trim(text.substr(3), " \t:");
-    }
-    return text.size() > longest_heading ? std::string_view() : trim(text, " |");
-}
-
-/// "I vs q" is a title.
-bool is_prose(const Labels& labels) {
-    return std::any_of(labels.begin(), labels.end(), [](const Label& label) {
-        return is_one_of(fold(label.text), {"vs", "vs.", "versus", "against", "and", "of", "as", "is", "are", "the",
-                                            "=", "for", "to", "by", "with", "from", "at"});
-    });
-}
-
-Labels read_labels(std::string_view heading, std::string_view separator) {
-    if (!contains(heading, separator) && separator != " ") return {};
-    Labels labels;
-    for (const std::string& text : split_labels(heading, separator)) {
-        Label label = read_label(text);
-        // "sigma(q)" is the error of I(q), unless that has a column already.
-        if (label.quantity == Error && has(labels, Error) && contains(fold(text), "(q)") && !has(labels, Dq) &&
-            index_of(labels, Error) + 1 == labels.size()) {
-            label.quantity = Dq;
-        }
-        labels.push_back(std::move(label));
-    }
-    return is_prose(labels) ? Labels{} : labels;
-}
-
-std::size_t count_exact(const Labels& labels) {
-    const auto is_exact = [](const Label& label) { return label.is_exact; };
-    return static_cast<std::size_t>(std::count_if(labels.begin(), labels.end(), is_exact));
-}
-
-bool is_convincing(const Labels& labels) { return is_complete(labels) && 2 * count_exact(labels) >= labels.size(); }
-
-/// Whether the known labels come in the order q, I, dI, dq.
+/// Whether the known labels come in the order q, I, dI, dq. A quantity may come again, as a fitted intensity does.
 bool is_customary(const Labels& labels) {
-    std::size_t next = 0;
+    auto next = curve_order.begin();
     for (const Label& label : labels) {
-        if (label.quantity == Unknown || (next > 0 && label.quantity == curve_order[next - 1])) continue;
-        if (next == curve_order.size()) break;
-        if (label.quantity != curve_order[next++]) return false;
+        if (label.quantity == Unknown || std::find(curve_order.begin(), next, label.quantity) != next) continue;
+        if (next == curve_order.end()) break;
+        if (label.quantity != *next++) return false;
     }
     return true;
 }
 
-struct Names {
-    Labels labels;
-    std::size_t line = 0;  ///< index in the header
-    bool lines_up = false;
-};
-
-/// Of the ways to split a line, the one that names the columns best.
-std::optional<Names> names_in(const Table& table, std::size_t index) {
-    const bool is_nearby = index + nearby_lines >= table.header.size();
-    const std::string_view heading = heading_of(table.header[index]);
-    std::optional<Names> best;
-    int best_rank = 0;
-    for (const std::string_view separator : separators) {
-        Labels labels = read_labels(heading, separator);
-        if (labels.size() < 2) continue;
-        if (separator == "\t" && (labels.size() > table.width || table.separator != '\t')) {
-            // Doubled tabs that only line the names up.
-            const auto is_empty = [](const Label& label) { return label.text.empty(); };
-            const auto first = std::find_if_not(labels.begin(), labels.end(), is_empty);
-            labels.erase(std::remove_if(first, labels.end(), is_empty), labels.end());
-        }
-        const bool is_own_separator = table.separator != blanks && separator == std::string_view(&table.separator, 1);
-        const bool lines_up = labels.size() == table.width || (is_own_separator && labels.size() > table.width);
-        const bool starts_with_abscissa = labels[0].quantity == Q || labels[0].quantity == OtherAbscissa;
-        const bool names_some = starts_with_abscissa || (separator != " " && count_exact(labels) > 0 &&
-                                                         (has(labels, Q) || has(labels, Intensity)));
-        int rank = 0;
-        if (lines_up && (is_nearby ? is_complete(labels) : is_convincing(labels))) {
-            rank = 3;
-        } else if (is_convincing(labels) && (is_nearby || is_pattern(labels))) {
-            rank = 2;
-        } else if (is_nearby && (lines_up ? names_some : starts_with_abscissa && has(labels, Intensity))) {
-            rank = 1;
-        }
-        if (rank <= best_rank) continue;
-        best_rank = rank;
-        best = Names{std::move(labels), index, lines_up};
+/// Whether each known label stands where custom puts it, as in "q Column Error".
+bool is_in_place(const Table& table, const Labels& labels) {
+    for (std::size_t place = 0; place < curve_order.size() && table.first_column + place < labels.size(); ++place) {
+        const Quantity quantity = labels[table.first_column + place].quantity;
+        if (quantity != Unknown && quantity != curve_order[place]) return false;
     }
-    return best;
-}
-
-/// The complete naming that is nearest to the rows, or else the nearest partial one.
-std::optional<Names> find_names(const Table& table) {
-    std::optional<Names> partial;
-    for (std::size_t distance = 1; distance <= std::min(table.header.size(), lines_searched_for_names); ++distance) {
-        auto names = names_in(table, table.header.size() - distance);
-        if (names && is_complete(names->labels)) return names;
-        if (!partial) partial = std::move(names);
-    }
-    return partial;
+    return true;
 }
 
 bool has_line_starting(Lines header, std::string_view opening) {
@@ -140,22 +43,30 @@ bool has_line_starting(Lines header, std::string_view opening) {
                        [&](const Line& line) { return trim(uncommented(line.text)).starts_with(opening); });
 }
 
+std::span<const Quantity> pattern_order(const Table& table) {
+    const std::size_t columns = table.width - table.first_column;
+    if (columns > old_nist_pattern_order.size()) return nist_pattern_order;
+    if (columns == old_nist_pattern_order.size()) return old_nist_pattern_order;
+    return std::span(nist_pattern_order).first(columns == 4 ? 4 : 3);
+}
+
 std::span<const Quantity> customary_order(const Table& table) {
     const std::size_t columns = table.width - table.first_column;
-    if (has_line_starting(table.header, "ASCII data") && columns >= 3) {
-        if (columns > old_nist_pattern_order.size()) return nist_pattern_order;
-        if (columns == old_nist_pattern_order.size()) return old_nist_pattern_order;
-        return std::span(nist_pattern_order).first(3);
-    }
+    if (has_line_starting(table.header, "ASCII data") && columns >= 3) return pattern_order(table);
     if (columns == nist_curve_order.size() && has_line_starting(table.header, "LABEL:")) return nist_curve_order;
     return curve_order;
 }
 
-void assume_order(const Table& table, Labels& columns) {
-    const auto order = customary_order(table);
-    for (std::size_t index = 0; index < order.size() && table.first_column + index < columns.size(); ++index) {
-        Label& label = columns[table.first_column + index];
-        if (label.quantity == Unknown && !has(columns, order[index])) label.quantity = order[index];
+/// Gives a quantity to each column of numbers whose name, if it has one, says nothing.
+void assume_order(const Table& table, std::span<const Quantity> order, Labels& columns) {
+    const auto fields = split_fields(table.rows[0].text, table.separator);
+    for (std::size_t place = 0; place < order.size() && table.first_column + place < columns.size(); ++place) {
+        const std::size_t index = table.first_column + place;
+        if (index < fields.size() && !parse_number(fields[index]) && !is_missing(fields[index])) break;
+        Label& label = columns[index];
+        if (read_label(label.text).quantity != Unknown || has(columns, order[place])) continue;
+        label.quantity = order[place];
+        label.is_assumed = true;
     }
 }
 
@@ -190,13 +101,19 @@ void drop_repeats(Labels& columns) {
 void apply_names(const Table& table, Names names, Layout& layout) {
     const Line& line = table.header[names.line];
     Labels& labels = names.labels;
+    if (!has(labels, Q) && !is_pattern(labels) && has(labels, OtherAbscissa)) {
+        const Label& abscissa = labels[index_of(labels, OtherAbscissa)];
+        if (&abscissa == labels.data() || has(labels, Intensity)) {
+            fail_at(line, "the abscissa is ", quote(abscissa.text), ", and not q; ", columns_advice);
+        }
+    }
     if (!names.lines_up && count_exact(labels) < labels.size()) {
         // Names of several words, split at the wrong places: only their order can be told.
         if (!is_customary(labels)) {
-            fail_at(line, "the names ", quote(line.text), " cannot be matched with the ", table.width,
-                    " columns; give each column one word");
+            fail_at(line, "the names ", quote(line.text), " cannot be matched with the ", table.width, " columns; ",
+                    columns_advice);
         }
-        assume_order(table, layout.columns);
+        assume_order(table, customary_order(table), layout.columns);
         for (Label& column : layout.columns) {
             if (column.quantity != Unknown && has(labels, column.quantity)) {
                 column = labels[index_of(labels, column.quantity)];
@@ -211,59 +128,86 @@ void apply_names(const Table& table, Names names, Layout& layout) {
     }
     labels.resize(table.width);
     drop_repeats(labels);
-    layout.is_named = is_complete(labels) && !is_short;
+    const bool is_named = is_complete(labels) && !is_short;
     if (!has(labels, Q) && !is_pattern(labels)) {
         Label& first = labels[table.first_column];
-        if (first.quantity == OtherAbscissa) fail_at(line, "the abscissa is ", quote(first.text), ", and not q");
         if (first.quantity == Qx || first.quantity == Unused) first.quantity = Q;
     }
-    if (!layout.is_named && is_customary(labels)) assume_order(table, labels);
+    if (!is_named && (is_customary(labels) || is_in_place(table, labels))) {
+        assume_order(table, customary_order(table), labels);
+    }
     if (!is_complete(labels)) {
         fail_at(line, "none of the ", table.width, " columns under ", quote(line.text), " is known to hold ",
-                has(labels, Intensity) ? "q" : "the intensity", "; name them q, I, dI and dq");
+                has(labels, Intensity) ? "q" : "the intensity", "; ", columns_advice);
     }
     layout.columns = std::move(labels);
 }
 
-void note_doubtful_columns(const Table& table, Layout& layout) {
+void note_unused_columns(const Table& table, Layout& layout) {
     constexpr std::size_t listed = 5;
     std::string list;
     std::size_t count = 0;
     for (std::size_t index = table.first_column; index < layout.columns.size(); ++index) {
         const Label& label = layout.columns[index];
-        const bool is_assumed = !label.text.empty() && read_label(label.text).quantity == Unknown;
-        if (is_assumed && (label.quantity == Error || label.quantity == Dq)) {
-            layout.notices.push_back(message("column ", index + 1, " ", quote(label.text), " is taken as ",
-                                             label.quantity == Error ? "dI" : "dq"));
-        }
         if (label.quantity != Unknown || ++count > listed) continue;
         list += message(count > 1 ? ", " : "", index + 1, label.text.empty() ? "" : message(" ", quote(label.text)));
     }
     if (count == 0) return;
     layout.notices.push_back(message(count == 1 ? "column " : "columns ", list, count > listed ? " and more" : "",
-                                     count == 1 ? " is" : " are", " not used"));
+                                     count == 1 ? " is" : " are", " not used; ", columns_advice));
+}
+
+/// The user says what the columns are, but their units may still come from the file's names.
+Labels chosen_labels(const Table& table, const ChosenColumns& chosen, const std::optional<Names>& names) {
+    Labels columns = chosen.labels_for(table);
+    if (!names) return columns;
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+        Label& column = columns[index];
+        const std::size_t own = names->lines_up ? index : index_of(names->labels, column.quantity);
+        if (own >= names->labels.size()) continue;
+        if (column.unit.empty()) column.unit = names->labels[own].unit;
+        if (column.scale == 1) column.scale = names->labels[own].scale;
+    }
+    return columns;
 }
 
 }  // namespace
 
-bool names_columns(const Line& line) {
-    const std::string_view heading = heading_of(line);
-    return std::any_of(separators.begin(), separators.end(),
-                       [&](std::string_view separator) { return is_convincing(read_labels(heading, separator)); });
+bool Layout::is_q_assumed() const {
+    if (!has(columns, Q) || is_pattern(columns)) return false;
+    const Label& q = columns[index_of(columns, Q)];
+    return !is_chosen && (q.is_assumed || fold(q.text) == "x");
 }
 
-Layout find_layout(const Table& table) {
-    Layout layout{.columns = Labels(table.width)};
-    std::size_t units_line = table.header.size() - std::min(table.header.size(), nearby_lines);
-    if (auto names = find_names(table)) {
-        units_line = names->line + 1;
+Layout find_layout(const Table& table, const ChosenColumns& chosen, const Layout& before) {
+    std::optional<Names> names = find_names(table);
+    if (!names && before.columns.size() == table.width) return before;
+
+    Layout layout{.columns = Labels(table.width), .is_chosen = !chosen.empty()};
+    const std::size_t units_line =
+        names ? names->line + 1 : table.header.size() - std::min(table.header.size(), nearby_lines);
+    if (layout.is_chosen) {
+        layout.columns = chosen_labels(table, chosen, names);
+    } else if (names) {
         apply_names(table, std::move(*names), layout);
     } else {
-        assume_order(table, layout.columns);
+        assume_order(table, customary_order(table), layout.columns);
     }
-    if (!is_complete(layout.columns)) fail_at(table.rows[0], "the rows need a column of q and one of intensity");
+    if (!is_complete(layout.columns)) {
+        fail_at(table.rows[0], "the rows need a column of q and one of intensity; ", columns_advice);
+    }
     add_units_row(table, units_line, layout.columns);
-    note_doubtful_columns(table, layout);
+    note_unused_columns(table, layout);
+    return layout;
+}
+
+Layout assumed_pattern_layout(const Table& table) {
+    Layout layout{.columns = Labels(table.width)};
+    assume_order(table, pattern_order(table), layout.columns);
+    if (!is_complete(layout.columns)) fail_at(table.rows[0], "this pattern has no intensity; ", columns_advice);
+    layout.notices.push_back(
+        message("the first two columns run over a plane, and are taken as Qx and Qy; ", columns_advice));
+    note_unused_columns(table, layout);
     return layout;
 }
 

@@ -1,23 +1,26 @@
 // Which column of a table holds what, going by its header or else by custom.
 #pragma once
 
-#include "text/labels.hpp"
-#include "text/table.hpp"
+#include "text/chosen_columns.hpp"
 
 namespace clprog::sas::data {
 
-constexpr std::size_t lines_searched_for_names = 500;  // above the first row
+/// Ends every message about columns that are in doubt.
+constexpr std::string_view columns_advice = "--columns says what each column holds, as in --columns q,I,_,dI";
 
 struct Layout {
-    std::vector<Label> columns{};  ///< one for each; no quantity that is read occurs twice
-    bool is_named = false;         ///< false if the order of the columns was assumed
+    Labels columns{};  ///< one for each; no quantity that is read occurs twice
+    bool is_chosen = false;
     std::vector<std::string> notices{};
+
+    /// Whether this is a curve whose abscissa nobody has called q.
+    [[nodiscard]] bool is_q_assumed() const;
 };
 
-/// Whether the line names columns of q and of intensity.
-bool names_columns(const Line& line);
+/// Has Intensity, and Q or both Qx and Qy. A table without names is laid out like the one before it, if as wide.
+Layout find_layout(const Table& table, const ChosenColumns& chosen, const Layout& before);
 
-/// Has Intensity, and Q or both Qx and Qy.
-Layout find_layout(const Table& table);
+/// For unnamed columns that turn out to be a pattern.
+Layout assumed_pattern_layout(const Table& table);
 
 }  // namespace clprog::sas::data

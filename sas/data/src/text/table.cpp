@@ -2,8 +2,9 @@
 
 #include "text/dialect.hpp"
 #include "text/fields.hpp"
-#include "text/layout.hpp"
+#include "text/names.hpp"
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
@@ -19,6 +20,7 @@ struct Run {
     std::vector<Line> rows{};
     std::size_t width = 0;
     bool is_named = false;
+    bool has_header = false;  ///< names, or other text that starts a table
 };
 
 std::vector<Run> find_runs(Lines lines, const Dialect& dialect) {
@@ -47,7 +49,7 @@ std::vector<Run> find_runs(Lines lines, const Dialect& dialect) {
     const auto fields = split_fields(line.text, dialect.separator);
     const Shape shape = shape_of(line, dialect.separator);
     if (shape.numbers == 0) {
-        fail_at(line, quote(line.text), " interrupts the rows; remove it, or name the columns to start a new data set");
+        fail_at(line, quote(line.text), " interrupts the rows; remove it, or start it with #");
     }
     for (std::size_t index = 0; index < std::min<std::size_t>(fields.size(), 64); ++index) {
         const std::uint64_t words = dialect.row.number_mask & ~(shape.number_mask | shape.missing_mask);
@@ -71,7 +73,7 @@ void check_neighbour(const Line& line, bool is_surely_row, const Dialect& dialec
     if (shape.is_comment) return;
     if (is_surely_row && shape.is_mostly_numbers() && (shape.words == 0 || shape.numbers > 1))
         refuse_row(line, dialect);
-    if (shape.is_mostly_numbers() || starts_with_digit(line)) {
+    if (starts_with_digit(line) || (shape.is_mostly_numbers() && shape.fields == dialect.row.fields)) {
         table.notices.push_back(message("line ", line.number, ", ", quote(line.text), ", is not taken as data"));
     }
 }
@@ -126,6 +128,22 @@ void note_other_table(Lines lines, const Dialect& dialect, Table& table) {
     }
 }
 
+/// Whether the text between two runs is the header of the second, and no damage.
+bool starts_table(Lines lines, const Run& first, const Run& before, const Run& after, const Dialect& dialect) {
+    const auto abscissa = [&](const Line& row) {
+        const auto fields = split_fields(row.text, dialect.separator);
+        return dialect.first_column() < fields.size() ? parse_number(fields[dialect.first_column()]).value_or(NAN)
+                                                      : NAN;
+    };
+    const double end = abscissa(before.rows.back());
+    if ((abscissa(after.rows[0]) - end) * (end - abscissa(before.rows[0])) < 0) return true;
+
+    const auto opening = [](const Line& line) { return line.text.substr(0, line.text.find_first_of("0123456789:=")); };
+    const Line& last_between = lines[after.begin - 1];
+    return first.begin > 0 && !words_of(opening(last_between)).empty() &&
+           opening(last_between) == opening(lines[first.begin - 1]);
+}
+
 /// Two runs with no column names between them: one must be a short stray, set off by real text.
 void check_gap(Lines lines, const Run& before, const Run& after, bool has_stray, const Dialect& dialect) {
     const Line* culprit = nullptr;
@@ -168,9 +186,17 @@ std::vector<Table> find_tables(Lines lines) {
     const auto is_stray = [&](const Run& run) {
         return !run.is_named && run.rows.size() <= longest_stray_run && run.rows.size() < longest;
     };
-    for (std::size_t index = 1; index < runs.size(); ++index) {
-        if (runs[index].is_named) continue;
-        check_gap(lines, runs[index - 1], runs[index], is_stray(runs[index - 1]) || is_stray(runs[index]), dialect);
+    const Run* first = nullptr;
+    const Run* last = nullptr;  // both among the runs so far that are no strays
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        Run& run = runs[index];
+        if (!is_stray(run)) {
+            run.has_header = run.is_named || (last != nullptr && starts_table(lines, *first, *last, run, dialect));
+            first = first != nullptr ? first : &run;
+            last = &run;
+        }
+        if (index == 0 || run.has_header) continue;
+        check_gap(lines, runs[index - 1], run, is_stray(runs[index - 1]) || is_stray(run), dialect);
     }
 
     std::vector<Table> tables;
@@ -184,7 +210,7 @@ std::vector<Table> find_tables(Lines lines) {
             }
             continue;
         }
-        if (!tables.empty() && !run.is_named) refuse_row(lines[header_begin], dialect);
+        if (!tables.empty() && !run.has_header) refuse_row(lines[header_begin], dialect);
         tables.push_back({.header = lines.subspan(header_begin, run.begin - header_begin),
                           .rows = std::move(run.rows),
                           .separator = dialect.separator,
@@ -194,9 +220,26 @@ std::vector<Table> find_tables(Lines lines) {
         note_other_table(tables.back().header, dialect, tables.back());
         header_begin = run.end;
     }
-    note_other_table(lines.subspan(header_begin), dialect, tables.back());
+    tables.back().footer = lines.subspan(header_begin);
+    note_other_table(tables.back().footer, dialect, tables.back());
     tables[0].notices.insert(tables[0].notices.end(), strays.begin(), strays.end());
     return tables;
+}
+
+Table part_of(const Table& table, Lines lines, std::size_t first_row, std::size_t end_row) {
+    const Lines rows = Lines(table.rows).first(end_row).subspan(first_row);
+    Table part{.header = table.header,
+               .rows = {rows.begin(), rows.end()},
+               .separator = table.separator,
+               .first_column = table.first_column,
+               .width = table.width,
+               .notices = table.notices};
+    if (first_row > 0) {
+        part.header = {std::ranges::upper_bound(lines, table.rows[first_row - 1].number, {}, &Line::number),
+                       std::ranges::lower_bound(lines, rows[0].number, {}, &Line::number)};
+        part.notices.clear();
+    }
+    return part;
 }
 
 std::map<std::size_t, std::vector<double>> read_values(const Table& table, const std::vector<std::size_t>& columns) {

@@ -67,6 +67,9 @@ struct DataSet {
 struct ReadOptions {
     /// The unit of q, such as "1/nm", for a file that names none. Empty means 1/Å. A unit named by the file wins.
     std::string q_unit{};
+
+    /// What the columns of a text file hold, such as "q,I,_,dI" or "q=1,I=4,dI=5". Empty means that the file tells.
+    std::string columns{};
 };
 
 /// Every data set of a file, in order: at least one, none of them empty. The format is recognised by content.

@@ -1,0 +1,139 @@
+#include "text/names.hpp"
+
+#include "text/fields.hpp"
+
+#include <array>
+
+namespace clprog::sas::data {
+namespace {
+
+using enum Quantity;
+
+constexpr std::array<std::string_view, 7> separators{"|", "\t", ";", " - ", ",", "  ", " "};
+constexpr std::size_t longest_heading = 20'000;
+
+/// Drops comment marks and an opening such as "The 6 columns are" or "Data in order of:".
+std::string_view heading_of(const Line& line) {
+    constexpr std::string_view columns = "olumns";
+    std::string_view text = uncommented(line.text);
+    if (const std::size_t at = text.find(columns); at != std::string_view::npos) {
+        text = trim(text.substr(at + columns.size()), " \t:=");
+        if (text.starts_with("are")) text = trim(text.substr(3), " \t:");
+    }
+    if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
+        const std::string opening = fold(text.substr(0, colon));
+        if (contains(opening, "data") || contains(opening, "order") || contains(opening, "format")) {
+            text = trim(text.substr(colon + 1));
+        }
+    }
+    return text.size() > longest_heading ? std::string_view() : trim(text, " |");
+}
+
+/// "I vs q" is a title.
+bool is_prose(const Labels& labels) {
+    return std::any_of(labels.begin(), labels.end(), [](const Label& label) {
+        return is_one_of(fold(label.text), {"vs", "vs.", "versus", "against", "and", "of", "as", "is", "are", "the",
+                                            "=", "for", "to", "by", "with", "from", "at"});
+    });
+}
+
+/// "Wavelength: 1.54 A" names no columns.
+bool is_setting(const Labels& labels) {
+    const auto starts_with_number = [](const Label& label) {
+        return parse_number(label.text.substr(0, label.text.find(' '))).has_value();
+    };
+    return labels[0].text.ends_with(':') || starts_with_number(labels[1]);
+}
+
+Labels read_labels(std::string_view heading, std::string_view separator) {
+    if (!contains(heading, separator) && separator != " ") return {};
+    Labels labels;
+    for (const std::string& text : split_labels(heading, separator)) {
+        Label label = read_label(text);
+        // "sigma(q)" is the error of I(q), unless that has a column already.
+        if (label.quantity == Error && has(labels, Error) && contains(fold(text), "(q)") && !has(labels, Dq) &&
+            index_of(labels, Error) + 1 == labels.size()) {
+            label.quantity = Dq;
+        }
+        labels.push_back(std::move(label));
+    }
+    return is_prose(labels) ? Labels{} : labels;
+}
+
+bool is_convincing(const Labels& labels) { return is_complete(labels) && 2 * count_exact(labels) >= labels.size(); }
+
+/// A title may start with "Time" or "Angle" too, so the rest of the line must bear it out.
+bool names_other_abscissa(const Labels& labels) {
+    const Label& first = labels[0];
+    if (first.quantity != OtherAbscissa || is_setting(labels)) return false;
+    return first.is_exact || !first.unit.empty() || has(labels, Intensity);
+}
+
+/// Of the ways to split a line, the one that names the columns best.
+std::optional<Names> names_in(const Table& table, std::size_t index) {
+    const bool is_nearby = index + nearby_lines >= table.header.size();
+    const std::string_view heading = heading_of(table.header[index]);
+    std::optional<Names> best;
+    int best_rank = 0;
+    for (const std::string_view separator : separators) {
+        Labels labels = read_labels(heading, separator);
+        if (labels.size() < 2) continue;
+        if (separator == "\t" && (labels.size() > table.width || table.separator != '\t')) {
+            // Doubled tabs that only line the names up.
+            const auto is_empty = [](const Label& label) { return label.text.empty(); };
+            const auto first = std::find_if_not(labels.begin(), labels.end(), is_empty);
+            labels.erase(std::remove_if(first, labels.end(), is_empty), labels.end());
+        }
+        const bool is_own_separator = table.separator != blanks && separator == std::string_view(&table.separator, 1);
+        const bool lines_up = labels.size() == table.width || (is_own_separator && labels.size() > table.width);
+        const bool starts_with_abscissa = labels[0].quantity == Q || names_other_abscissa(labels);
+        const bool names_some = starts_with_abscissa || (separator != " " && count_exact(labels) > 0 &&
+                                                         (has(labels, Q) || has(labels, Intensity)));
+        int rank = 0;
+        if (lines_up && (is_nearby ? is_complete(labels) : is_convincing(labels))) {
+            rank = 3;
+        } else if (is_convincing(labels) && (is_nearby || is_pattern(labels))) {
+            rank = 2;
+        } else if (is_nearby && (lines_up ? names_some : starts_with_abscissa && has(labels, Intensity))) {
+            rank = 1;
+        }
+        if (rank <= best_rank) continue;
+        best_rank = rank;
+        best = Names{std::move(labels), index, lines_up};
+    }
+    return best;
+}
+
+/// Fit2D names the abscissa in one line, and the intensity in the next.
+std::optional<Names> stacked_names(const Table& table) {
+    const std::size_t size = table.header.size();
+    for (std::size_t index = size - std::min(size, nearby_lines + 1); index + 1 < size; ++index) {
+        Labels labels{read_label(heading_of(table.header[index])), read_label(heading_of(table.header[index + 1]))};
+        const bool is_abscissa = labels[0].quantity == Q || labels[0].quantity == OtherAbscissa;
+        if (!is_abscissa || labels[1].quantity != Intensity || !labels[1].is_exact || is_setting(labels)) continue;
+        if (contains(labels[0].text, ":") || contains(labels[0].text, "=")) continue;
+        return Names{std::move(labels), index, table.width == 2};
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+bool names_columns(const Line& line) {
+    const std::string_view heading = heading_of(line);
+    return std::any_of(separators.begin(), separators.end(),
+                       [&](std::string_view separator) { return is_convincing(read_labels(heading, separator)); });
+}
+
+std::optional<Names> find_names(const Table& table) {
+    std::optional<Names> partial;
+    for (std::size_t distance = 1; distance <= std::min(table.header.size(), lines_searched_for_names); ++distance) {
+        auto names = names_in(table, table.header.size() - distance);
+        if (names && is_complete(names->labels)) return names;
+        if (!partial) partial = std::move(names);
+    }
+    auto stacked = stacked_names(table);
+    return stacked ? std::move(stacked) : std::move(partial);
+}
+
+}  // namespace clprog::sas::data

@@ -1,0 +1,188 @@
+#include "text/remarks.hpp"
+
+#include "text/fields.hpp"
+#include "text/labels.hpp"
+#include "text/settings.hpp"
+#include "units.hpp"
+
+namespace clprog::sas::data {
+namespace {
+
+using enum Quantity;
+
+constexpr std::size_t npos = std::string_view::npos;
+
+/// The unit of that kind which the text starts with, if any.
+std::string leading_unit(std::string_view text, Unit kind = per_angstrom) {
+    text = trim(text.substr(0, 40), " \t:=,;_\"([");
+    for (std::size_t length = text.size(); length > 0; --length) {
+        const bool ends_word = length == text.size() || !is_alphanumeric(text[length]);
+        if (ends_word && conversion(text.substr(0, length), kind)) {
+            return std::string(trim(text.substr(0, length), " \t.)]"));
+        }
+    }
+    return {};
+}
+
+/// A unit from a phrase such as "q in 1/nm" or "Intensity units are: cm-1". The last such phrase counts.
+std::string unit_in_phrases(Lines lines, std::initializer_list<std::string_view> subjects) {
+    std::string unit;
+    for (const Line& line : lines) {
+        const std::string text = fold(line.text);
+        bool follows_subject = false;
+        for (const std::string_view word : words_of(text)) {
+            if (follows_subject && is_one_of(word, {"unit", "units", "in", "is", "are", "of", "values", "axis"})) {
+                continue;
+            }
+            const auto start = static_cast<std::size_t>(word.data() - text.data());
+            if (follows_subject) {
+                if (auto found = leading_unit(std::string_view(text).substr(start)); !found.empty()) unit = found;
+            }
+            // The q of "I(q)" and of "Sig(q)" is no subject.
+            const bool is_argument = word == "q" && start > 1 && text[start - 1] == '(' && is_letter(text[start - 2]);
+            if (!is_argument) follows_subject = is_one_of(word, subjects);
+        }
+    }
+    return unit;
+}
+
+/// What a setting of a unit is about: "angular" in "angular-unit".
+std::optional<std::string> subject_of_unit(std::string key) {
+    const std::size_t at = key.find("unit");
+    if (at == npos) return std::nullopt;
+    return key.erase(at, key.substr(at).starts_with("units") ? 5 : 4);
+}
+
+bool is_x_axis(std::string_view name) {
+    return is_one_of(name, {"x", "xaxis", "xlabel", "xaxislabel", "abscissa", "radial"});
+}
+
+std::string q_unit_in(const Setting& setting) {
+    const auto subject = subject_of_unit(setting.key);
+    const bool is_x = is_x_axis(subject.value_or(setting.key));
+    const bool is_q = subject && !is_x && (*subject == "angular" || read_label(*subject).quantity == Q);
+    if (!is_q && !is_x && subject != "") return {};
+
+    const Label named = read_label(setting.value);
+    const std::string unit = named.quantity == Q ? named.unit : leading_unit(setting.value);
+    // "angular-unit: nanometer" leaves out the reciprocal.
+    const std::string length = leading_unit(setting.value, angstrom);
+    if (is_q && unit.empty() && !length.empty()) return "1/" + length;
+    // A unit of nothing in particular is that of the intensity, unless it is 1/Å or 1/nm.
+    return is_q || is_x || conversion(unit, per_angstrom).value_or(0) > 0.01 ? unit : "";
+}
+
+bool names_other_abscissa(const Setting& setting) {
+    const std::string& key = setting.key;
+    const bool is_about_abscissa = contains(key, "scanaxis") || contains(key, "scanunitx") || key == "drive" ||
+                                   is_x_axis(subject_of_unit(key).value_or(key));
+    if (!is_about_abscissa && subject_of_unit(key) != "") return false;
+    return (is_about_abscissa && radians_in(setting.value)) || read_label(setting.value).quantity == OtherAbscissa;
+}
+
+std::optional<SlitSize> slit_size_in(const Setting& setting, Quantity size) {
+    if (!contains(setting.key, "slit") && !setting.key.starts_with("dq")) return std::nullopt;
+    const std::string number = setting.value.substr(0, setting.value.find_first_of(" \t(["));
+    const double value = parse_number(number).value_or(0);
+    const std::size_t start = contains(setting.key, "slit") ? setting.key.find("slit") : 0;
+    if (!(value > 0) || read_label(setting.key.substr(start)).quantity != size) return std::nullopt;
+
+    const std::string rest = setting.value.substr(number.size()) + setting.unit;
+    const std::string unit = leading_unit(rest);
+    const bool is_in_q = !unit.empty() || (leading_unit(rest, angstrom).empty() && value < 1);
+    return SlitSize{value, unit, is_in_q, setting.line.number};
+}
+
+bool mentions_nanometres(std::string folded) {
+    std::erase_if(folded, [](char c) { return c == ' ' || c == '^' || c == '{' || c == '('; });
+    return contains(folded, "1/nm") || contains(folded, "nm-1");
+}
+
+/// Desmeared data keep the slit length in their header. Indra marks them DSM, and smeared ones SMR.
+std::optional<bool> says_desmeared(std::string_view folded) {
+    const auto words = words_of(folded);
+    const auto has = [&](std::initializer_list<std::string_view> list) {
+        return std::ranges::any_of(words, [&](std::string_view word) { return is_one_of(word, list); });
+    };
+    const bool is_denied = has({"no", "not", "false"}) || (words.size() == 2 && words[1] == "0");
+    if (has({"dsm"})) return true;
+    if (has({"desmeared", "unsmeared"}) || contains(folded, "de-smeared")) return !is_denied;
+    if (has({"smr"})) return false;
+    if (has({"smeared", "slitsmeared"})) return is_denied;
+    return std::nullopt;
+}
+
+}  // namespace
+
+Remarks Remarks::or_else(const Remarks& others) const {
+    return {.q_unit = q_unit.empty() ? others.q_unit : q_unit,
+            .intensity_unit = intensity_unit.empty() ? others.intensity_unit : intensity_unit,
+            .line_with_nanometres = line_with_nanometres ? line_with_nanometres : others.line_with_nanometres,
+            .other_abscissa = other_abscissa.empty() ? others.other_abscissa : other_abscissa,
+            .slit_length = slit_length ? slit_length : others.slit_length,
+            .slit_width = slit_width ? slit_width : others.slit_width,
+            .is_desmeared = is_desmeared ? is_desmeared : others.is_desmeared};
+}
+
+Remarks read_remarks(Lines lines) {
+    Remarks remarks{.q_unit = unit_in_phrases(lines, {"q", "qx", "qunit", "qunits"}),
+                    .intensity_unit = unit_in_phrases(lines, {"i", "intensity"})};
+    for (const Line& line : lines) {
+        const std::string folded = fold(line.text);
+        if (!remarks.line_with_nanometres && mentions_nanometres(folded)) remarks.line_with_nanometres = line.number;
+        // The last word counts, which is that of the columns' names.
+        if (const auto is_desmeared = says_desmeared(folded)) remarks.is_desmeared = is_desmeared;
+        for (const Setting& setting : settings_in(line)) {
+            if (remarks.q_unit.empty()) remarks.q_unit = q_unit_in(setting);
+            if (!remarks.slit_length) remarks.slit_length = slit_size_in(setting, SlitLength);
+            if (!remarks.slit_width) remarks.slit_width = slit_size_in(setting, SlitWidth);
+            if (remarks.other_abscissa.empty() && names_other_abscissa(setting)) {
+                remarks.other_abscissa = message("line ", line.number, ": the abscissa is ", quote(setting.value));
+            }
+        }
+    }
+    return remarks;
+}
+
+std::string find_title(Lines header) {
+    for (const std::string_view key : {"label", "title", "subtitle", "sample", "sample description", "sample name"}) {
+        for (const Line& line : header) {
+            const std::string_view text = uncommented(line.text);
+            const std::size_t colon = text.find_first_of(":=");
+            if (colon != npos && fold(trim(text.substr(0, colon))) == key) {
+                return std::string(trim(text.substr(colon + 1), " \t,;"));
+            }
+        }
+    }
+    return {};
+}
+
+void add_remarked_units(const Remarks& remarks, Measurement& measurement) {
+    std::string& intensity_unit = measurement.columns.at(Intensity).unit;
+    if (intensity_unit.empty()) intensity_unit = remarks.intensity_unit;
+    std::string& q_unit = measurement.columns.at(measurement.has(Qx) ? Qx : Q).unit;
+    if (q_unit.empty()) q_unit = remarks.q_unit;
+    if (q_unit.empty() && remarks.line_with_nanometres) {
+        measurement.notices.push_back(message("line ", *remarks.line_with_nanometres,
+                                              " mentions 1/nm, but not as the unit of q; --q-unit 1/nm reads q so"));
+    }
+}
+
+void add_remarked_slit(const Remarks& remarks, Measurement& measurement) {
+    const auto& length = remarks.slit_length;
+    if (!length || remarks.is_desmeared.value_or(false) || !measurement.has(Q) || measurement.has(SlitLength)) return;
+    const auto is_slit_length = [](double dq) { return dq < 0; };
+    if (measurement.has(Dq) && std::ranges::any_of(measurement.columns[Dq].values, is_slit_length)) return;
+    if (!length->is_in_q) {
+        measurement.notices.push_back(message("the slit length on line ", length->line,
+                                              " is not in units of q, and is not used; --slit-length sets one"));
+        return;
+    }
+    const std::size_t rows = measurement.columns.at(Q).values.size();
+    measurement.columns[SlitLength] = {std::vector<double>(rows, length->value), length->unit};
+    if (const auto& width = remarks.slit_width; width && width->is_in_q && !measurement.has(SlitWidth)) {
+        measurement.columns[SlitWidth] = {std::vector<double>(rows, width->value), width->unit};
+    }
+}
+
+}  // namespace clprog::sas::data

@@ -1,0 +1,19 @@
+// The pairs of a key and a value in a header or footer.
+#pragma once
+
+#include "text/text.hpp"
+
+namespace clprog::sas::data {
+
+/// Such as `SlitLength=0.03`, `"unit": "1/nm"` or `AXIS_X "TwoTheta"`.
+struct Setting {
+    Line line;
+    std::string key;    ///< folded; its words joined, without numbers and without the unit
+    std::string unit;   ///< from brackets in the key
+    std::string value;  ///< folded
+};
+
+/// Semicolons may part several in a line.
+std::vector<Setting> settings_in(const Line& line);
+
+}  // namespace clprog::sas::data
