@@ -26,6 +26,13 @@ KINDS = {"": "other", "magnetic": "other", "volume": "size", "sld": "sld", "orie
 Q_ARGUMENTS = {"Iq": ["q"], "Iqac": ["qab", "qc"], "Iqabc": ["qa", "qb", "qc"], "Iqxy": ["qx", "qy"]}
 VOLUMES = ("form_volume", "shell_volume")
 
+# What a device cannot do, how it shows in C, and what to do about it.
+COMPLEX = r"\bcomplex\.h\b|\b(double|float)\s+(complex|_Complex)\s+[\w*]|\b(complex|_Complex)\s+(double|float)\b"
+BEYOND_A_DEVICE = {
+    COMPLEX: "uses complex numbers, which OpenCL does not have; compute the real and imaginary parts as doubles",
+    r"\b(malloc|calloc|realloc)\s*\(": "allocates memory, which a device cannot; use arrays of a fixed size",
+}
+
 Table = dict[str, Any]
 
 
@@ -41,12 +48,39 @@ class MissingModule:
             return [entry for entry in dir(math) if not entry.startswith("_")]
         return getattr(math, name, self)
 
+    def __call__(self, *arguments: Any, **options: Any) -> "MissingModule":
+        """Definitions also call numpy, for their tests."""
+        return self
+
 
 def forgiving_import(*arguments: Any, **options: Any) -> Any:
     try:
         return builtins.__import__(*arguments, **options)
     except ImportError:
         return MissingModule()
+
+
+def check_is_not_derived(tree: ast.Module) -> None:
+    """Refuses a definition that asks sasmodels to build it from other models."""
+    # Calls within functions and `if` blocks belong to tests and demonstrations.
+    assignments = [node for node in tree.body if isinstance(node, ast.Assign)]
+    assigned = {getattr(target, "id", None) for node in assignments for target in node.targets}
+    builders = {"reparameterize"} if "parameters" in assigned else {"reparameterize", "load_model_info", "load_model"}
+    for call in (node for statement in assignments for node in ast.walk(statement) if isinstance(node, ast.Call)):
+        name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+        if name not in builders:
+            continue
+        first = call.args[0] if call.args else None
+        base = str(first.value) if isinstance(first, ast.Constant) else "MODEL"
+        if name == "reparameterize":
+            raise DefinitionError(
+                f"it gives new parameters to the model {base}, whose C is sasmodels' own; copy that model's .py and .c "
+                "files, compute its parameters from yours at the top of each C function, and convert the copy"
+            )
+        raise DefinitionError(
+            f"it only combines other models, which needs no table: give clsas '{base}' as the model, "
+            "with the table of each plug-in in it in place of its name"
+        )
 
 
 @dataclass
@@ -61,7 +95,10 @@ class Definition:
         values["__builtins__"] = vars(builtins) | {"__import__": forgiving_import}
         try:
             tree = ast.parse(path.read_bytes(), str(path))
+            check_is_not_derived(tree)
             exec(compile(tree, str(path), "exec"), values)
+        except DefinitionError:
+            raise
         except Exception as error:
             raise DefinitionError(f"cannot run it: {type(error).__name__}: {error}") from error
         assignments = [(node.targets[0], node.value.lineno) for node in tree.body if isinstance(node, ast.Assign)]
@@ -130,6 +167,8 @@ def source_entry(name: str, definition: Definition, folder: Path) -> str:
     """How a table in `folder` names one of the definition's C files."""
     if PROVIDED.fullmatch(name):
         return name
+    if Path(name).name == "cl_complex.h":
+        raise DefinitionError(f"through {name}, it {BEYOND_A_DEVICE[COMPLEX]}")
     installed = importlib.util.find_spec("sasmodels")
     places = [definition.path.parent]
     if installed and installed.origin:
@@ -137,7 +176,18 @@ def source_entry(name: str, definition: Definition, folder: Path) -> str:
     for place in places:
         if (place / name).is_file():
             return os.path.relpath((place / name).resolve(), folder.resolve())
-    raise DefinitionError(f"its source file {name} is not in {' or '.join(map(str, places))}")
+    advice = "" if installed else "; if it is one of sasmodels' own, install sasmodels or copy the file there"
+    raise DefinitionError(f"its source file {name} is not in {' or '.join(map(str, places))}{advice}")
+
+
+def check_runs_on_a_device(name: str, code: str) -> None:
+    # A file that asks where it runs may keep such code away from a device.
+    if re.search(r"\bUSE_(OPENCL|GPU)\b|__OPENCL_VERSION__", code):
+        return
+    code = re.sub(r"//.*|/\*[\s\S]*?\*/|#\s*if\s+0\b[\s\S]*?#\s*endif", "", code)
+    for pattern, reason in BEYOND_A_DEVICE.items():
+        if re.search(pattern, code):
+            raise DefinitionError(f"{name} {reason}")
 
 
 def toml_value(value: Any) -> str:
@@ -156,11 +206,20 @@ def convert(definition: Definition, output: Path) -> dict[Path, str]:
     """The files to write: the table, and a C file if the definition holds code."""
     values = definition.values
     if callable(values.get("Iq")) or callable(values.get("Fq")):
-        raise DefinitionError("it computes in Python; only models written in C can be loaded")
+        raise DefinitionError(
+            "it computes in Python, which cannot run on a device; write the body of Iq in C, as a string: "
+            'Iq = "return exp(-q*q*rg*rg/3);" (and form_volume likewise, if it has one)'
+        )
+    if "parameters" not in values and "model_info" in values:
+        raise DefinitionError("it is built from another model; convert that one, or name it to clsas if it is built in")
     parameters = parameter_table(definition)
     sources = [source_entry(name, definition, output.parent) for name in values.get("source", [])]
+    for name in sources:
+        if not PROVIDED.fullmatch(name):
+            check_runs_on_a_device(name, (output.parent / name).read_text(encoding="latin-1"))
     files = {}
     if code := inline_code(definition, parameters):
+        check_runs_on_a_device("its C code", code)
         files[output.with_suffix(".inline.c")] = code
         sources.append(output.with_suffix(".inline.c").name)
     if all(PROVIDED.fullmatch(name) for name in sources):

@@ -35,6 +35,7 @@ set_source_files_properties(arguments.cpp PROPERTIES
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 clprog_warnings(clsas)
 install(TARGETS clsas)
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/sasmodels_to_toml.py TYPE BIN)
 
 if(TARGET clprog::sas_fit)
     target_sources(clsas PRIVATE commands/cluster.cpp commands/fit_command.cpp io/fit_report.cpp)

@@ -151,5 +151,64 @@ TEST_CASE("A table that does not fit its C file is refused") {
     CHECK_THROWS_WITH(load(iq, "symmetry = 'axial'"), ContainsSubstring("mine.toml:4: 'symmetry' does not apply"));
     CHECK_THROWS_WITH(load(iq, "source = ['lib/absent.c']"), ContainsSubstring("absent.c"));
     CHECK_THROWS_WITH(load(iq + "double Iqac(double b, double c, double a) {}"), ContainsSubstring("theta and phi"));
-    CHECK_THROWS_WITH(load(iq + "#define INVALID(v) (v.a < 0)"), ContainsSubstring("'valid'"));
+}
+
+TEST_CASE("Plain C may keep tables anywhere, and point at them") {
+    // In the order of tables.c.
+    const std::vector<double> expected{2, 20, 6, 30, 5, 17, 11, 9, 4, 3};
+    const auto precision = GENERATE(Precision::Single, Precision::Double);
+    Evaluator tables(Model(table("tables")), Curve{.q = {2}}, {.precision = precision});
+    for (std::size_t choice = 0; choice < expected.size(); ++choice) {
+        CAPTURE(choice);
+        CHECK_THAT(tables({{"choice", static_cast<double>(choice)}}).intensity[0], WithinRel(expected[choice], 1e-6));
+    }
+}
+
+TEST_CASE("Standard headers may be included, and their names and sasmodels' older ones used") {
+    const ScratchModel model(R"(
+        #include <math.h>  /* a comment
+                              of two lines */
+        #  include "stdlib.h"
+        #if 0
+        #include <gsl/gsl_sf.h>
+        #endif
+        double Iq(double q, double a) {
+            register const uint32_t two = max(1, 2);
+            const long double j0 = 0.5L;
+            const SAS_DOUBLE sum = powf(a, two) + expl(0) + gammainc(1, q) + cephes_j0f(0) + j0;
+            assert(sum < DBL_MAX);
+            return sum < DBL_MAX && DBL_MIN > 0 ? sum : 0;
+        })");
+    check_close(converged(model.path(), Curve{.q = {std::numbers::ln2}}, {}), {7}, 1e-12);
+}
+
+TEST_CASE("Any other header is refused, with what to do") {
+    const auto [header, advice] = GENERATE(Catch::Generators::table<std::string, std::string>(
+        {{"<complex.h>", "real and imaginary parts"}, {"\"mine.h\"", "list it in source"}}));
+    const ScratchModel model("#include " + header + "\ndouble Iq(double q, double a) { return a; }");
+    CHECK_THROWS_WITH(converged(model.path(), line, {}), ContainsSubstring("mine.c:1") && ContainsSubstring(advice));
+}
+
+TEST_CASE("The condition of validity is C, in the table or in the older macro") {
+    const std::string iq = "double Iq(double q, double a) { return a; }\n";
+    const auto [code, keys] = GENERATE_COPY(Catch::Generators::table<std::string, std::string>({
+        {iq, "valid = 'fabs(a) < M_PI'"},
+        {iq, "valid = 'square((double) a) < 9.9f && ceil(log10(fmax(a, 1))) < 2'"},
+        {iq + "#define INVALID(v) (v.a > 3.1 || \\\n v.a < -3.1) // too large\n", ""},
+    }));
+    const ScratchModel model(code, keys);
+    check_close(converged(model.path(), Curve{.q = {1}}, {{"a", 3.0}}), {3}, 1e-12);
+    CHECK_THROWS_WITH(converged(model.path(), Curve{.q = {1}}, {{"a", -3.2}}), ContainsSubstring("mine needs"));
+}
+
+TEST_CASE("A key of very many parts is refused, but text may hold any number of dots") {
+    const std::string iq = "double Iq(double q, double a) { return a; }";
+    std::string key = "a";
+    for (int part = 0; part < 40'000; ++part) key += part % 2 == 0 ? ".a" : ".'='";
+    for (const std::string& entry : {key + " = 1", "[" + key + "]", "x = {y = '''#'''', " + key + " = 1}"}) {
+        CHECK_THROWS_WITH(Model(ScratchModel(iq, entry).path()), ContainsSubstring("mine.toml:4: a key may have"));
+    }
+    const std::string dots(20, '.');
+    CHECK(Model(ScratchModel(iq, "title = \"\\\"" + dots + "\" # " + dots).path()).components()[0].title ==
+          "\"" + dots);
 }

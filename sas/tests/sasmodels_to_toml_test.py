@@ -76,9 +76,21 @@ class Conversion(unittest.TestCase):
         self.convert(DEFINITION, "--force")
         self.assertIn("single_precision_safe = false", table.read_text(encoding="utf-8"))
 
+    def test_a_sum_of_models_is_given_back_as_an_expression(self):
+        done = self.convert("from sasmodels.core import load_model_info\nmodel_info = load_model_info('sphere+line')")
+        self.assertIn("give clsas 'sphere+line'", done.stderr)
+
+    def test_clsas_names_the_converter_for_a_definition(self):
+        done = self.run_here(CLSAS, "eval", "plugins/mine.py@hardsphere")
+        self.assertIn("`sasmodels_to_toml.py plugins/mine.py`, and give ./mine.toml", done.stderr)
+
     def test_bad_definitions_name_the_cause(self):
         for addition, cause in [
             ("def Iq(q): pass", "computes in Python"),
+            ("c_code = 'double complex z = 1;'", "uses complex numbers"),
+            ("source = ['lib/cl_complex.h']", "uses complex numbers"),
+            ("c_code = 'double* x = malloc(8);'", "arrays of a fixed size"),
+            ("model_info = reparameterize('ellipsoid', parameters, '')", "new parameters to the model ellipsoid"),
             ("source = ['absent.c']", "absent.c"),
             ("parameters = 3", "`parameters`"),
             ("parameters[1][3] = [0, inf]", "upper limit"),

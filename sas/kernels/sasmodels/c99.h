@@ -12,9 +12,25 @@ typedef scalar sasmodels_double;
 #define sasmodels_FLOAT_SIZE (SAS_BITS / 8)
 #endif
 
+// This one stays a double in single precision, if the device has any.
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double sasmodels_SAS_DOUBLE;
+#else
+typedef scalar sasmodels_SAS_DOUBLE;
+#endif
+
 #define sasmodels_USE_OPENCL
 #define sasmodels_USE_GPU
+#define sasmodels_int8_t char
+#define sasmodels_int16_t short
 #define sasmodels_int32_t int
+#define sasmodels_int64_t long
+#define sasmodels_uint8_t unsigned char
+#define sasmodels_uint16_t unsigned short
+#define sasmodels_uint32_t unsigned int
+#define sasmodels_uint64_t unsigned long
+#define sasmodels_pglobal  // a model is handed nothing in global memory
 #define sasmodels_constant __constant
 #define sasmodels_pconstant __constant
 #define sasmodels_inline  // a C99 inline function has no definition to call unless it is inlined
@@ -76,6 +92,16 @@ typedef scalar sasmodels_double;
 #define sasmodels_lrint(x) ((long)sasmodels_rint(x))
 #define sasmodels_lround(x) ((long)sasmodels_round(x))
 #define sasmodels_abs(n) ((int)abs((int)(n)))
+#define sasmodels_labs(n) ((long)abs((long)(n)))
+#define sasmodels_assert(condition) ((void)0)
+
+// OpenCL's own, which sasmodels leaves within a model's reach.
+#define sasmodels_min(x, y) ((y) < (x) ? (y) : (x))
+#define sasmodels_max(x, y) ((x) < (y) ? (y) : (x))
+#define sasmodels_clamp(x, low, high) sasmodels_min(sasmodels_max(x, low), high)
+#define sasmodels_sign(x) sign(SAS_NUMBER(x))
+#define sasmodels_mad(x, y, z) sasmodels_fma(x, y, z)
+#define sasmodels_sincos(x, cosine) sincos(SAS_NUMBER(x), cosine)
 
 // On a CPU our sine and cosine are five times faster than OpenCL's. Theirs take over where a file would notice the last
 // digits, as in sqrt(1 - s * s) or 1 / c.
@@ -124,3 +150,18 @@ static inline sasmodels_double sasmodels_pow(scalar base, scalar exponent) {
 #define sasmodels_HUGE_VAL SAS_NUMBER(INFINITY)
 #define sasmodels_DBL_EPSILON SAS_NUMBER(SCALAR_EPSILON)
 #define sasmodels_FLT_EPSILON SAS_NUMBER(1.1920929e-7)
+#define sasmodels_DBL_MAX SAS_NUMBER(SAS_LARGEST)
+#define sasmodels_DBL_MIN SAS_NUMBER(SAS_SMALLEST)
+#define sasmodels_FLT_MAX 3.40282347e38f
+#define sasmodels_FLT_MIN 1.17549435e-38f
+#define sasmodels_INT_MAX 2147483647
+#define sasmodels_INT_MIN (-2147483647 - 1)
+#define sasmodels_NULL 0
+
+#if SAS_BITS == 64
+#define SAS_LARGEST 1.7976931348623157e308
+#define SAS_SMALLEST 2.2250738585072014e-308
+#else
+#define SAS_LARGEST sasmodels_FLT_MAX
+#define SAS_SMALLEST sasmodels_FLT_MIN
+#endif

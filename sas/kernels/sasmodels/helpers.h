@@ -14,6 +14,22 @@
 #define sasmodels_sas_gammainc(a, x) SAS_NUMBER(gamma_p(a, x))
 #define sasmodels_sas_gammaincc(a, x) SAS_NUMBER(gamma_q(a, x))
 
+// The names under those, and POSIX's.
+#define sasmodels_gammaln(x) sasmodels_sas_gammaln(x)
+#define sasmodels_gammainc(a, x) sasmodels_sas_gammainc(a, x)
+#define sasmodels_gammaincc(a, x) sasmodels_sas_gammaincc(a, x)
+#define sasmodels_cephes_lgam(x) sasmodels_sas_gammaln(x)
+#define sasmodels_cephes_igam(a, x) sasmodels_sas_gammainc(a, x)
+#define sasmodels_cephes_igamc(a, x) sasmodels_sas_gammaincc(a, x)
+#define sasmodels_cephes_erf(x) sasmodels_erf(x)
+#define sasmodels_cephes_erfc(x) sasmodels_erfc(x)
+#define sasmodels_cephes_j0(x) sasmodels_sas_J0(x)
+#define sasmodels_cephes_j1(x) sasmodels_sas_J1(x)
+#define sasmodels_cephes_jn(n, x) sasmodels_sas_JN(n, x)
+#define sasmodels_j0(x) sasmodels_sas_J0(x)
+#define sasmodels_j1(x) sasmodels_sas_J1(x)
+#define sasmodels_jn(n, x) sasmodels_sas_JN(n, x)
+
 #define sasmodels_SINCOS(angle, s, c)               \
     do {                                            \
         const sasmodels_double sas_angle = (angle); \
@@ -30,15 +46,21 @@ static inline sasmodels_double sasmodels_clip(sasmodels_double x, sasmodels_doub
     return x > high ? high : x;
 }
 
-// Horner's rule, continued from `sum` through `count` more coefficients.
-static inline scalar horner_from(scalar sum, scalar x, __constant sasmodels_double* coefficients, int count) {
-    for (int k = 0; k < count; ++k) sum = sum * x + coefficients[k];
-    return sum;
-}
+// Horner's rule, continued from `sum` through `count` more coefficients. Each kind of memory needs its own.
+#define SAS_DEFINE_HORNER(name, memory)                                                                 \
+    static inline scalar name(scalar sum, scalar x, memory sasmodels_double* coefficients, int count) { \
+        for (int k = 0; k < count; ++k) sum = sum * x + coefficients[k];                                \
+        return sum;                                                                                     \
+    }
+SAS_DEFINE_HORNER(horner_from, __constant)
+SAS_DEFINE_HORNER(private_horner_from, const)
 
 // Highest power first; p1evl takes the leading coefficient as 1.
 #define sasmodels_polevl(x, coefficients, degree) SAS_NUMBER(horner_from(0, x, coefficients, (degree) + 1))
 #define sasmodels_p1evl(x, coefficients, degree) SAS_NUMBER(horner_from(1, x, coefficients, degree))
+#define sasmodels_private_polevl(x, coefficients, degree) \
+    SAS_NUMBER(private_horner_from(0, x, coefficients, (degree) + 1))
+#define sasmodels_private_p1evl(x, coefficients, degree) SAS_NUMBER(private_horner_from(1, x, coefficients, degree))
 
 // Vectors of three numbers.
 

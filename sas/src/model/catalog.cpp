@@ -66,6 +66,12 @@ Definition load_built_in(const std::string& name) {
 }  // namespace
 
 std::shared_ptr<const Definition> load_model(const std::string& name_or_path) {
+    if (name_or_path.ends_with(".py") || name_or_path.ends_with(".c")) {
+        throw ModelError(fmt::format(
+            "'{0}' is a sasmodels file, which needs a table; make one with "
+            "`sasmodels_to_toml.py {1}.py`, and give ./{2}.toml as the model",
+            name_or_path, fs::path(name_or_path).replace_extension().string(), fs::path(name_or_path).stem().string()));
+    }
     return std::make_shared<Definition>(name_or_path.ends_with(".toml") ? load_file(name_or_path)
                                                                         : load_built_in(name_or_path));
 }

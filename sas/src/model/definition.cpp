@@ -10,6 +10,8 @@
 
 #include "model/fields.hpp"
 #include "model/text.hpp"
+#include "model/toml_text.hpp"
+#include "sasmodels/condition.hpp"
 #include "sasmodels/import.hpp"
 #include "sasmodels/library.hpp"
 
@@ -142,7 +144,9 @@ void read_formulae(Fields& fields, const Words& names, Definition& model) {
     model.polar_extent = fields.formula("polar_extent", names);
     model.azimuth_extent = fields.formula("azimuth_extent", names);
     model.mirrors = fields.formula("mirrors", names);
-    if (const auto valid = fields.formula("valid", names)) model.valid = valid->as_condition();
+    auto condition = fields.get<std::string>("valid");
+    if (model.language == Language::Sasmodels) condition = sasmodels_condition(condition, model.sources, names);
+    if (condition) model.valid = fields.parse("valid", *condition, names).as_condition();
     model.azimuth_phase = fields.formula("azimuth_phase", names);
     model.own_average = fields.get<bool>("own_average").value_or(model.own_average);
 
@@ -205,6 +209,7 @@ void read_sasmodels_sources(Fields& fields, const std::string& origin, const Wor
 }
 
 toml::table parse_table(std::string_view text, const std::string& origin) {
+    check_key_depth(text, origin);
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {

@@ -40,7 +40,8 @@ std::string_view directive_name(std::string_view text) {
 
 std::size_t directive_length(std::string_view text) {
     const std::string_view name = directive_name(text);
-    if (name == "include" || name == "line" || name == "pragma" || name == "error" || name == "warning") {
+    if (name == "include") return std::min(text.find('\n'), text.substr(0, text.find('\n')).find("/*"));
+    if (name == "line" || name == "pragma" || name == "error" || name == "warning") {
         return text.find('\n');
     }
     return static_cast<std::size_t>(name.data() - text.data()) + name.size();
@@ -107,11 +108,16 @@ std::vector<CToken> tokenize_c(std::string_view text) {
             if (is_any_of(token.text[0], "([{")) ++depth;
             if (is_any_of(token.text[0], ")]}")) --depth;
         }
+        token.in_directive = in_directive;
         token.at_file_scope = depth == 0 && !in_directive;
         text.remove_prefix(token.text.size());
         tokens.push_back(token);
     }
     return tokens;
+}
+
+bool is_include(const CToken& token) {
+    return token.kind == Kind::Inert && token.text.starts_with('#') && directive_name(token.text) == "include";
 }
 
 NameSet defined_names(const std::vector<CToken>& tokens) {
@@ -123,11 +129,6 @@ NameSet defined_names(const std::vector<CToken>& tokens) {
         }
     }
     return names;
-}
-
-bool initializes_variable(const std::vector<CToken>& tokens, std::size_t index) {
-    while (index < tokens.size() && tokens[index].kind == Kind::Identifier) index = next_significant(tokens, index);
-    return is_at(tokens, index, "=") || is_at(tokens, index, "[");
 }
 
 }  // namespace clprog::sas::detail

@@ -19,7 +19,8 @@ struct CToken {
     Kind kind = Kind::Inert;
     std::string_view text{};
     bool at_file_scope = false;  ///< outside all brackets and directives
-    bool names_macro = false;    ///< follows #define
+    bool in_directive = false;
+    bool names_macro = false;  ///< follows #define
 };
 
 using NameSet = std::set<std::string, std::less<>>;
@@ -27,10 +28,9 @@ using NameSet = std::set<std::string, std::less<>>;
 /// Accepts any text: what is malformed is left for the compiler to report.
 [[nodiscard]] std::vector<CToken> tokenize_c(std::string_view text);
 
+[[nodiscard]] bool is_include(const CToken& token);
+
 /// The macros, functions and file-scope variables that the tokens define. A prototype defines nothing.
 [[nodiscard]] NameSet defined_names(const std::vector<CToken>& tokens);
-
-/// Whether the declaration that goes on from `tokens[index]` gives a variable its value.
-[[nodiscard]] bool initializes_variable(const std::vector<CToken>& tokens, std::size_t index);
 
 }  // namespace clprog::sas::detail

@@ -9,7 +9,9 @@
 
 #include "model/text.hpp"
 #include "sasmodels/c_tokens.hpp"
+#include "sasmodels/constant_memory.hpp"
 #include "sasmodels/library.hpp"
+#include "sasmodels/translator.hpp"
 
 namespace clprog::sas::detail {
 namespace {
@@ -37,64 +39,6 @@ Names names_in(const Definition& model) {
     for (const std::string& name : names.defined) names.wanted.erase(name);
     return names;
 }
-
-// `double` and `inline` are not here, because the library redefines them.
-bool is_kept(std::string_view name) {
-    static const NameSet words{"bool",     "break",  "case",     "char",   "const",    "continue", "default", "defined",
-                               "do",       "else",   "enum",     "extern", "false",    "float",    "for",     "goto",
-                               "if",       "int",    "long",     "printf", "restrict", "return",   "short",   "signed",
-                               "size_t",   "sizeof", "static",   "struct", "switch",   "true",     "typedef", "union",
-                               "unsigned", "void",   "volatile", "while"};
-    return words.contains(name) || name.starts_with("__");
-}
-
-// Respells a C file, line for line, as sas/kernels/sasmodels/c99.h describes.
-class Translator {
-public:
-    Translator(std::string_view library, const Names& names, Precision precision) : precision_(precision) {
-        for (const CToken& token : tokenize_c(library)) {
-            if (!token.text.starts_with(sasmodels_prefix)) continue;
-            const std::string_view name = token.text.substr(sasmodels_prefix.size());
-            if (!names.defined.contains(name)) offered_.emplace(name);
-        }
-    }
-
-    std::string operator()(std::string_view text) const {
-        const std::vector<CToken> tokens = tokenize_c(text);
-        std::string result;
-        std::string_view previous;
-        for (std::size_t index = 0; index < tokens.size(); ++index) {
-            const CToken& token = tokens[index];
-            // OpenCL C allows data outside functions only in constant memory.
-            if (token.at_file_scope && token.text == "const" && previous != "constant" && previous != "pconstant" &&
-                initializes_variable(tokens, index)) {
-                result += "__constant";
-            } else if (token.kind == CToken::Kind::Identifier) {
-                result += identifier(token.text);
-            } else {
-                result += token.kind == CToken::Kind::Number ? number(token.text) : std::string(token.text);
-            }
-            if (token.kind != CToken::Kind::Inert) previous = token.text;
-        }
-        return result;
-    }
-
-private:
-    [[nodiscard]] std::string identifier(std::string_view name) const {
-        if (is_kept(name)) return std::string(name);
-        return offered_.contains(name) ? fmt::format("{}{}", sasmodels_prefix, name) : fmt::format("{}_", name);
-    }
-
-    // A build option does the same for single precision.
-    [[nodiscard]] std::string number(std::string_view text) const {
-        const bool is_plain_float = text.find_first_of(".eE") != std::string_view::npos &&
-                                    text.find_first_not_of("0123456789.eE+-") == std::string_view::npos;
-        return std::string(text) + (precision_ == Precision::Half && is_plain_float ? "h" : "");
-    }
-
-    Precision precision_;
-    NameSet offered_;
-};
 
 // How the engine's functions hand parameters to the file's: in table order, with a copy of each vector.
 struct Arguments {
@@ -173,7 +117,6 @@ void infer_from_sasmodels_source(Definition& model, const std::string& origin) {
     require(!model.has_volume() || defines("form_volume"), "a model with sizes needs the source to define form_volume");
     require(model.info.radius_effective_modes.empty() || defines("radius_effective"),
             "radius_effective_modes needs the source to define radius_effective");
-    require(!defines("INVALID"), "the macro INVALID is not read; remove it, and put the opposite condition in 'valid'");
 
     if (defines("Iqabc") || defines("Iqac")) {
         model.symmetry = defines("Iqabc") ? Symmetry::Triaxial : Symmetry::Axial;
@@ -193,8 +136,10 @@ void infer_from_sasmodels_source(Definition& model, const std::string& origin) {
 std::string sasmodels_source(const Definition& model, const KernelConfig& config) {
     const Names names = names_in(model);
     std::string source = sasmodels_library(model, names.wanted, config);
-    const Translator translate(source, names, config.precision);
-    for (const SourceFile& file : model.sources) source += named_source(file.name, translate(file.text) + "\n");
+    const Translator translate(source, names.defined, config.precision);
+    for (const SourceFile& file : place_in_constant_memory(model.sources)) {
+        source += named_source(file.name, translate(file.text) + "\n");
+    }
     return source + named_source("the calls that the table of " + model.info.name + " implies",
                                  size_functions(model) + scattering_function(model, config.pattern));
 }

@@ -1,0 +1,40 @@
+#include "model/toml_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+
+namespace clprog::sas::detail {
+namespace {
+
+constexpr std::size_t most_key_parts = 8;
+
+// The place of the last character of the string that starts at `at`.
+std::size_t end_of_string(std::string_view toml, std::size_t at) {
+    const char quote = toml[at];
+    const std::string marks(toml.substr(at).starts_with(std::string(3, quote)) ? 3 : 1, quote);
+    for (at += marks.size(); at < toml.size() && !toml.substr(at).starts_with(marks); ++at) {
+        if (quote == '"' && toml[at] == '\\') ++at;
+    }
+    // Quotes just before the closing three belong to the string.
+    return marks.size() == 1 ? at : std::min(toml.find_first_not_of(quote, at), toml.size()) - 1;
+}
+
+}  // namespace
+
+void check_key_depth(std::string_view toml, const std::string& origin) {
+    std::size_t parts = 1;
+    for (std::size_t at = 0; at < toml.size(); ++at) {
+        const char c = toml[at];
+        if (c == '"' || c == '\'') at = end_of_string(toml, at);
+        if (c == '#') at = std::min(toml.find('\n', at), toml.size()) - 1;
+        if (c == '=' || c == ',' || c == '\n') parts = 1;
+        if (c == '.' && ++parts > most_key_parts) {
+            throw ModelError(fmt::format("{}:{}: a key may have at most {} dotted parts", origin,
+                                         1 + std::ranges::count(toml.substr(0, at), '\n'), most_key_parts));
+        }
+    }
+}
+
+}  // namespace clprog::sas::detail
