@@ -57,7 +57,7 @@ std::vector<Measurement> read_measurements(std::string_view bytes, const ChosenC
     for (const auto read : {read_pdh, read_isis_curves}) {
         if (auto found = read(lines, chosen); !found.empty()) return found;
     }
-    return read_columns(lines, chosen);
+    return read_columns(lines, chosen, Order::Customary);
 }
 
 }  // namespace

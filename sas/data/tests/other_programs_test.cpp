@@ -28,7 +28,7 @@ std::string rows(const std::vector<Formula>& columns = {decay, errors}) {
 
 TEST_CASE("a unit of q may be stated above or below the rows") {
     const std::string remark = GENERATE("angular-unit: nanometer", "REMARK 265 Angular units: 1/nm", "# q in nm^-1",
-                                        "#    \"unit\": \"1/nm\",", "# a=1;XUnits=nm-1;b=2", "Unit of s = nm",
+                                        "#    \"unit\": \"1/nm\",", "# a=1;XUnits=nm-1;b=2", "Unit of q = nm",
                                         "# Unit: q_nm^-1", "q unit,1/nm,", "title\nQ (Inverse Nanometres)\nIntensity");
     CAPTURE(remark);
     for (const std::string& text : {remark + "\n" + rows(), rows() + remark + "\n"}) {
@@ -78,12 +78,12 @@ TEST_CASE("the size of the slit itself is no slit length") {
 }
 
 TEST_CASE("a third column that follows the intensity is not dI, nor is the fourth then dq") {
-    const double scale = GENERATE(1.02, 0.8, 50.0);
+    const double scale = GENERATE(1.02, 0.8, 50.0, 1e-6);
     const DataSet set =
         only_set(rows({decay, [&](double q) { return scale * decay(q); }, [](double) { return 1e-3; }}));
     CHECK(set.error.empty());
     CHECK(set.resolution() == ResolutionKind::None);
-    CHECK_THAT(notices(set), ContainsSubstring("column 3 follows the intensity") && ContainsSubstring("--columns"));
+    CHECK_THAT(notices(set), ContainsSubstring("the intensity") && ContainsSubstring("not taken as dI") && ContainsSubstring("--columns"));
 }
 
 TEST_CASE("errors that are a share of the intensity, or as large as its tail, stay errors") {
@@ -139,6 +139,7 @@ TEST_CASE("numbers that are no curve are refused") {
         {"a title\nanother\n64 1 1 0 0\nA01.QAX\n", "counts the rows, pixels"},
         {"centre\n64.5 63.2\nend of\nthe settings\n", "too few rows"},
         {"-2.5 9\n-1.5 4\n-0.5 1\n", "like a logarithm"},
+        {"Temperature,Intensity\n20.5,2\n21.5,1\n", "is known to hold q"},
         {"q log(I)\n0.1 2\n0.2 1\n", "is known to hold the intensity"},
     }));
     CHECK_THAT(refusal(text), ContainsSubstring(cause) && ContainsSubstring("--columns"));

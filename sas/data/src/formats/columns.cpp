@@ -48,7 +48,7 @@ std::vector<std::size_t> find_restarts(const Table& table, const Values& q) {
 
 class Reader {
 public:
-    Reader(Lines lines, const ChosenColumns& chosen) : lines_(lines), chosen_(chosen) {
+    Reader(Lines lines, const ChosenColumns& chosen, Order order) : lines_(lines), chosen_(chosen), order_(order) {
         const std::vector<Table> tables = find_tables(lines);
         file_remarks_ = read_remarks(tables[0].header).or_else(read_remarks(tables.back().footer));
         for (const Table& table : tables) read_table(table);
@@ -59,14 +59,15 @@ public:
 private:
     void read_table(const Table& table) {
         layout_ = find_layout(table, chosen_, layout_);
+        for (Label& label : layout_.columns) label.is_assumed = label.is_assumed && order_ == Order::Customary;
         Measurement whole = read_rows(table, layout_);
-        if (layout_.is_q_assumed() && table.width - table.first_column >= 3 &&
+        if (layout_.is_q_assumed() && layout_.columns[table.first_column].text.empty() && table.width - table.first_column >= 3 &&
             looks_like_pattern(whole.columns.at(Q).values, whole.columns.at(Intensity).values)) {
             layout_ = assumed_pattern_layout(table);
             whole = read_rows(table, layout_);
         }
         std::vector<std::size_t> ends;
-        if (!whole.has(Qx)) ends = find_restarts(table, whole.columns.at(Q).values);
+        if (!whole.has(Qx) && order_ == Order::Customary) ends = find_restarts(table, whole.columns.at(Q).values);
         if (ends.empty()) return finish(table, std::move(whole));
 
         ends.push_back(table.rows.size());
@@ -95,6 +96,7 @@ private:
 
     Lines lines_;
     const ChosenColumns& chosen_;
+    Order order_;
     Remarks file_remarks_;
     Layout layout_;  // of the last table, which one without names of its own takes over
     std::vector<Measurement> measurements_;
@@ -102,8 +104,8 @@ private:
 
 }  // namespace
 
-std::vector<Measurement> read_columns(Lines lines, const ChosenColumns& chosen) {
-    return Reader(lines, chosen).measurements();
+std::vector<Measurement> read_columns(Lines lines, const ChosenColumns& chosen, Order order) {
+    return Reader(lines, chosen, order).measurements();
 }
 
 }  // namespace clprog::sas::data

@@ -27,7 +27,7 @@ Measurement read_counted_rows(const Line& count_line, Lines rows, const ChosenCo
     const std::size_t promised = count_in(count_line);
     if (rows.empty()) fail_at(count_line, "the header counts ", promised, " rows, but none follow");
 
-    std::vector<Measurement> tables = read_columns(rows, chosen);
+    std::vector<Measurement> tables = read_columns(rows, chosen, Order::Defined);
     if (tables.size() > 1) fail_at(count_line, "more than one table follows this header");
     Measurement& measurement = tables[0];
     const std::size_t found = measurement.columns.at(Quantity::Intensity).values.size();

@@ -7,8 +7,11 @@
 
 namespace clprog::sas::data {
 
+/// Why unnamed columns are q, I, dI and dq: by a custom that the values must bear out, or by the format's definition.
+enum class Order { Customary, Defined };
+
 /// Columns under any header, which covers NIST's 1D and 2D files.
-std::vector<Measurement> read_columns(Lines lines, const ChosenColumns& chosen);
+std::vector<Measurement> read_columns(Lines lines, const ChosenColumns& chosen, Order order);
 
 std::vector<Measurement> read_isis_curves(Lines lines, const ChosenColumns& chosen);
 std::vector<Measurement> read_pdh(Lines lines, const ChosenColumns& chosen);

@@ -29,8 +29,10 @@ bool is_customary(const Labels& labels) {
     return true;
 }
 
-/// Whether each known label stands where custom puts it, as in "q Column Error".
+/// Whether each known label stands where custom puts it, as in "q Column Error". q must show by its name or unit.
 bool is_in_place(const Table& table, const Labels& labels) {
+    const Label& first = labels[table.first_column];
+    if (first.quantity != Q && !conversion(first.unit, per_angstrom)) return false;
     for (std::size_t place = 0; place < curve_order.size() && table.first_column + place < labels.size(); ++place) {
         const Quantity quantity = labels[table.first_column + place].quantity;
         if (quantity != Unknown && quantity != curve_order[place]) return false;
@@ -180,7 +182,7 @@ bool Layout::is_q_assumed() const {
 }
 
 Layout find_layout(const Table& table, const ChosenColumns& chosen, const Layout& before) {
-    std::optional<Names> names = find_names(table);
+    std::optional<Names> names = chosen.empty() ? find_names(table) : find_any_names(table);
     if (!names && before.columns.size() == table.width) return before;
 
     Layout layout{.columns = Labels(table.width), .is_chosen = !chosen.empty()};

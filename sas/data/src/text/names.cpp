@@ -42,7 +42,8 @@ bool is_setting(const Labels& labels) {
     const auto starts_with_number = [](const Label& label) {
         return parse_number(label.text.substr(0, label.text.find(' '))).has_value();
     };
-    return labels[0].text.ends_with(':') || starts_with_number(labels[1]);
+    const auto has_mark = [](const Label& label) { return label.text.find_first_of(":=") != std::string::npos; };
+    return std::ranges::any_of(labels, has_mark) || starts_with_number(labels[1]);
 }
 
 Labels read_labels(std::string_view heading, std::string_view separator) {
@@ -66,7 +67,7 @@ bool is_convincing(const Labels& labels) { return is_complete(labels) && 2 * cou
 bool names_other_abscissa(const Labels& labels) {
     const Label& first = labels[0];
     if (first.quantity != OtherAbscissa || is_setting(labels)) return false;
-    return first.is_exact || !first.unit.empty() || has(labels, Intensity);
+    return first.is_exact || !first.unit.empty() || contains(first.text, "(") || has(labels, Intensity);
 }
 
 /// Of the ways to split a line, the one that names the columns best.
@@ -111,7 +112,6 @@ std::optional<Names> stacked_names(const Table& table) {
         Labels labels{read_label(heading_of(table.header[index])), read_label(heading_of(table.header[index + 1]))};
         const bool is_abscissa = labels[0].quantity == Q || labels[0].quantity == OtherAbscissa;
         if (!is_abscissa || labels[1].quantity != Intensity || !labels[1].is_exact || is_setting(labels)) continue;
-        if (contains(labels[0].text, ":") || contains(labels[0].text, "=")) continue;
         return Names{std::move(labels), index, table.width == 2};
     }
     return std::nullopt;
@@ -134,6 +134,15 @@ std::optional<Names> find_names(const Table& table) {
     }
     auto stacked = stacked_names(table);
     return stacked ? std::move(stacked) : std::move(partial);
+}
+
+std::optional<Names> find_any_names(const Table& table) {
+    if (auto names = find_names(table); names || table.header.empty()) return names;
+    for (const std::string_view separator : separators) {
+        Labels labels = read_labels(heading_of(table.header.back()), separator);
+        if (labels.size() == table.width) return Names{std::move(labels), table.header.size() - 1, true};
+    }
+    return std::nullopt;
 }
 
 }  // namespace clprog::sas::data

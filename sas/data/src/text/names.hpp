@@ -23,4 +23,7 @@ bool names_columns(const Line& line);
 /// The complete naming that is nearest to the rows, or else the nearest partial one.
 std::optional<Names> find_names(const Table& table);
 
+/// The same, or else the line just above the rows if it has any name at all for each column.
+std::optional<Names> find_any_names(const Table& table);
+
 }  // namespace clprog::sas::data

@@ -78,11 +78,15 @@ bool repeats(const Values& sorted) {
 }
 
 /// Errors follow the intensity too, but are well below it where it is strongest.
-std::string_view doubt_about_errors(const Values& intensity, const Values& column) {
+std::string_view doubt_about_errors(const Values& intensity, const Values& column, bool is_last) {
     Pairs pairs = pairs_of(intensity, column);
     const double likeness = correlation(pairs);
     if (likeness == 0) return {};
     if (share_of(pairs, [](Pair pair) { return pair.y < 0 && pair.y != -1; }) > 1.0 / 3) return "is often negative";
+
+    // Simulated data may have such errors, but then no further column.
+    const bool is_minute = share_of(pairs, [](Pair pair) { return std::abs(pair.y) < 1e-5 * std::abs(pair.x); }) > 0.5;
+    if (is_minute && likeness > 0.9999 && !is_last) return "is the intensity in another unit";
 
     std::ranges::sort(pairs, std::greater{}, &Pair::x);
     pairs.resize(std::max<std::size_t>(3, pairs.size() / 4));
@@ -170,7 +174,7 @@ void drop_implausible_columns(const Layout& layout, Measurement& measurement) {
         const Values& values = measurement.columns.at(label.quantity).values;
         const std::string_view doubt = is_order_broken ? "comes after a column that is not dI"
                                        : is_error
-                                           ? doubt_about_errors(intensity, values)
+                                           ? doubt_about_errors(intensity, values, index + 1 == layout.columns.size())
                                            : doubt_about_widths(measurement.columns.at(Q).values, intensity, values);
         const std::string column =
             message("column ", index + 1, label.text.empty() ? "" : message(" ", quote(label.text)));

@@ -129,7 +129,9 @@ Remarks read_remarks(Lines lines) {
                     .intensity_unit = unit_in_phrases(lines, {"i", "intensity"})};
     for (const Line& line : lines) {
         const std::string folded = fold(line.text);
-        if (!remarks.line_with_nanometres && mentions_nanometres(folded)) remarks.line_with_nanometres = line.number;
+        if (!remarks.line_with_nanometres && mentions_nanometres(folded) && !contains(folded, "slit")) {
+            remarks.line_with_nanometres = line.number;
+        }
         // The last word counts, which is that of the columns' names.
         if (const auto is_desmeared = says_desmeared(folded)) remarks.is_desmeared = is_desmeared;
         for (const Setting& setting : settings_in(line)) {
