@@ -26,18 +26,18 @@ bool is_xml(std::string_view text) {
 }
 
 /// For the formats that say themselves what each value is.
-std::vector<Measurement> without_choice(std::vector<Measurement> measurements, const ChosenColumns& chosen) {
+std::vector<Measurement> without_choice(std::vector<Measurement> measurements, const ReadOptions& options) {
     for (Measurement& measurement : measurements) {
-        if (!chosen.empty())
+        if (!options.columns.empty())
             measurement.notices.emplace_back("--columns does not apply to this format, and is not used");
     }
     return measurements;
 }
 
-std::vector<Measurement> read_measurements(std::string_view bytes, const ChosenColumns& chosen) {
+std::vector<Measurement> read_measurements(std::string_view bytes, const ReadOptions& options) {
     if (is_hdf5(bytes)) {
 #ifdef CLPROG_HAS_HDF5
-        return without_choice(read_nxcansas(bytes), chosen);
+        return without_choice(read_nxcansas(bytes), options);
 #else
         fail("this is an HDF5 file, but clprog was built without HDF5; install libhdf5-dev and build again");
 #endif
@@ -45,19 +45,19 @@ std::vector<Measurement> read_measurements(std::string_view bytes, const ChosenC
     const std::string text = decode(bytes);
     if (is_xml(text)) {
 #ifdef CLPROG_HAS_PUGIXML
-        return without_choice(read_cansas_xml(text), chosen);
+        return without_choice(read_cansas_xml(text), options);
 #else
         fail("this is an XML file, but clprog was built without pugixml; install libpugixml-dev and build again");
 #endif
     }
     const std::vector<Line> lines = split_lines(text);
     for (const auto read : {read_sesans, read_isis_pattern}) {
-        if (auto found = read(lines); !found.empty()) return without_choice(std::move(found), chosen);
+        if (auto found = read(lines); !found.empty()) return without_choice(std::move(found), options);
     }
     for (const auto read : {read_pdh, read_isis_curves}) {
-        if (auto found = read(lines, chosen); !found.empty()) return found;
+        if (auto found = read(lines, options); !found.empty()) return found;
     }
-    return read_columns(lines, chosen, Order::Customary);
+    return read_columns(lines, options, Order::Customary);
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ std::vector<DataSet> parse_data(std::string_view bytes, const ReadOptions& optio
         fail(quote(options.q_unit), " is not a unit of q; use one such as 1/A, 1/nm or 1/m");
     }
     check_file_size(bytes.size());
-    std::vector<Measurement> measurements = read_measurements(bytes, ChosenColumns(options.columns));
+    std::vector<Measurement> measurements = read_measurements(bytes, options);
     if (measurements.size() > max_data_sets) fail("more data sets than the limit of ", max_data_sets);
 
     std::vector<DataSet> sets;

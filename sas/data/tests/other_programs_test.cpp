@@ -83,7 +83,8 @@ TEST_CASE("a third column that follows the intensity is not dI, nor is the fourt
         only_set(rows({decay, [&](double q) { return scale * decay(q); }, [](double) { return 1e-3; }}));
     CHECK(set.error.empty());
     CHECK(set.resolution() == ResolutionKind::None);
-    CHECK_THAT(notices(set), ContainsSubstring("the intensity") && ContainsSubstring("not taken as dI") && ContainsSubstring("--columns"));
+    CHECK_THAT(notices(set), ContainsSubstring("the intensity") && ContainsSubstring("not taken as dI") &&
+                                 ContainsSubstring("--columns"));
 }
 
 TEST_CASE("errors that are a share of the intensity, or as large as its tail, stay errors") {

@@ -48,7 +48,8 @@ std::vector<std::size_t> find_restarts(const Table& table, const Values& q) {
 
 class Reader {
 public:
-    Reader(Lines lines, const ChosenColumns& chosen, Order order) : lines_(lines), chosen_(chosen), order_(order) {
+    Reader(Lines lines, const ReadOptions& options, Order order)
+        : lines_(lines), chosen_(options.columns), is_unit_given_(!options.q_unit.empty()), order_(order) {
         const std::vector<Table> tables = find_tables(lines);
         file_remarks_ = read_remarks(tables[0].header).or_else(read_remarks(tables.back().footer));
         for (const Table& table : tables) read_table(table);
@@ -61,7 +62,8 @@ private:
         layout_ = find_layout(table, chosen_, layout_);
         for (Label& label : layout_.columns) label.is_assumed = label.is_assumed && order_ == Order::Customary;
         Measurement whole = read_rows(table, layout_);
-        if (layout_.is_q_assumed() && layout_.columns[table.first_column].text.empty() && table.width - table.first_column >= 3 &&
+        if (layout_.is_q_assumed() && layout_.columns[table.first_column].text.empty() &&
+            table.width - table.first_column >= 3 &&
             looks_like_pattern(whole.columns.at(Q).values, whole.columns.at(Intensity).values)) {
             layout_ = assumed_pattern_layout(table);
             whole = read_rows(table, layout_);
@@ -85,9 +87,12 @@ private:
         const Remarks remarks =
             measurements_.empty() ? file_remarks_ : read_remarks(table.header).or_else(file_remarks_);
         add_remarked_units(remarks, measurement);
-        if (layout_.is_q_assumed() && measurement.columns.at(Q).unit.empty()) {
-            if (!remarks.other_abscissa.empty()) fail(remarks.other_abscissa, ", and not q; ", columns_advice);
-            check_is_curve(table, measurement);
+        if (layout_.is_q_assumed()) {
+            const bool is_unit_stated = !measurement.columns.at(Q).unit.empty();
+            if (!is_unit_stated && !remarks.other_abscissa.empty()) {
+                fail(remarks.other_abscissa, ", and not q; ", columns_advice);
+            }
+            check_is_curve(table, measurement, is_unit_stated || is_unit_given_);
         }
         drop_implausible_columns(layout_, measurement);
         add_remarked_slit(remarks, measurement);
@@ -95,7 +100,8 @@ private:
     }
 
     Lines lines_;
-    const ChosenColumns& chosen_;
+    ChosenColumns chosen_;
+    bool is_unit_given_;
     Order order_;
     Remarks file_remarks_;
     Layout layout_;  // of the last table, which one without names of its own takes over
@@ -104,8 +110,8 @@ private:
 
 }  // namespace
 
-std::vector<Measurement> read_columns(Lines lines, const ChosenColumns& chosen, Order order) {
-    return Reader(lines, chosen, order).measurements();
+std::vector<Measurement> read_columns(Lines lines, const ReadOptions& options, Order order) {
+    return Reader(lines, options, order).measurements();
 }
 
 }  // namespace clprog::sas::data

@@ -23,11 +23,11 @@ std::size_t count_in(const Line& line) {
     return static_cast<std::size_t>(counts[0]);
 }
 
-Measurement read_counted_rows(const Line& count_line, Lines rows, const ChosenColumns& chosen) {
+Measurement read_counted_rows(const Line& count_line, Lines rows, const ReadOptions& options) {
     const std::size_t promised = count_in(count_line);
     if (rows.empty()) fail_at(count_line, "the header counts ", promised, " rows, but none follow");
 
-    std::vector<Measurement> tables = read_columns(rows, chosen, Order::Defined);
+    std::vector<Measurement> tables = read_columns(rows, options, Order::Defined);
     if (tables.size() > 1) fail_at(count_line, "more than one table follows this header");
     Measurement& measurement = tables[0];
     const std::size_t found = measurement.columns.at(Quantity::Intensity).values.size();

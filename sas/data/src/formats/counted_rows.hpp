@@ -15,6 +15,6 @@ bool is_integers(const Line& line);
 /// The first number of the line.
 std::size_t count_in(const Line& line);
 
-Measurement read_counted_rows(const Line& count_line, Lines rows, const ChosenColumns& chosen);
+Measurement read_counted_rows(const Line& count_line, Lines rows, const ReadOptions& options);
 
 }  // namespace clprog::sas::data

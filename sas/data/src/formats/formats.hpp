@@ -2,7 +2,6 @@
 #pragma once
 
 #include "measurement.hpp"
-#include "text/chosen_columns.hpp"
 #include "text/text.hpp"
 
 namespace clprog::sas::data {
@@ -11,10 +10,10 @@ namespace clprog::sas::data {
 enum class Order { Customary, Defined };
 
 /// Columns under any header, which covers NIST's 1D and 2D files.
-std::vector<Measurement> read_columns(Lines lines, const ChosenColumns& chosen, Order order);
+std::vector<Measurement> read_columns(Lines lines, const ReadOptions& options, Order order);
 
-std::vector<Measurement> read_isis_curves(Lines lines, const ChosenColumns& chosen);
-std::vector<Measurement> read_pdh(Lines lines, const ChosenColumns& chosen);
+std::vector<Measurement> read_isis_curves(Lines lines, const ReadOptions& options);
+std::vector<Measurement> read_pdh(Lines lines, const ReadOptions& options);
 
 std::vector<Measurement> read_isis_pattern(Lines lines);
 std::vector<Measurement> read_sesans(Lines lines);

@@ -2,6 +2,7 @@
 #include "formats/counted_rows.hpp"
 #include "limits.hpp"
 #include "text/fields.hpp"
+#include "text/labels.hpp"
 
 #include <cmath>
 
@@ -28,7 +29,7 @@ bool ends_curve_header(Lines lines, std::size_t index) {
 }
 
 /// Saving again to the same file appends a curve, with a header of its own.
-std::vector<Measurement> read_curves(Lines lines, std::size_t format, const ChosenColumns& chosen) {
+std::vector<Measurement> read_curves(Lines lines, std::size_t format, const ReadOptions& options) {
     constexpr std::size_t title_lines = 2;
     std::vector<Measurement> curves;
     std::size_t header = 0;
@@ -42,7 +43,7 @@ std::vector<Measurement> read_curves(Lines lines, std::size_t format, const Chos
             const std::size_t rows = std::min(count_in(lines[format - 2]), between);
             end = format + 1 + std::max(rows, between - std::min(between, title_lines));
         }
-        curves.push_back(read_counted_rows(lines[format - 2], lines.first(end).subspan(format + 1), chosen));
+        curves.push_back(read_counted_rows(lines[format - 2], lines.first(end).subspan(format + 1), options));
         if (format > header + 2) curves.back().title = lines[format - 3].text;
         header = end;
         format = next;
@@ -138,9 +139,9 @@ Measurement read_pattern(Lines lines, std::size_t format) {
 
 }  // namespace
 
-std::vector<Measurement> read_isis_curves(Lines lines, const ChosenColumns& chosen) {
+std::vector<Measurement> read_isis_curves(Lines lines, const ReadOptions& options) {
     for (std::size_t index = 0; index < std::min(lines.size(), longest_fixed_header); ++index) {
-        if (ends_curve_header(lines, index)) return read_curves(lines, index, chosen);
+        if (ends_curve_header(lines, index)) return read_curves(lines, index, options);
     }
     return {};
 }

@@ -17,7 +17,7 @@ std::string trailer_unit(std::string_view trailer, std::string_view axis) {
 
 }  // namespace
 
-std::vector<Measurement> read_pdh(Lines lines, const ChosenColumns& chosen) {
+std::vector<Measurement> read_pdh(Lines lines, const ReadOptions& options) {
     for (std::size_t index = 0; index + 2 < std::min(lines.size(), longest_fixed_header); ++index) {
         if (!is_integers(lines[index]) || numbers_in(lines[index]).size() != 8 ||
             numbers_in(lines[index + 1]).size() != 5 || numbers_in(lines[index + 2]).size() != 5) {
@@ -26,7 +26,7 @@ std::vector<Measurement> read_pdh(Lines lines, const ChosenColumns& chosen) {
         const Lines body = lines.subspan(index + 3);
         const auto is_markup = [](const Line& line) { return trim(line.text).starts_with('<'); };
         const auto rows_end = std::find_if(body.begin(), body.end(), is_markup);
-        Measurement measurement = read_counted_rows(lines[index], {body.begin(), rows_end}, chosen);
+        Measurement measurement = read_counted_rows(lines[index], {body.begin(), rows_end}, options);
         if (!measurement.has(Quantity::Q)) fail_at(lines[index], "a PDH file holds a curve, not a pattern");
         if (index > 0) measurement.title = lines[0].text;
 

@@ -113,12 +113,17 @@ std::string_view doubt_about_widths(const Values& q, const Values& intensity, co
     return longest < 4 * shortest ? "has negative values that are no slit length" : "";
 }
 
-std::string_view doubt_about_abscissa(const Table& table, const Measurement& measurement) {
+std::string_view doubt_about_abscissa(const Table& table, const Measurement& measurement, bool has_q_unit) {
     const Values& written = measurement.columns.at(Q).values;
     const Values q = finite(written);
     if (std::ranges::all_of(q, [](double value) { return value == 0; })) return {};
-    if (std::ranges::all_of(q, is_whole)) return "the first column counts the rows, pixels or the like";
-    if (q.size() < 3 && table.header.size() + table.footer.size() > 2 * q.size()) {
+    const auto skips = [](double before, double after) { return after != before + 1; };
+    const bool is_index =
+        q.size() > 2 && table.width > table.first_column + 2 && std::ranges::adjacent_find(q, skips) == q.end();
+    if (std::ranges::all_of(q, is_whole) && (is_index || !has_q_unit)) {
+        return "the first column counts the rows, pixels or the like";
+    }
+    if (!has_q_unit && q.size() < 3 && table.header.size() + table.footer.size() > 2 * q.size()) {
         return "the text has too few rows of numbers for a curve";
     }
     if (share_of(q, is_negative) > 0.6 && std::ranges::min(q) < -1 && std::ranges::max(q) < 1) {
@@ -151,14 +156,14 @@ bool looks_like_pattern(const Values& first, const Values& second) {
     return (repeats(x) && repeats(y)) || (has_both_signs(x) && has_both_signs(y) && disorder(finite(first)) > 0);
 }
 
-void check_is_curve(const Table& table, const Measurement& measurement) {
+void check_is_curve(const Table& table, const Measurement& measurement, bool has_q_unit) {
     const Line& first = table.rows[0];
     const auto has_point = [](const Line& row) { return contains(row.text, ".") || contains(row.text, "\""); };
     if (table.separator == ',' && table.width >= 4 && std::ranges::none_of(table.rows, has_point)) {
         fail_at(first, "the commas in ", quote(first.text),
                 " may part columns or decimals; use decimal points, or semicolons between the columns");
     }
-    if (const std::string_view doubt = doubt_about_abscissa(table, measurement); !doubt.empty()) {
+    if (const std::string_view doubt = doubt_about_abscissa(table, measurement, has_q_unit); !doubt.empty()) {
         fail_at(first, doubt, ", so it is not read as I(q); ", columns_advice);
     }
 }
