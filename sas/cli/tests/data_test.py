@@ -34,6 +34,7 @@ class WeightTables(CommandTest):
             "30.5,3\r\n60,1".encode("utf-8-sig"),
             "Radius (Å)\tWeight\n30.5\t3\n60\t1\n".encode("utf-16"),
             b'"radius";"weight"\n30,5;3\n60;1\n;\n',
+            b"Weight,Radius (A)\n3,30.5\n1,60\n",
             b"30.5 , 3# small\n  # 45 2\n60 1,\n",
         ]:
             with self.subTest(table):
@@ -45,6 +46,8 @@ class WeightTables(CommandTest):
             (b"30 3\n45\n60 1\n", "line 2"),
             (b"3O 3\n45 2\n60 1\n", "line 1"),
             (b"30;3\n45;\n60;1\n", "line 2: the value or its weight is missing"),
+            (b"radius,weight\nn/a,3\n45,2\n60,1\n", "line 2"),
+            (b"30 3\n45 2\nsixty one\n", "line 3"),
             (b"", "holds no data"),
         ]:
             with self.subTest(table):

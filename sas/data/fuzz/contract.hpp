@@ -7,11 +7,11 @@
 #include <cmath>
 
 /// Empty if the bytes are refused with a DataError, or give data sets that an evaluator can take.
-inline std::string broken_promise(std::string_view bytes) {
+inline std::string broken_promise(std::string_view bytes, const clprog::sas::ReadOptions& options = {}) {
     using namespace clprog::sas;
     std::vector<DataSet> sets;
     try {
-        sets = parse_data(bytes);
+        sets = parse_data(bytes, options);
     } catch (const DataError& error) {
         return *error.what() == '\0' ? "an empty message" : "";
     }
@@ -25,6 +25,7 @@ inline std::string broken_promise(std::string_view bytes) {
         if (set.size() == 0 || !all_at_least(set.intensity, -HUGE_VAL)) return "intensity";
         if (!all_at_least(set.abscissa(), tiniest)) return "abscissa";
         if (!is_spread(set.error)) return "error";
+        if (!set.flags.empty() && set.flags.size() != set.size()) return "flags";
         if (const auto* curve = std::get_if<Curve>(&set.points)) {
             if (!is_spread(curve->dq) || !is_spread(curve->slit_length) || !is_spread(curve->slit_width))
                 return "width";

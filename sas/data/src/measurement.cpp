@@ -68,7 +68,8 @@ double q_factor(Measurement& measurement, const ReadOptions& options) {
                                               assumed, " is assumed; --q-unit sets another"));
     } else if (suggests_nanometres(measurement)) {
         measurement.notices.emplace_back(
-            "the unit of q is not stated, and q is large for 1/Å, which is assumed; --q-unit 1/nm reads it as 1/nm");
+            "the unit of q is not stated, so 1/Å is assumed, but q is large for that; --q-unit 1/nm sets another, as "
+            "does 1/m");
     }
     return *conversion(assumed, per_angstrom);
 }

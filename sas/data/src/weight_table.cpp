@@ -26,13 +26,39 @@ std::string with_even_rows(std::string_view text) {
     return even + '\n';
 }
 
+/// Nothing counts the rows that are left out, so a damaged first or last one must not pass for text.
+void check_surroundings(const Table& table) {
+    const auto is_number = [](std::string_view field) { return parse_number(field).has_value(); };
+    for (const Line& line : table.header) {
+        const auto has_number = [&](char separator) {
+            return std::ranges::any_of(split_fields(line.text, separator), is_number);
+        };
+        if (has_number(table.separator) || has_number(',')) {
+            fail_at(line, quote(line.text), " is not a value and a weight; correct it, or start it with #");
+        }
+    }
+    if (!table.footer.empty()) fail_at(table.footer[0], quote(table.footer[0].text), " is not a value and a weight");
+}
+
+bool has_weights_first(const Table& table) {
+    if (table.header.empty()) return false;
+    const std::string heading = fold(table.header.back().text);
+    const auto words = words_of(heading);
+    const auto is_weight = [](std::string_view word) {
+        return is_one_of(word, {"weight", "weights", "probability", "frequency", "fraction", "count", "counts"});
+    };
+    return words.size() > 1 && is_weight(words[0]) &&
+           is_one_of(words[1], {"value", "values", "size", "radius", "length", "thickness", "diameter", "angle"}) &&
+           std::ranges::count_if(words, is_weight) == 1;
+}
+
 WeightTable parse_weight_table(std::string_view bytes) {
     const std::string text = with_even_rows(decode(bytes));
     const std::vector<Line> lines = split_lines(text);
     const std::vector<Table> tables = find_tables(lines);
     const Table& table = tables[0];
     if (tables.size() > 1) fail_at(tables[1].rows[0], "a second table starts here; keep one table in a file");
-    if (!table.notices.empty()) fail(table.notices[0], "; correct it, or start it with #");
+    check_surroundings(table);
     const std::size_t first = table.first_column;
     if (table.width != first + 2) fail_at(table.rows[0], "expected two numbers, a value and its weight");
 
@@ -42,6 +68,7 @@ WeightTable parse_weight_table(std::string_view bytes) {
             fail_at(table.rows[row], "the value or its weight is missing or not finite");
         }
     }
+    if (has_weights_first(table)) std::swap(columns[first], columns[first + 1]);
     return {std::move(columns[first]), std::move(columns[first + 1])};
 }
 

@@ -39,8 +39,9 @@ TEST_CASE("a unit of q may be stated above or below the rows") {
 }
 
 TEST_CASE("the units of other things are not taken for that of q") {
-    const std::string remark = GENERATE("# Units=cm-1", "wavelength unit: nm", "Units: nm", "Wavelength: 1.54 A",
-                                        "sample x unit = mm", "angle unit: deg", "Exposure time, 5 s, cooled");
+    const std::string remark =
+        GENERATE("# Units=cm-1", "wavelength unit: nm", "Units: nm", "Wavelength: 1.54 A", "sample x unit = mm",
+                 "angle unit: deg", "Time resolved run", "Exposure time, 5 s, cooled");
     CAPTURE(remark);
     const DataSet set = only_set(remark + "\n" + rows());
     CHECK(curve(set).q[0] == 0.01);
@@ -62,6 +63,8 @@ TEST_CASE("a slit length in a remark smears the curve, unless that is desmeared"
         {"# T=20;slit_length=0.03 A^-1;desmeared=no", 0.03},
         {"# SlitLength=0.03\n# from SMR_Int\nDSM_Qvec DSM_Int DSM_Error", 0},
         {"# Desmeared by Lake's method\n# slit length 0.03", 0},
+        {"# SlitLength=0.03\n# Wname=DSM_Int\n# Source=SMR_Int\nq I dI", 0},
+        {"# slit_1_length 0.3\n# guard slit length: 0.3", 0},
         {"# SlitLength=0", 0},
     }));
     CAPTURE(header);
@@ -134,6 +137,11 @@ TEST_CASE("an abscissa that is not q is refused") {
     CHECK_THAT(refusal(header + "\n" + rows({decay})), ContainsSubstring("and not q"));
 }
 
+TEST_CASE("a mention of the scattering angle gets a notice, unless it defines q") {
+    CHECK_THAT(notices(only_set("! 2-theta scan\n" + rows())), ContainsSubstring("line 1 mentions the angle"));
+    CHECK(notices(only_set("s = 4 pi sin(theta)/lambda, at the angle 2theta\n" + rows())).empty());
+}
+
 TEST_CASE("numbers that are no curve are refused") {
     const auto [text, cause] = GENERATE(table<std::string, std::string>({
         {"DATA:\n3.7 1.9\n5.1 2.2\n1.2 1.1\n8.2 2.8\n3.8 1.9\n6.8 2.6\n4.4 2.1\n", "in no order"},
@@ -148,7 +156,7 @@ TEST_CASE("numbers that are no curve are refused") {
 }
 
 TEST_CASE("another curve starts where q starts over after text, a comment or a blank line") {
-    const std::string gap = GENERATE("second run\n", "@name b\nTemp 40\n", "# Title: b\n", "\n");
+    const std::string gap = GENERATE("second run\n", "@name b\nTemp 40\n", "# Title: b\n", "\n", "2\n");
     CAPTURE(gap);
     const auto sets = parse_data("q(1/nm) dI I\n" + rows({errors, decay}) + gap + rows({errors, decay}));
     REQUIRE(sets.size() == 2);

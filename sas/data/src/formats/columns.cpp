@@ -89,9 +89,7 @@ private:
         add_remarked_units(remarks, measurement);
         if (layout_.is_q_assumed()) {
             const bool is_unit_stated = !measurement.columns.at(Q).unit.empty();
-            if (!is_unit_stated && !remarks.other_abscissa.empty()) {
-                fail(remarks.other_abscissa, ", and not q; ", columns_advice);
-            }
+            if (!is_unit_stated) check_remarked_abscissa(remarks, measurement);
             check_is_curve(table, measurement, is_unit_stated || is_unit_given_);
         }
         drop_implausible_columns(layout_, measurement);

@@ -152,8 +152,8 @@ std::string take_unit(std::string& name) {
         const std::string tail = name.substr(at);
         // A plain length is a unit in "q_nm" and in "I/cm", but not in "sample A".
         const bool takes_length =
-            name[at - 1] == '/' ||
-            is_one_of(name.substr(0, at - 1), {"q", "dq", "qx", "qy", "qvec", "qvector", "r", "d"});
+            name[at - 1] == '/' || is_one_of(name.substr(0, at - 1), {"q", "dq", "qx", "qy", "qvec", "qvector", "qres",
+                                                                      "qresolution", "r", "d", "dspacing"});
         if (conversion(tail, angstrom) && !takes_length) continue;
         if (parse_unit(tail) || radians_in(tail) || is_one_of(tail, {"a.u.", "au"})) {
             unit = name[at - 1] == '/' && conversion(tail, angstrom) ? message("1/", tail) : tail;

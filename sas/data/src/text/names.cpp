@@ -67,7 +67,11 @@ bool is_convincing(const Labels& labels) { return is_complete(labels) && 2 * cou
 bool names_other_abscissa(const Labels& labels) {
     const Label& first = labels[0];
     if (first.quantity != OtherAbscissa || is_setting(labels)) return false;
-    return first.is_exact || !first.unit.empty() || contains(first.text, "(") || has(labels, Intensity);
+    const auto is_plain_word = [](const Label& label) {
+        return label.quantity == Unknown && label.text.size() > 2 && std::ranges::all_of(label.text, is_letter);
+    };
+    const bool is_title = labels.size() > 2 && std::all_of(labels.begin() + 1, labels.end(), is_plain_word);
+    return (first.is_exact && !is_title) || !first.unit.empty() || contains(first.text, "(") || has(labels, Intensity);
 }
 
 /// Of the ways to split a line, the one that names the columns best.

@@ -1,7 +1,7 @@
 #include "text/remarks.hpp"
 
 #include "text/fields.hpp"
-#include "text/labels.hpp"
+#include "text/layout.hpp"
 #include "text/settings.hpp"
 #include "units.hpp"
 
@@ -11,6 +11,7 @@ namespace {
 using enum Quantity;
 
 constexpr std::size_t npos = std::string_view::npos;
+constexpr double longest_likely_slit = 0.5;  // in 1/Å
 
 /// The unit of that kind which the text starts with, if any.
 std::string leading_unit(std::string_view text, Unit kind = per_angstrom) {
@@ -81,21 +82,26 @@ bool names_other_abscissa(const Setting& setting) {
 }
 
 std::optional<SlitSize> slit_size_in(const Setting& setting, Quantity size) {
-    if (!contains(setting.key, "slit") && !setting.key.starts_with("dq")) return std::nullopt;
+    if (!setting.key.starts_with("slit") && !setting.key.starts_with("dq")) return std::nullopt;
     const std::string number = setting.value.substr(0, setting.value.find_first_of(" \t(["));
     const double value = parse_number(number).value_or(0);
-    const std::size_t start = contains(setting.key, "slit") ? setting.key.find("slit") : 0;
-    if (!(value > 0) || read_label(setting.key.substr(start)).quantity != size) return std::nullopt;
+    if (!(value > 0) || read_label(setting.key).quantity != size) return std::nullopt;
 
     const std::string rest = setting.value.substr(number.size()) + setting.unit;
     const std::string unit = leading_unit(rest);
-    const bool is_in_q = !unit.empty() || (leading_unit(rest, angstrom).empty() && value < 1);
+    const bool is_in_q = !unit.empty() || (leading_unit(rest, angstrom).empty() && value < longest_likely_slit);
     return SlitSize{value, unit, is_in_q, setting.line.number};
 }
 
 bool mentions_nanometres(std::string folded) {
     std::erase_if(folded, [](char c) { return c == ' ' || c == '^' || c == '{' || c == '('; });
     return contains(folded, "1/nm") || contains(folded, "nm-1");
+}
+
+/// A definition of q mentions it too, within a sine.
+bool mentions_two_theta(std::string folded) {
+    std::erase_if(folded, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+    return (contains(folded, "2theta") || contains(folded, "twotheta")) && !contains(folded, "sin");
 }
 
 /// Desmeared data keep the slit length in their header. Indra marks them DSM, and smeared ones SMR.
@@ -118,6 +124,7 @@ Remarks Remarks::or_else(const Remarks& others) const {
     return {.q_unit = q_unit.empty() ? others.q_unit : q_unit,
             .intensity_unit = intensity_unit.empty() ? others.intensity_unit : intensity_unit,
             .line_with_nanometres = line_with_nanometres ? line_with_nanometres : others.line_with_nanometres,
+            .line_with_two_theta = line_with_two_theta ? line_with_two_theta : others.line_with_two_theta,
             .other_abscissa = other_abscissa.empty() ? others.other_abscissa : other_abscissa,
             .slit_length = slit_length ? slit_length : others.slit_length,
             .slit_width = slit_width ? slit_width : others.slit_width,
@@ -132,8 +139,11 @@ Remarks read_remarks(Lines lines) {
         if (!remarks.line_with_nanometres && mentions_nanometres(folded) && !contains(folded, "slit")) {
             remarks.line_with_nanometres = line.number;
         }
-        // The last word counts, which is that of the columns' names.
-        if (const auto is_desmeared = says_desmeared(folded)) remarks.is_desmeared = is_desmeared;
+        if (!remarks.line_with_two_theta && mentions_two_theta(folded)) remarks.line_with_two_theta = line.number;
+        // The history of desmeared data speaks of smeared ones too, so only the columns' names overrule it.
+        if (const auto is_desmeared = says_desmeared(folded)) {
+            if (remarks.is_desmeared != true || &line == &lines.back()) remarks.is_desmeared = is_desmeared;
+        }
         for (const Setting& setting : settings_in(line)) {
             if (remarks.q_unit.empty()) remarks.q_unit = q_unit_in(setting);
             if (!remarks.slit_length) remarks.slit_length = slit_size_in(setting, SlitLength);
@@ -167,6 +177,15 @@ void add_remarked_units(const Remarks& remarks, Measurement& measurement) {
     if (q_unit.empty() && remarks.line_with_nanometres) {
         measurement.notices.push_back(message("line ", *remarks.line_with_nanometres,
                                               " mentions 1/nm, but not as the unit of q; --q-unit 1/nm reads q so"));
+    }
+}
+
+void check_remarked_abscissa(const Remarks& remarks, Measurement& measurement) {
+    if (!remarks.other_abscissa.empty()) fail(remarks.other_abscissa, ", and not q; ", columns_advice);
+    if (remarks.line_with_two_theta) {
+        measurement.notices.push_back(message("line ", *remarks.line_with_two_theta,
+                                              " mentions the angle 2θ, but the first column is taken as q; ",
+                                              columns_advice));
     }
 }
 

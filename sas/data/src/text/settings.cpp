@@ -28,7 +28,8 @@ std::optional<Setting> read_setting(const Line& line, std::string_view text) {
                     .unit = std::string(trim(key.substr(bracket), " ()[]\"")),
                     .value = fold(trim(text.substr(end), " \t:=,\"'"))};
     for (const std::string_view word : words_of(std::string_view(key).substr(0, bracket))) {
-        if (!parse_number(word) && !is_one_of(word, {"remark", "of", "the"})) setting.key += word;
+        const bool is_opening = setting.key.empty() && (word == "remark" || parse_number(word));
+        if (!is_opening && !is_one_of(word, {"of", "the"})) setting.key += word;
     }
     return setting;
 }

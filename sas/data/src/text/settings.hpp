@@ -8,7 +8,7 @@ namespace clprog::sas::data {
 /// Such as `SlitLength=0.03`, `"unit": "1/nm"` or `AXIS_X "TwoTheta"`.
 struct Setting {
     Line line;
-    std::string key;    ///< folded; its words joined, without numbers and without the unit
+    std::string key;    ///< folded; its words joined, without the unit
     std::string unit;   ///< from brackets in the key
     std::string value;  ///< folded
 };

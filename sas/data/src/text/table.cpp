@@ -95,7 +95,7 @@ void check_last_number(const Table& table) {
 }
 
 /// Looks at the lines of numbers just above the rows, and at the line just below.
-void check_edges(Lines lines, const Run& run, const Dialect& dialect, Table& table) {
+void check_edges(Lines lines, const Run& run, bool is_last, const Dialect& dialect, Table& table) {
     Lines header = table.header;
     if (!header.empty() && is_row_count(header.back())) header = header.first(header.size() - 1);
     std::size_t first = header.size();
@@ -108,7 +108,8 @@ void check_edges(Lines lines, const Run& run, const Dialect& dialect, Table& tab
     const bool are_rows = bare > longest_stray_run || (first > 0 && names_columns(header[first - 1]));
     for (const Line& line : header.subspan(first)) check_neighbour(line, are_rows, dialect, table);
 
-    if (run.end < lines.size()) {
+    // A lone whole number may count or number the next table.
+    if (run.end < lines.size() && (is_last || !is_row_count(lines[run.end]))) {
         const Shape shape = shape_of(lines[run.end], dialect.separator);
         check_neighbour(lines[run.end], ((shape.number_mask >> table.first_column) & 1U) != 0, dialect, table);
     }
@@ -216,7 +217,7 @@ std::vector<Table> find_tables(Lines lines) {
                           .separator = dialect.separator,
                           .first_column = dialect.first_column(),
                           .width = run.width});
-        check_edges(lines, run, dialect, tables.back());
+        check_edges(lines, run, &run == last, dialect, tables.back());
         note_other_table(tables.back().header, dialect, tables.back());
         header_begin = run.end;
     }
