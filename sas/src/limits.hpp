@@ -5,9 +5,11 @@
 /// Work beyond these is refused. docs/evaluation.md lists them.
 namespace clprog::sas::detail::limits {
 
-constexpr std::size_t points = std::size_t{1} << 26;  // of a curve or a pattern, and of the grid behind its resolution
+constexpr std::size_t points = std::size_t{1} << 26;  // of a curve or a pattern
+constexpr std::size_t resolution_points = std::size_t{1} << 23;
 constexpr std::size_t resolution_weights = std::size_t{1} << 27;
-constexpr std::size_t dispersity_points = 1'000'000;  // of one parameter
+constexpr std::size_t dispersity_points = 1'000'000;  // of one list
+constexpr double continuous_points = 4e6;             // of one rule for a continuous distribution
 constexpr double dispersity_grid = 2e9;               // product over the parameters of one model
 constexpr double extent = 1e30;  // single precision must hold it, or the order would be lost at q = 0
 constexpr double polar_order = 65536;

@@ -64,7 +64,7 @@ TEST_CASE("bad points and options are refused") {
 TEST_CASE("too much work is refused with its figure") {
     CHECK_THROWS_WITH(curve("cylinder", {{"length", 1e9}}, {0.5}), ContainsSubstring("1.25e+08 polar angles"));
     CHECK_THROWS_WITH(curve("sphere", {{"radius", 1e8}, {"radius_pd", 0.3}}, {0.5}),
-                      ContainsSubstring("limit is 1000000"));
+                      ContainsSubstring("limit is 4000000"));
 }
 
 TEST_CASE("one bad set does not spoil the others") {

@@ -1,7 +1,7 @@
 #include <array>
 
 #include "model/formula.hpp"
-#include "quadrature/gauss.hpp"
+#include "quadrature/orthogonal.hpp"
 #include "support.hpp"
 
 using namespace clprog::sas::detail;
@@ -86,8 +86,8 @@ TEST_CASE("a Gauss rule stands in for a longer list up to its stated frequency")
     for (int i = -17; i <= 17; ++i)
         total += points.emplace_back(Node{i / 5.0, std::exp(-i * i / 50.0 + i / 9.0)}).weight;
     for (Node& point : points) point.weight /= total;
-    const OrthogonalPolynomials polynomials(points, 28);
-    REQUIRE(polynomials.order() == 28);
+    OrthogonalPolynomials polynomials(points);
+    REQUIRE(polynomials.extend_to(28));
     for (const std::size_t order : {1U, 2U, 5U, 12U, 28U}) {
         CAPTURE(order);
         const auto wave = [w = polynomials.resolved_frequency(order, 1e-9)](double x) { return std::cos(w * x + 1); };
@@ -98,5 +98,5 @@ TEST_CASE("a Gauss rule stands in for a longer list up to its stated frequency")
 TEST_CASE("repeated points support no more nodes than there are places") {
     Rule points;
     for (int i = 0; i < 30; ++i) points.push_back({static_cast<double>(i % 3), 1.0 / 30});
-    CHECK(OrthogonalPolynomials(points, 20).order() < 3);
+    CHECK_FALSE(OrthogonalPolynomials(points).extend_to(3));
 }

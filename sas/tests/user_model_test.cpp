@@ -80,5 +80,9 @@ TEST_CASE("a set-up step and a validity rule are obeyed") {
     check_close(curve(files.path(), {{"size_pd", WeightTable{{1, 2, 3}, {1, 3, 9}}}}, {10}), {2 * 10 * 1.75}, 1e-12);
     CHECK_THROWS_WITH(curve(files.path(), {{"size", 3.0}}, {1}), ContainsSubstring("needs size <= top"));
     CHECK_THROWS_WITH(curve(files.path(), {{"slope", -1.0}}, {1}), ContainsSubstring("mine: the slope is negative"));
-    CHECK_FALSE(evaluator(files.path(), Curve{{1}})({{"size_pd", 0.5}}).warnings.empty());
+    // The rule cuts a continuous Gaussian three widths above its centre.
+    const Result cut = evaluator(files.path(), Curve{{1}})({{"size_pd", 0.5}, {"background", 0.0}});
+    const double shift = std::exp(-4.5) / std::sqrt(host::pi / 2) / std::erfc(-3 / std::sqrt(2.0));
+    check_close(cut.intensity, {2 * (1 - 0.5 * shift)});
+    CHECK(cut.warnings.empty());
 }

@@ -29,8 +29,9 @@ TEST_CASE_METHOD(NvrtcFixture, "Every built-in model compiles") {
     for (const std::string& name : sas::model_names()) {
         DYNAMIC_SECTION(name) {
             const KernelConfig config = gpu_config(Precision::Single, false);
-            const auto program = compile(model_source(*sas::detail::load_model(name), config), build_options(config));
-            CHECK(program.kernels.size() == 1);
+            const auto model = sas::detail::load_model(name);
+            const auto program = compile(model_source(*model, config), build_options(config));
+            CHECK(program.kernels.size() == (model->has_set_up() ? 2 : 1));
         }
     }
 }

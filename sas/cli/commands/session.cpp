@@ -28,6 +28,7 @@ sas::Evaluator Session::bind(const sas::Model& model, sas::Points points) {
         progress_.show(fmt::format("evaluating: {:.0f}%", 100 * done));
         return true;
     };
+    options.notify = report_once;
     sas::Evaluator evaluator(model, std::move(points), std::move(options));
     for (const auto& notice : evaluator.notices()) report_once(notice);
     return evaluator;

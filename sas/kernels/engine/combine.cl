@@ -1,71 +1,104 @@
 // Turns the models' sums into the intensity of the whole expression.
 
-SAS_INLINE real sas_total_at(SasInput sums, SasLayout stage, uint index) {
+// One stage's sums for one set.
+typedef struct {
+    SasInput sums;
+    global const SasWork* work;
+    uint point_count, portion_length;
+} SasStageSums;
+
+SAS_INLINE SasStageSums sas_stage_sums(SasIndices round, uint stage, uint set, SasPlan plan, SasInput sums) {
+    const uint count = sas_set(round, set)->point_count;
+    const SasStageSums found = {sums, sas_work(round, stage, set), count,
+                                (plan.orders->keeps_amplitude ? 2 : 1) * count};
+    return found;
+}
+
+// The sums of F follow those of F².
+SAS_INLINE real sas_total_at(SasStageSums of, uint index) {
     real total = 0;
-    for (uint portion = 0; portion < stage[SAS_STAGE_PORTIONS]; ++portion) {
-        total += sas_load(sums + (size_t)portion * stage[SAS_STAGE_SUMS_LENGTH] + SAS_PADDING + index);
+    for (uint portion = 0; portion < of.work->portions; ++portion) {
+        total += sas_load(of.sums + of.work->sums + (size_t)portion * of.portion_length + index);
     }
     return total;
 }
 
 // A model, or P@S.
-SAS_INLINE real sas_part(SasLayout layout, SasLayout stage, SasInput row, SasInput all_sums, uint set, uint index) {
-    SasInput record = row + stage[SAS_STAGE_RECORD];
-    SasInput sums = all_sums + sas_sums_start(stage, set);
-    const scalar weight = sas_total(sums, stage, SAS_MEAN_WEIGHT);
-    const scalar volume = sas_total(sums, stage, SAS_MEAN_SHELL_VOLUME);
-    real intensity = sas_total_at(sums, stage, index);
-    if (stage[SAS_STAGE_HAS_STRUCTURE]) {
-        SasLayout next = stage + SAS_STAGE_LENGTH;
-        const real structure = sas_total_at(all_sums + sas_sums_start(next, set), next, index);
-        if (record[SAS_RECORD_BETA] != 0) {
-            const real amplitude = sas_total_at(sums, stage, layout[SAS_POINTS] + index);
+SAS_INLINE real sas_scatterer(SasIndices round, uint stage, SasPlace place, SasInput numbers, SasIndices indices,
+                              SasInput sums) {
+    const SasPlan plan = sas_plan(round, stage, place.set, numbers, indices);
+    const SasStageSums particles = sas_stage_sums(round, stage, place.set, plan, sums);
+    const scalar weight = sas_total(sums, particles.work, SAS_MEAN_WEIGHT);
+    const scalar volume = sas_total(sums, particles.work, SAS_MEAN_SHELL_VOLUME);
+    real intensity = sas_total_at(particles, place.index);
+    if (sas_stage(round, stage)->structure) {
+        const uint other = sas_stage(round, stage)->structure - 1;
+        const SasStageSums of_structure =
+            sas_stage_sums(round, other, place.set, sas_plan(round, other, place.set, numbers, indices), sums);
+        const real structure =
+            sas_total_at(of_structure, place.index) * (1 / sas_total(sums, of_structure.work, SAS_MEAN_WEIGHT));
+        if (plan.orders->beta) {
+            const real amplitude = sas_total_at(particles, particles.point_count + place.index);
             intensity += amplitude * amplitude / weight * (structure - 1);
         } else {
             intensity *= structure;
         }
     }
     // Particles of no volume scatter nothing, and must not make that 0 / 0.
-    return intensity * (record[SAS_RECORD_SCALE] / (volume != 0 ? volume : weight));
+    return intensity * (plan.record[SAS_RECORD_SCALE] / (volume != 0 ? volume : weight));
 }
 
-SAS_INLINE uint sas_status(SasLayout layout, SasInput all_sums, uint set) {
-    for (uint index = 0; index < layout[SAS_STAGES]; ++index) {
-        SasLayout stage = layout + SAS_HEADER_LENGTH + index * SAS_STAGE_LENGTH;
-        SasInput sums = all_sums + sas_sums_start(stage, set);
-        const bool empty = sas_total(sums, stage, SAS_MEAN_WEIGHT) == 0;
-        const uint failure = empty ? SAS_NO_VALID_POINT : (uint)sums[SAS_MEAN_FAILURE];
-        if (failure != 0) return index * SAS_FAILURES_PER_STAGE + failure;
+SAS_INLINE void sas_write_report(SasIndices round, uint set, SasInput sums, SasOutput report) {
+    uint first_failure = 0;
+    scalar radius_error = 0;
+    for (uint stage = 0; stage < sas_round(round)->stages; ++stage) {
+        global const SasWork* work = sas_work(round, stage, set);
+        const bool empty = sas_total(sums, work, SAS_MEAN_WEIGHT) == 0;
+        const uint failure = empty ? (uint)SAS_NO_VALID_POINT : (uint)sums[work->means + SAS_MEAN_FAILURE];
+        if (first_failure == 0 && failure != 0) first_failure = stage * SAS_FAILURES_PER_STAGE + failure;
+        const scalar radius = sas_total(sums, work, SAS_MEAN_RADIUS);
+        if (radius != 0) radius_error += fabs(sas_total(sums, work, SAS_MEAN_RADIUS_ERROR) / radius);
     }
-    return 0;
+    report[SAS_REPORT_FAILURE] = (SAS_STORAGE)first_failure;
+    report[SAS_REPORT_RADIUS_ERROR] = radius_error;
+    report[SAS_REPORT_DOUBT] = 0;
+    report[SAS_REPORT_CHI2] = 0;
 }
 
-// Each set's curve is followed by its status.
-kernel void sas_combine(global const uint* layout, global const SAS_STORAGE* plan, global const SAS_STORAGE* sums,
-                        global SAS_STORAGE* curves) {
-    const uint count = layout[SAS_POINTS];
-    const uint blocks = count / SAS_LANES;
-    // A lone work-item takes a run of blocks, and those of a group take neighbouring ones.
-    const uint total = layout[SAS_SETS] * blocks;
-    const uint run = SAS_GROUP_SIZE > 1 ? 1 : (total + get_global_size(0) - 1) / get_global_size(0);
-    const uint first = get_global_id(0) * run;
-    for (uint job = first; job < min(first + run, total); ++job) {
-        const uint set = job / blocks;
-        const uint index = job % blocks * SAS_LANES;
-        SasInput row = plan + set * layout[SAS_SET_LENGTH];
-        real sum = row[0];
-        real product = 1;
-        for (uint number = 0; number < layout[SAS_STAGES]; ++number) {
-            SasLayout stage = layout + SAS_HEADER_LENGTH + number * SAS_STAGE_LENGTH;
-            if (stage[SAS_STAGE_IS_STRUCTURE]) continue;
-            product *= sas_part(layout, stage, row, sums, set, index);
-            if (stage[SAS_STAGE_ENDS_SUMMAND]) {
-                sum += product;
-                product = 1;
+kernel void sas_combine(global const uint* round, global const SAS_STORAGE* numbers, global const uint* indices,
+                        global const SAS_STORAGE* sums, global SAS_STORAGE* curves, global SAS_STORAGE* results) {
+    const uint items = sas_round(round)->blocks * (SAS_BLOCK / SAS_LANES);
+    const bool is_final = sas_round(round)->is_final != 0;
+    const uint end = sas_end_item(items);
+    for (uint item = sas_first_item(items); item < end;) {
+        SasPlace place = sas_place(round, item * SAS_LANES);
+        global const SasSet* set = sas_set(round, place.set);
+        if (place.index == 0) sas_write_report(round, place.set, sums, results + set->report);
+        for (; item < end && place.index < set->point_count; ++item, place.index += SAS_LANES) {
+            real sum = is_final ? sas_background(set, numbers) : 0;
+            real product = 1;
+            for (uint stage = 0; stage < sas_round(round)->stages; ++stage) {
+                if (sas_stage(round, stage)->particles) continue;
+                product *= sas_scatterer(round, stage, place, numbers, indices, sums);
+                if (sas_stage(round, stage)->ends_summand) {
+                    sum += product;
+                    product = 1;
+                }
             }
+            sas_store(sum, (is_final ? results + set->result : curves + set->curve) + place.index);
         }
-        global SAS_STORAGE* curve = curves + (size_t)set * (count + 1);
-        sas_store(sum, curve + index);
-        if (index == 0) curve[count] = (SAS_STORAGE)sas_status(layout, sums, set);
     }
+}
+
+// One stage of the first set, before any scale: a block that starts with its SasMeans, then F², and then F if kept.
+kernel void sas_export_means(uint stage, global const uint* round, global const SAS_STORAGE* numbers,
+                             global const uint* indices, global const SAS_STORAGE* sums, global SAS_STORAGE* means) {
+    const SasStageSums of = sas_stage_sums(round, stage, 0, sas_plan(round, stage, 0, numbers, indices), sums);
+    const scalar weight = sas_total(sums, of.work, SAS_MEAN_WEIGHT);
+    const uint items = of.portion_length / SAS_LANES;
+    for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
+        sas_store(sas_total_at(of, item * SAS_LANES) / weight, means + SAS_BLOCK + item * SAS_LANES);
+    }
+    if (get_global_id(0) != 0) return;
+    for (uint field = 0; field < SAS_MEANS_LENGTH; ++field) means[field] = sas_total(sums, of.work, field) / weight;
 }

@@ -16,8 +16,6 @@ typedef struct {
     real step_versine, step_sine;
 } SasRing;
 
-SAS_INLINE SasInput sas_view_record(SasInput record) { return sas_size_record(record, SAS_SIZE_COUNT); }
-
 #if SAS_AVERAGED
 
 // F² at one |q| is a sum of spherical harmonics whose degree ends a little above q times the particle's extent.
@@ -29,50 +27,44 @@ typedef struct {
     scalar azimuth_phase, azimuth_margin, mirrors;
 } SasDirections;
 
-// Where F² varies less than the whole extent suggests, it does so twice in each turn, and needs a wider margin.
-SAS_INLINE scalar sas_highest_degree(SasInput record, int narrow_extent, scalar q, scalar* phase) {
-    const scalar whole = q * record[SAS_RECORD_EXTENT];
-    const scalar narrow = q * record[narrow_extent];
-    const scalar margin = record[SAS_RECORD_MARGIN];
-    const scalar degree = whole + margin * cbrt((float)whole) + 3;
-    *phase = whole;
-    if (narrow >= whole) return degree;
-    const scalar narrow_degree = narrow + margin * cbrt((float)(4 * narrow)) + 6;
-    if (narrow_degree >= degree) return degree;
-    *phase = narrow;
-    return narrow_degree;
-}
-
-SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules) {
+SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasPlan plan, SasInput polar_rules) {
+    const scalar whole = point.largest * plan.record[SAS_RECORD_EXTENT];
+    const scalar margin = plan.record[SAS_RECORD_MARGIN];
     SasDirections directions;
     directions.point = point;
-    scalar phase;
-    // The rules have every count below 16, and then eight counts in each octave.
-    const uint needed = (uint)(sas_highest_degree(record, SAS_RECORD_POLAR_EXTENT, point.largest, &phase) / 4) + 1;
-    const uint octave = 28 - clz(needed | 8);
-    const uint step = (needed + (1u << octave) - 1) >> octave;
-    directions.ring_count = step << octave;
-    directions.nodes = polar_rules + 3 * (((step * (step - 1) / 2 + 64) << octave) - 64);
+    directions.ring_count = 0;
+    if (plan.orders->graded) {
+        const SasRung rung = sas_rung(plan, plan.orders->graded, point.largest, 0);
+        directions.nodes = plan.numbers + rung.start;
+        directions.ring_count = rung.count;
+    }
+    if (directions.ring_count == 0) {
+        const scalar degree = sas_highest_degree(whole, point.largest * plan.record[SAS_RECORD_POLAR_EXTENT], margin);
+        const SasPolarRule rule = sas_polar_rule(min((uint)sas_rings_for(degree), plan.orders->most_rings));
+        directions.nodes = polar_rules + SAS_NODE_LENGTH * rule.start;
+        directions.ring_count = rule.count;
+    }
 #if SAS_TRIAXIAL
-    const scalar degree = sas_highest_degree(record, SAS_RECORD_AZIMUTH_EXTENT, point.largest, &phase);
-    directions.azimuth_phase = phase;
-    directions.azimuth_margin = degree - phase + record[SAS_RECORD_AZIMUTH_PHASE];
-    directions.mirrors = record[SAS_RECORD_MIRRORS];
+    const scalar narrow = point.largest * plan.record[SAS_RECORD_AZIMUTH_EXTENT];
+    const scalar around = sas_highest_degree(whole, narrow, margin);
+    directions.azimuth_phase = around < sas_wave_degree(whole, margin) ? narrow : whole;
+    directions.azimuth_margin = around - directions.azimuth_phase + plan.record[SAS_RECORD_AZIMUTH_PHASE];
+    directions.mirrors = plan.record[SAS_RECORD_MIRRORS];
 #endif
     return directions;
 }
 
 SAS_INLINE SasRing sas_make_ring(const SasDirections* directions, uint index) {
-    SasInput node = directions->nodes + 3 * index;
+    SasInput node = directions->nodes + SAS_NODE_LENGTH * index;
     SasRing ring;
     ring.q.q = directions->point.q;
-    ring.q.c = directions->point.q * (scalar)node[0];
-    ring.q.ab = directions->point.q * (scalar)node[1];
-    ring.weight = node[2];
+    ring.q.c = directions->point.q * (scalar)node[SAS_ANGLE_COSINE];
+    ring.q.ab = directions->point.q * (scalar)node[SAS_ANGLE_SINE];
+    ring.weight = node[SAS_ANGLE_WEIGHT];
     ring.node_count = 1;
 #if SAS_TRIAXIAL
-    ring.node_count +=
-        (uint)((directions->azimuth_phase * node[1] + directions->azimuth_margin) / (2 * directions->mirrors));
+    ring.node_count += (uint)((directions->azimuth_phase * node[SAS_ANGLE_SINE] + directions->azimuth_margin) /
+                              (2 * directions->mirrors));
     ring.weight /= (scalar)ring.node_count;
     real s, c;
     sine_cosine((real)(PI / (2 * directions->mirrors * (scalar)ring.node_count)), &s, &c);
@@ -100,24 +92,28 @@ SAS_INLINE scalar sas_next_node(const SasDirections* directions, SasRing* ring, 
 // Each jitter in phi and theta gives a ring, and the jitter in psi goes around it.
 typedef struct {
     SasVector q;  // in the frame of the view, before jitter
-    SasTables tables;
+    SasInput numbers;
     uint start[3], count[3];
     uint ring_count;
 } SasDirections;
 
-SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules) {
-    SasInput axes = sas_view_record(record) + SAS_VIEW_AXES;
-    SasInput jitter = sas_view_record(record) + SAS_VIEW_JITTER;
+SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasPlan plan, SasInput polar_rules) {
+    SasInput view = plan.record + SAS_VIEW_START;
+    SasInput axes = view + SAS_VIEW_AXES;
+    const scalar degree =
+        sas_wave_degree(point.largest * plan.record[SAS_RECORD_EXTENT], plan.record[SAS_RECORD_MARGIN]);
     SasDirections directions;
     directions.q.q = point.q;
     directions.q.a = (scalar)axes[0] * point.x + (scalar)axes[1] * point.y;
     directions.q.b = (scalar)axes[2] * point.x + (scalar)axes[3] * point.y;
     directions.q.c = (scalar)axes[4] * point.x + (scalar)axes[5] * point.y;
-    directions.tables = tables;
+    directions.numbers = plan.numbers;
 #pragma unroll
     for (int angle = 0; angle < 3; ++angle) {
-        directions.start[angle] = (uint)jitter[2 * angle];
-        directions.count[angle] = (uint)jitter[2 * angle + 1];
+        const SasRung rung =
+            sas_rung(plan, plan.orders->jitter[angle], degree * view[SAS_VIEW_JITTER_WIDTHS + angle], 0);
+        directions.start[angle] = rung.start;
+        directions.count[angle] = rung.count;
     }
     directions.ring_count = directions.count[0] * directions.count[1];
     return directions;
@@ -125,13 +121,13 @@ SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasInput record, Sa
 
 // Undoes one node's rotation from the first axis towards the second, and gives its weight.
 SAS_INLINE scalar sas_unturn(const SasDirections* directions, int angle, uint index, real* first, real* second) {
-    const uint node = directions->start[angle] + 3 * index;
-    const scalar c = sas_table(directions->tables, node);
-    const scalar s = sas_table(directions->tables, node + 1);
+    SasInput node = directions->numbers + directions->start[angle] + SAS_NODE_LENGTH * index;
+    const scalar c = node[SAS_ANGLE_COSINE];
+    const scalar s = node[SAS_ANGLE_SINE];
     const real turned = c * *first + s * *second;
     *second = c * *second - s * *first;
     *first = turned;
-    return sas_table(directions->tables, node + 2);
+    return node[SAS_ANGLE_WEIGHT];
 }
 
 SAS_INLINE SasRing sas_make_ring(const SasDirections* directions, uint index) {
@@ -164,7 +160,7 @@ typedef struct {
     uint ring_count;
 } SasDirections;
 
-SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules) {
+SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasPlan plan, SasInput polar_rules) {
     const SasDirections directions = {point, 1};
     return directions;
 }

@@ -3,18 +3,8 @@
 // Each factor of a model sums over one size that it alone reads, its inner size. The other dispersed sizes form the
 // outer grid. Every size takes the shortest rule of its ladder that resolves it at the q in hand.
 
-typedef struct {
-    SasInput all;
-    local const SAS_STORAGE* staged;  // a copy of the first part
-    uint staged_length;
-} SasTables;
-
-SAS_INLINE scalar sas_table(SasTables tables, uint index) {
-#if SAS_GROUP_SIZE > 1
-    if (index < tables.staged_length) return tables.staged[index];
-#endif
-    return tables.all[index];
-}
+// A shorter inner rule is not worth looking for unless the one for the whole of q is longer than this.
+#define SAS_LONG_RULE 24
 
 typedef struct {
     int size;  // -1 for none
@@ -22,62 +12,56 @@ typedef struct {
     scalar centre, width;
 } SasRule;
 
-SAS_INLINE SasInput sas_size_record(SasInput record, int size) {
-    return record + SAS_RECORD_LENGTH + SAS_VALUE_COUNT + SAS_FACTOR_COUNT + size * SAS_SIZE_LENGTH;
+SAS_INLINE global const SasSizeOrders* sas_size_orders(SasPlan plan, int size) {
+    return (global const SasSizeOrders*)(plan.orders + 1) + size;
 }
 
 SAS_INLINE SasRule sas_single_node(void) {
-    const SasRule rule = {-1, 0, 1, 0, 0};
+    const SasRule rule = {-1, SAS_LIMITS_LENGTH, 1, 0, 0};
     return rule;
 }
 
-// `entry` is SAS_SIZE_LADDER, or SAS_SIZE_WHOLE to have the whole list.
-SAS_INLINE SasRule sas_rule(SasTables tables, SasInput record, int size, int entry, scalar q) {
-    SasInput fields = sas_size_record(record, size);
-    uint rung = (uint)fields[entry];
-    if (rung == 0) return sas_single_node();
-    const scalar frequency = q * fields[SAS_SIZE_STRETCH];
-    while (frequency > sas_table(tables, rung + SAS_RUNG_FREQUENCY) &&
-           frequency + fields[SAS_SIZE_GROWTH] > sas_table(tables, rung + SAS_RUNG_WITH_GROWTH)) {
-        rung += SAS_RUNG_LENGTH;
-    }
-    const SasRule rule = {size, (uint)sas_table(tables, rung + SAS_RUNG_START),
-                          (uint)sas_table(tables, rung + SAS_RUNG_COUNT), fields[SAS_SIZE_CENTRE],
-                          fields[SAS_SIZE_WIDTH]};
+SAS_INLINE SasRule sas_rule(SasPlan plan, int size, uint ladder, scalar q) {
+    if (ladder == SAS_NO_SPREAD) return sas_single_node();
+    SasInput fields = plan.record + SAS_SIZES_START + size * SAS_SIZE_LENGTH;
+    const SasRung rung = sas_rung(plan, ladder, q * fields[SAS_SIZE_STRETCH], fields[SAS_SIZE_GROWTH]);
+    const SasRule rule = {size, rung.start, rung.count, fields[SAS_SIZE_CENTRE], fields[SAS_SIZE_WIDTH]};
     return rule;
 }
 
-SAS_INLINE scalar sas_node(SasTables tables, SasRule rule, uint node, int field) {
-    return sas_table(tables, rule.start + SAS_NODE_LENGTH * node + field);
+SAS_INLINE scalar sas_node(SasPlan plan, SasRule rule, uint node, int field) {
+    return plan.numbers[rule.start + SAS_NODE_LENGTH * node + field];
 }
 
-SAS_INLINE scalar sas_node_value(SasTables tables, SasRule rule, uint node) {
-    return rule.centre + rule.width * sas_node(tables, rule, node, SAS_NODE_POSITION);
+SAS_INLINE scalar sas_node_value(SasPlan plan, SasRule rule, uint node) {
+    return rule.centre + rule.width * sas_node(plan, rule, node, SAS_NODE_POSITION);
 }
 
 typedef struct {
-    SasTables tables;
+    SasPlan plan;
     bool may_be_invalid;
     uint outer_count;
     SasRule outer[SAS_SIZE_COUNT + 1];
     SasRule inner[SAS_FACTOR_COUNT];
 } SasGrid;
 
-// Unless it is `factored`, every size is in the outer grid.
-SAS_INLINE void sas_make_grid(SasGrid* grid, SasTables tables, SasInput record, bool factored, int entry, scalar q) {
-    grid->tables = tables;
-    grid->may_be_invalid = record[SAS_RECORD_MAY_BE_INVALID] != 0;
+// For the means that do not depend on q, every size is in the outer grid.
+SAS_INLINE void sas_make_grid(SasGrid* grid, SasPlan plan, bool for_means, scalar q) {
+    grid->plan = plan;
+    grid->may_be_invalid = plan.orders->may_be_invalid != 0;
     grid->outer_count = 1;
 #pragma unroll
     for (int size = 0; size < SAS_SIZE_COUNT; ++size) {
-        const bool inner = factored && sas_size_record(record, size)[SAS_SIZE_IS_INNER] != 0;
-        grid->outer[size] = inner ? sas_single_node() : sas_rule(tables, record, size, entry, q);
+        global const SasSizeOrders* orders = sas_size_orders(plan, size);
+        const uint for_points = orders->is_inner ? (uint)SAS_NO_SPREAD : orders->ladder;
+        grid->outer[size] = sas_rule(plan, size, for_means ? orders->means_ladder : for_points, q);
         grid->outer_count *= grid->outer[size].count;
     }
 #pragma unroll
     for (int factor = 0; factor < SAS_FACTOR_COUNT; ++factor) {
-        const int size = (int)record[SAS_RECORD_LENGTH + SAS_VALUE_COUNT + factor];
-        grid->inner[factor] = factored && size >= 0 ? sas_rule(tables, record, size, entry, q) : sas_single_node();
+        const int size = for_means ? -1 : (int)((SasIndices)sas_size_orders(plan, SAS_SIZE_COUNT))[factor] - 1;
+        grid->inner[factor] =
+            size >= 0 ? sas_rule(plan, size, sas_size_orders(plan, size)->ladder, q) : sas_single_node();
     }
 }
 
@@ -90,20 +74,39 @@ SAS_INLINE scalar sas_visit(const SasGrid* grid, uint index, Parameters* p) {
         if (rule.count == 1) continue;
         const uint node = index % rule.count;
         index /= rule.count;
-        sas_set_size(p, size, sas_node_value(grid->tables, rule, node));
-        weight *= sas_node(grid->tables, rule, node, SAS_NODE_WEIGHT);
+        sas_set_size(p, size, sas_node_value(grid->plan, rule, node));
+        weight *= sas_node(grid->plan, rule, node, SAS_NODE_WEIGHT);
     }
     return grid->may_be_invalid && !sas_is_valid(p) ? 0 : weight;
 }
 
+// Every other node of a continuous distribution is a rule too. This is what a point weighs there, over its own weight.
+SAS_INLINE scalar sas_coarse_share(const SasGrid* grid, uint index) {
+    scalar share = 1;
+#pragma unroll
+    for (int size = 0; size < SAS_SIZE_COUNT; ++size) {
+        const uint count = grid->outer[size].count;
+        if (count == 1) continue;
+        if (sas_size_orders(grid->plan, size)->checks_radius) share *= index % count % 2 == 0 ? 2 : 0;
+        index /= count;
+    }
+    return share;
+}
+
 SAS_INLINE void sas_multiply_by_factor(SasMoments* product, int factor, const SasGrid* grid, SasVector q, Parameters* p,
                                        const Setup* setup) {
-    const SasRule rule = grid->inner[factor];
+    SasRule rule = grid->inner[factor];
+#if SAS_AVERAGED || SAS_JITTERED
+    if (rule.count > SAS_LONG_RULE) {
+        const scalar felt = largest_lane(fabs(sas_felt_component(rule.size, q)));
+        rule = sas_rule(grid->plan, rule.size, sas_size_orders(grid->plan, rule.size)->ladder, felt);
+    }
+#endif
     SasMoments moments = sas_moments(0);
     for (uint node = 0; node < rule.count; ++node) {
-        const Terms f = sas_factor(factor, rule.size, sas_node_value(grid->tables, rule, node), q, p, setup);
-        sas_include(&moments, f, sas_node(grid->tables, rule, node, SAS_NODE_WEIGHT),
-                    sas_node(grid->tables, rule, node, SAS_NODE_SHARE));
+        const Terms f = sas_factor(factor, rule.size, sas_node_value(grid->plan, rule, node), q, p, setup);
+        sas_include(&moments, f, sas_node(grid->plan, rule, node, SAS_NODE_WEIGHT),
+                    sas_node(grid->plan, rule, node, SAS_NODE_SHARE));
     }
     sas_multiply(product, moments);
 }

@@ -1,42 +1,19 @@
-// Where things lie in the arrays that the host and the kernels share. Both include this file.
+// Where things lie in the arrays that the host and the kernels share. Both include this file, and docs/internals.md
+// draws it.
 //
-// `layout` holds whole numbers that change only with the shape of the work: a header, then one entry for each stage.
-// A stage evaluates one model of the expression; the S of P@S directly follows its P.
-// `plan` is the one upload of an evaluation: a row for each parameter set, then each stage's tables. A row is the
-// background followed by a record for each stage.
-// `sums` receives, for each stage, set and portion, the means that do not depend on q, then F² and perhaps F by point.
+// The plan says what to compute. Its `numbers` hold a record for each set and stage, and the nodes of the rules. Its
+// `indices` hold the whole numbers that go with those: each record's orders, and where each rule starts.
+// The round says who computes it: a SasRound, a SasStage for each stage, a SasSet for each set, a SasWork for each
+// stage and set, and then the SasLeaf lists.
 
-enum SasHeader {
-    SAS_SETS,
-    SAS_POINTS,  // padded to a multiple of SAS_PADDING
-    SAS_SET_LENGTH,
-    SAS_STAGES,
-    SAS_HEADER_LENGTH
-};
+// Lists of points are padded to whole blocks. A block is the widest vector, and also one panel of q.
+enum SasBlock { SAS_BLOCK = 16, SAS_PANEL_MODES = 6 };
 
-enum SasStage {
-    SAS_STAGE_RECORD,       // start within a row
-    SAS_STAGE_TABLES,       // start within the plan
-    SAS_STAGE_STAGED,       // how much of the tables is copied to local memory
-    SAS_STAGE_SUMS,         // start within the sums
-    SAS_STAGE_SUMS_LENGTH,  // for one portion of one set
-    SAS_STAGE_THREADS,      // work-items that share a point
-    SAS_STAGE_PORTIONS,     // work-groups that share a point
-    SAS_STAGE_GROUPS,       // work-groups that share out the points
-    SAS_STAGE_SHUFFLE,      // coprime to the groups; it mixes cheap points with dear ones
-    SAS_STAGE_IS_STRUCTURE,
-    SAS_STAGE_HAS_STRUCTURE,
-    SAS_STAGE_ENDS_SUMMAND,
-    SAS_STAGE_LENGTH
-};
+// ---- The plan's numbers. A set's records follow its background.
 
-// After these come the model's values, an inner size for each factor, a SasSize for each size, and, for a pattern,
-// a SasView.
+// After these come the model's values, a SasSize for each size and, for a pattern, a SasView.
 enum SasRecord {
     SAS_RECORD_SCALE,
-    SAS_RECORD_BETA,
-    SAS_RECORD_RADIUS_MODE,
-    SAS_RECORD_MAY_BE_INVALID,
     SAS_RECORD_EXTENT,
     SAS_RECORD_POLAR_EXTENT,
     SAS_RECORD_AZIMUTH_EXTENT,
@@ -47,30 +24,20 @@ enum SasRecord {
 };
 
 enum SasSize {
-    SAS_SIZE_LADDER,  // its first rung in the tables, or 0 if the size has one value
-    SAS_SIZE_WHOLE,   // the rung that holds the whole list
     SAS_SIZE_CENTRE,
     SAS_SIZE_WIDTH,
     SAS_SIZE_STRETCH,  // in Å for each width
     SAS_SIZE_GROWTH,   // of log F², for each width
-    SAS_SIZE_IS_INNER,
     SAS_SIZE_LENGTH
 };
 
-// A rung serves if the frequency is within its first limit, or the frequency plus the growth within its second.
-enum SasRung { SAS_RUNG_FREQUENCY, SAS_RUNG_WITH_GROWTH, SAS_RUNG_START, SAS_RUNG_COUNT, SAS_RUNG_LENGTH };
-
-// A node's share is its weight over that of the nodes so far. The tables begin with the one node (0, 1, 1).
-enum SasNode { SAS_NODE_POSITION, SAS_NODE_WEIGHT, SAS_NODE_SHARE, SAS_NODE_LENGTH };
-
 // After it comes the magnetic moment of each sld, as three components.
 enum SasView {
-    SAS_VIEW_AXES = 0,    // the x and y components of the particle's three axes
-    SAS_VIEW_JITTER = 6,  // start and count in the tables for each angle; a node is cosine, sine and weight
-    SAS_VIEW_CHANNEL_COUNT = 12,
-    SAS_VIEW_TRANSMISSION = 13,  // by which the channels' weights were divided, to come to 1
-    SAS_VIEW_CHANNELS = 14,      // up to four SasChannels
-    SAS_VIEW_LENGTH = 38
+    SAS_VIEW_AXES = 0,           // the x and y components of the particle's three axes
+    SAS_VIEW_JITTER_WIDTHS = 6,  // in radians
+    SAS_VIEW_TRANSMISSION = 9,   // by which the channels' weights were divided, to come to 1
+    SAS_VIEW_CHANNELS = 10,      // up to four SasChannels
+    SAS_VIEW_LENGTH = 34
 };
 
 // A spin channel sees each sld as its nuclear part, if any, plus the moment's transverse part along an axis.
@@ -82,17 +49,130 @@ enum SasChannel {
     SAS_CHANNEL_LENGTH = 6
 };
 
+// A node of a size. Its share is its weight over that of the nodes so far.
+enum SasNode { SAS_NODE_POSITION, SAS_NODE_WEIGHT, SAS_NODE_SHARE, SAS_NODE_LENGTH };
+
+// A node of an angle, which is as long as that of a size.
+enum SasAngle { SAS_ANGLE_COSINE, SAS_ANGLE_SINE, SAS_ANGLE_WEIGHT };
+
+// The limits of one rung of a ladder, as sas_rung_serves reads them.
+enum SasLimits { SAS_LIMIT_FREQUENCY, SAS_LIMIT_WITH_GROWTH, SAS_LIMITS_LENGTH };
+
+// A table's numbers begin with these.
+enum SasTableNumbers {
+    SAS_TABLE_STEP,    // in q, from one row to the next
+    SAS_TABLE_CENTRE,  // these two place the nodes of a scaling size, as fractions of the tabulated size
+    SAS_TABLE_WIDTH,
+    SAS_TABLE_STRETCH,
+    SAS_TABLE_GROWTH,
+    SAS_TABLE_POWER,  // of that size in the amplitude
+    SAS_TABLE_LENGTH
+};
+
+// ---- The plan's indices. A ladder there is the start of its limits, the start of each rung's nodes, and the end of
+// the last. The plan begins with a ladder of one size node and a ladder of one angle node.
+
+enum SasLadders { SAS_NO_SPREAD = 0, SAS_NO_JITTER = 3 };
+
+// After these come a SasSizeOrders for each size, and for each factor its inner size plus one, or 0.
+typedef struct {
+    uint beta, keeps_amplitude, radius_mode, may_be_invalid;
+    uint most_rings;  // the longest of the standard polar rules that is on the device
+    uint graded;      // a ladder of polar rules by q, or 0; an empty rung stands for the standard rule
+    uint table;       // a SasTable, or 0 if the model is evaluated at the points themselves
+    uint channel_count;
+    uint jitter[3];  // ladders
+} SasOrders;
+
+typedef struct {
+    uint ladder, means_ladder, is_inner, checks_radius;
+} SasSizeOrders;
+
+// A model that is evaluated on an even grid of q, and interpolated from there.
+typedef struct {
+    uint numbers, points;
+    uint point_count;
+    uint ladder;  // of the size that scales the whole particle
+    // A series has several polar angles for each q. Its `projection` takes those to `orders` Legendre coefficients, and
+    // each of the `azimuths` of the detector has a weight for each coefficient. Other tables have no orders.
+    uint rows, columns, orders, azimuths, projection, weights;
+} SasTable;
+
+// Interpolation in a table takes this many neighbours.
+enum SasTaps { SAS_TAPS = 16 };
+
+// ---- The round.
+
+typedef struct {
+    uint sets, stages;
+    uint blocks;    // of points, in all the sets together
+    uint is_final;  // no resolution follows, so the curves are the results
+} SasRound;
+
+typedef struct {
+    uint record, orders;        // starts within those of a set
+    uint structure, particles;  // the number of this stage's S, or of this stage's P, plus one; otherwise 0
+    uint ends_summand;
+    uint tasks;
+} SasStage;
+
+typedef struct {
+    uint numbers, indices;  // where the part of the plan starts to which this set's offsets refer
+    uint records, orders;
+    uint slot;      // its number in the plan
+    uint is_fresh;  // its set-up, means and tables are still to be found
+    uint points, point_count, first_block;
+    uint curve, report, result;
+    uint leaves, leaf_count, member;
+} SasSet;
+
+// One set's work in one stage. Its tasks are its mean portions, if it is fresh, and then `groups` for each portion.
+typedef struct {
+    uint first_task;
+    uint means, mean_portions;  // in the sums
+    uint out, out_portions;     // where the model's values go: F² by point and perhaps F, for each portion
+    uint threads;               // work-items that share a point
+    uint groups;                // work-groups that share out the points
+    uint shuffle;               // coprime to the groups; it mixes cheap points with dear ones
+    uint sums, portions;        // where the values at the set's points are: at `out`, unless there is a table
+} SasWork;
+
+// A panel of q that is in use. Its weights are a list over its rows for each node, and then their absolute sums.
+typedef struct {
+    uint weights, first_row, row_count;
+    uint values, stride;  // a set's values start at values + stride * member
+} SasLeaf;
+
+// A pixel's samples run up to those of the next.
+typedef struct {
+    uint pixel, rule, first_sample;
+} SasPixel;
+
+// A sample of a pixel, in standard deviations from its centre.
+enum SasSample { SAS_SAMPLE_ALONG, SAS_SAMPLE_ACROSS, SAS_SAMPLE_WEIGHT, SAS_SAMPLE_LENGTH };
+
+#define SAS_WORDS(type) ((uint)(sizeof(type) / sizeof(uint)))
+
+// ---- What the kernels write.
+
 enum SasMeans {
     SAS_MEAN_WEIGHT,
     SAS_MEAN_FORM_VOLUME,
     SAS_MEAN_SHELL_VOLUME,
     SAS_MEAN_RADIUS,
+    SAS_MEAN_RADIUS_ERROR,
     SAS_MEAN_FAILURE,
-    SAS_PADDING = 16  // the widest vector; also the room that these means take
+    SAS_MEANS_LENGTH
 };
 
-// A set's status is 0, or stage * SAS_FAILURES_PER_STAGE plus one of these or the number of the model's own message.
-enum SasFailure { SAS_NO_VALID_POINT = 1000, SAS_OVERFULL, SAS_FAILURES_PER_STAGE = 1024 };
+// The results begin with a report for each set.
+enum SasReport {
+    SAS_REPORT_FAILURE,
+    SAS_REPORT_RADIUS_ERROR,  // relative
+    SAS_REPORT_DOUBT,         // 1 if the panels are too wide for some row
+    SAS_REPORT_CHI2,
+    SAS_REPORT_LENGTH
+};
 
-// Resolution interpolates on panels of Gauss nodes. Its weights begin with those of the highest Legendre modes.
-enum SasPanel { SAS_PANEL_ORDER = 12, SAS_PANEL_MODES = 4 };
+// A failure is stage * SAS_FAILURES_PER_STAGE plus one of these or the number of the model's own message.
+enum SasFailure { SAS_NO_VALID_POINT = 1000, SAS_OVERFULL, SAS_FAILURES_PER_STAGE = 1024 };

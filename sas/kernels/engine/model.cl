@@ -1,6 +1,6 @@
 // Sums one model over sizes, directions and spin channels, for every point and parameter set.
 //
-// A task is one work-group's job: a share of the points of one set, or that set's means that do not depend on q.
+// A task is one work-group's job: a share of the points of one set, or of that set's means that do not depend on q.
 // The workers of a point are its threads in each of its portions; they take the pairs of outer grid point and ring in
 // turn. Everything is added in a fixed order, so the same input gives the same bits.
 
@@ -48,13 +48,13 @@ SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasDirections* direct
 SAS_INLINE void sas_find_slds(real* slds, SasInput record, SasInput channel, SasPoint point) {
 #pragma unroll
     for (int sld = 0; sld < SAS_SLD_COUNT; ++sld) {
-        const scalar nuclear = record[SAS_RECORD_LENGTH + sas_sld_slot(sld)];
+        const scalar nuclear = record[SAS_RECORD_LENGTH + sas_sld_entry(sld)];
 #if SAS_MAGNETIC
         const real inverse = 1 / (point.q + SCALAR_TINY);
         const real x = point.x * inverse;
         const real y = point.y * inverse;
         SasInput axis = channel + SAS_CHANNEL_AXIS;
-        SasInput moment = sas_view_record(record) + SAS_VIEW_LENGTH + 3 * sld;
+        SasInput moment = record + SAS_VIEW_START + SAS_VIEW_LENGTH + 3 * sld;
         const scalar uniform =
             channel[SAS_CHANNEL_NUCLEAR] * nuclear + axis[0] * moment[0] + axis[1] * moment[1] + axis[2] * moment[2];
         slds[sld] =
@@ -66,19 +66,19 @@ SAS_INLINE void sas_find_slds(real* slds, SasInput record, SasInput channel, Sas
 }
 
 // Where the table gives the contrasts, the spin channels are one more independent factor, and share one sum of shapes.
-SAS_INLINE SasSums sas_sum_point(SasPoint point, SasInput record, SasTables tables, SasInput polar_rules,
-                                 SasWorker worker, Parameters* p, const Setup* setup) {
+SAS_INLINE SasSums sas_sum_point(SasPoint point, SasPlan plan, SasInput polar_rules, SasWorker worker, Parameters* p,
+                                 const Setup* setup) {
     SasGrid grid;
-    sas_make_grid(&grid, tables, record, true, SAS_SIZE_LADDER, point.largest);
-    const SasDirections directions = sas_make_directions(point, record, tables, polar_rules);
-    SasInput view = sas_view_record(record);
+    sas_make_grid(&grid, plan, false, point.largest);
+    const SasDirections directions = sas_make_directions(point, plan, polar_rules);
+    SasInput view = plan.record + SAS_VIEW_START;
     SasMoments contrasts = sas_moments(SAS_HAS_CONTRASTS ? 0 : 1);
     SasSums total = sas_no_sums();
-    for (int index = 0; index < (SAS_MAGNETIC ? (int)view[SAS_VIEW_CHANNEL_COUNT] : 1); ++index) {
+    for (int index = 0; index < (SAS_MAGNETIC ? (int)plan.orders->channel_count : 1); ++index) {
         SasInput channel = view + SAS_VIEW_CHANNELS + index * SAS_CHANNEL_LENGTH;
         const scalar weight = SAS_MAGNETIC ? channel[SAS_CHANNEL_WEIGHT] : 1;
         real slds[SAS_SLD_COUNT + 1];
-        sas_find_slds(slds, record, channel, point);
+        sas_find_slds(slds, plan.record, channel, point);
 #if SAS_HAS_CONTRASTS
         sas_include(&contrasts, sas_contrasts(slds, p), weight, SAS_MAGNETIC ? channel[SAS_CHANNEL_SHARE] : 1);
 #else
@@ -93,111 +93,73 @@ SAS_INLINE SasSums sas_sum_point(SasPoint point, SasInput record, SasTables tabl
     return total;
 }
 
-// A volume is as smooth as the amplitude at q = 0, but an effective radius may have kinks, so it takes whole lists.
-SAS_INLINE void sas_sum_means(scalar* means, SasInput record, SasTables tables, SasWorker worker, Parameters* p) {
-    const int mode = (int)record[SAS_RECORD_RADIUS_MODE];
+SAS_INLINE void sas_sum_means(SasOutput out, SasPlan plan, uint portion, uint portions, int failure, Parameters* p,
+                              local scalar* scratch) {
+    const uint threads = SAS_SIZE_COUNT > 0 ? SAS_GROUP_SIZE : 1;
+    const uint item = SAS_GROUP_SIZE > 1 ? get_local_id(0) : 0;
+    const int mode = (int)plan.orders->radius_mode;
     SasGrid grid;
-    sas_make_grid(&grid, tables, record, false, mode > 0 ? SAS_SIZE_WHOLE : SAS_SIZE_LADDER, 0);
-    for (uint index = worker.index; index < grid.outer_count; index += worker.count) {
+    sas_make_grid(&grid, plan, true, 0);
+    scalar means[SAS_MEANS_LENGTH] = {0, 0, 0, 0, 0, 0};
+    for (uint index = portion * threads + item % threads; index < grid.outer_count; index += portions * threads) {
         const scalar weight = sas_visit(&grid, index, p);
         if (weight == 0) continue;
         means[SAS_MEAN_WEIGHT] += weight;
         means[SAS_MEAN_FORM_VOLUME] += weight * SAS_FORM_VOLUME(p);
         means[SAS_MEAN_SHELL_VOLUME] += weight * SAS_SHELL_VOLUME(p);
-        if (mode > 0) means[SAS_MEAN_RADIUS] += weight * SAS_RADIUS_EFFECTIVE(mode, p);
+        if (mode == 0) continue;
+        const scalar radius = weight * SAS_RADIUS_EFFECTIVE(mode, p);
+        means[SAS_MEAN_RADIUS] += radius;
+        means[SAS_MEAN_RADIUS_ERROR] += radius * (sas_coarse_share(&grid, index) - 1);
     }
+#pragma unroll
+    for (int field = 0; field < SAS_MEANS_LENGTH; field += 2) {
+        sas_reduce(&means[field], &means[field + 1], threads, scratch);
+    }
+    if (item != 0) return;
+    means[SAS_MEAN_FAILURE] = (scalar)failure;
+#pragma unroll
+    for (int field = 0; field < SAS_MEANS_LENGTH; ++field) out[field] = (SAS_STORAGE)means[field];
 }
 
-// Replaces two values by their sums over each run of `threads` work-items, in the first work-item of the run.
-SAS_INLINE void sas_reduce(scalar* first, scalar* second, uint threads, local scalar* scratch) {
-#if SAS_GROUP_SIZE > 1
-    local scalar* mine = scratch + get_local_id(0);
-    for (uint reach = threads / 2; reach > 0; reach /= 2) {
-        const uint place = get_local_id(0) & (threads - 1);
-        // Each round writes where the round before did not read, so one barrier is enough.
-        if (place >= reach && place < 2 * reach) {
-            mine[0] = *first;
-            mine[SAS_GROUP_SIZE] = *second;
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (place < reach) {
-            *first += mine[reach];
-            *second += mine[SAS_GROUP_SIZE + reach];
-        }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-#endif
-}
-
-// The S of P@S takes its radius and volume fraction from the means of P, whose stage comes just before.
-SAS_INLINE int sas_inherit_from_particles(SasLayout stage, uint set, SasInput row, SasInput sums, Parameters* p) {
-#if SAS_STRUCTURE_FACTOR
-    if (stage[SAS_STAGE_IS_STRUCTURE]) {
-        SasLayout particles = stage - SAS_STAGE_LENGTH;
-        SasInput means = sums + sas_sums_start(particles, set);
-        const scalar weight = sas_total(means, particles, SAS_MEAN_WEIGHT);
-        const scalar shell = sas_total(means, particles, SAS_MEAN_SHELL_VOLUME);
-        if (weight == 0) return SAS_NO_VALID_POINT;
-        if (shell != 0) p->volfraction *= sas_total(means, particles, SAS_MEAN_FORM_VOLUME) / shell;
-        if (row[particles[SAS_STAGE_RECORD] + SAS_RECORD_RADIUS_MODE] > 0) {
-            p->radius_effective = sas_total(means, particles, SAS_MEAN_RADIUS) / weight;
-        }
-        if (p->volfraction >= 1) return SAS_OVERFULL;
-    }
-#endif
-    return 0;
-}
-
-// `points` holds |q| and then, for a pattern, qx and qy.
-kernel void sas_model(uint stage_index, uint first_task, global const uint* layout, global const SAS_STORAGE* plan,
-                      global const SAS_STORAGE* points, global const SAS_STORAGE* polar_rules,
-                      local SAS_STORAGE* staged, local SAS_SCALAR* scratch, global SAS_STORAGE* sums) {
-    SasLayout stage = layout + SAS_HEADER_LENGTH + stage_index * SAS_STAGE_LENGTH;
-    const uint groups = stage[SAS_STAGE_GROUPS];
-    const uint portions = stage[SAS_STAGE_PORTIONS];
-    const uint task = first_task + get_group_id(0);
-    const uint group = task % (groups + 1);
-    const uint portion = task / (groups + 1) % portions;
-    const uint set = task / (groups + 1) / portions;
-    const uint item = SAS_GROUP_SIZE > 1 ? get_local_id(0) : 0;
-
-    const SasTables tables = {plan + stage[SAS_STAGE_TABLES], staged, stage[SAS_STAGE_STAGED]};
-#if SAS_GROUP_SIZE > 1
-    for (uint index = item; index < tables.staged_length; index += SAS_GROUP_SIZE) staged[index] = tables.all[index];
-    barrier(CLK_LOCAL_MEM_FENCE);
-#endif
-
-    SasInput row = plan + set * layout[SAS_SET_LENGTH];
-    SasInput record = row + stage[SAS_STAGE_RECORD];
-    global SAS_STORAGE* out = sums + sas_sums_start(stage, set) + (size_t)portion * stage[SAS_STAGE_SUMS_LENGTH];
+// A list of points holds |q| and then, for a pattern, qx and qy.
+kernel void sas_model(uint stage, uint first_task, global const uint* round, global const SAS_STORAGE* numbers,
+                      global const uint* indices, global const SAS_STORAGE* all_points,
+                      global const SAS_STORAGE* polar_rules, global const uint* all_prepared,
+                      global SAS_STORAGE* sums) {
+    local scalar scratch[2 * SAS_GROUP_SIZE];
+    uint task = first_task + get_group_id(0);
+    const uint number = sas_owner(&sas_work(round, stage, 0)->first_task, SAS_WORDS(SasWork), sas_round(round)->sets,
+                                  sas_stage(round, stage)->tasks, task);
+    global const SasSet* set = sas_set(round, number);
+    global const SasWork* work = sas_work(round, stage, number);
+    const SasPlan plan = sas_plan(round, stage, number, numbers, indices);
     Parameters p;
-    sas_load_parameters(&p, record + SAS_RECORD_LENGTH);
     Setup setup;
-    int failure = sas_inherit_from_particles(stage, set, row, sums, &p);
-    if (failure == 0) failure = SAS_SET_UP(&setup, &p);
+    const int failure = sas_recall_set_up(plan, all_prepared, set->slot, &p, &setup);
 
-    if (group == 0) {
-        const uint threads = SAS_SIZE_COUNT > 0 ? SAS_GROUP_SIZE : 1;
-        const SasWorker worker = {portion * threads + item % threads, portions * threads};
-        scalar means[SAS_MEAN_FAILURE] = {0, 0, 0, 0};
-        sas_sum_means(means, record, tables, worker, &p);
-        sas_reduce(&means[0], &means[1], threads, scratch);
-        sas_reduce(&means[2], &means[3], threads, scratch);
-        if (item == 0) {
-            for (int field = 0; field < SAS_MEAN_FAILURE; ++field) out[field] = (SAS_STORAGE)means[field];
-            out[SAS_MEAN_FAILURE] = (SAS_STORAGE)failure;
-        }
+    task -= work->first_task;
+    const uint mean_tasks = set->is_fresh ? work->mean_portions : 0;
+    if (task < mean_tasks) {
+        sas_sum_means(sums + work->means + task * SAS_MEANS_LENGTH, plan, task, mean_tasks, failure, &p, scratch);
         return;
     }
+    const uint groups = work->groups;
+    const uint group = (task - mean_tasks) % groups;
+    const uint portion = (task - mean_tasks) / groups;
+    SasInput points = plan.orders->table ? plan.numbers + sas_table(plan)->points : all_points + set->points;
+    const uint count = plan.orders->table ? sas_table(plan)->point_count : set->point_count;
+    const bool keeps_amplitude = plan.orders->keeps_amplitude != 0;
+    SasOutput out = sums + work->out + (size_t)portion * (keeps_amplitude ? 2 : 1) * count;
 
-    const uint count = layout[SAS_POINTS];
-    const uint threads = SAS_GROUP_SIZE > 1 ? stage[SAS_STAGE_THREADS] : 1;
-    const uint block = SAS_LANES * SAS_GROUP_SIZE / threads;
-    const SasWorker worker = {portion * threads + item % threads, portions * threads};
-    const uint shuffled = (uint)((ulong)group * stage[SAS_STAGE_SHUFFLE] % groups);
-    const uint run = (count + groups * block - 1) / (groups * block) * block;
+    const uint item = SAS_GROUP_SIZE > 1 ? get_local_id(0) : 0;
+    const uint threads = SAS_GROUP_SIZE > 1 ? work->threads : 1;
+    const uint stride = SAS_LANES * SAS_GROUP_SIZE / threads;
+    const SasWorker worker = {portion * threads + item % threads, work->out_portions * threads};
+    const uint shuffled = (uint)((ulong)group * work->shuffle % groups);
+    const uint run = (count + groups * stride - 1) / (groups * stride) * stride;
     const uint end = min(count, (shuffled + 1) * run);
-    for (uint first = shuffled * run; first < end; first += block) {
+    for (uint first = shuffled * run; first < end; first += stride) {
         const uint index = first + item / threads;
         SasSums total = sas_no_sums();
         if (index < count && failure == 0) {
@@ -206,16 +168,14 @@ kernel void sas_model(uint stage_index, uint first_task, global const uint* layo
             point.x = SAS_PATTERN ? sas_load(points + count + index) : point.q;
             point.y = SAS_PATTERN ? sas_load(points + 2 * count + index) : (real)0;
             point.largest = largest_lane(point.q);
-            total = sas_sum_point(point, record, tables, polar_rules, worker, &p, &setup);
+            total = sas_sum_point(point, plan, polar_rules, worker, &p, &setup);
         }
 #if SAS_GROUP_SIZE > 1
         sas_reduce(&total.amplitude, &total.intensity, threads, scratch);
 #endif
         if (index < count && item % threads == 0) {
-            sas_store(total.intensity, out + SAS_PADDING + index);
-            if (!SAS_PATTERN && stage[SAS_STAGE_SUMS_LENGTH] > SAS_PADDING + count) {
-                sas_store(total.amplitude, out + SAS_PADDING + count + index);
-            }
+            sas_store(total.intensity, out + index);
+            if (keeps_amplitude) sas_store(total.amplitude, out + count + index);
         }
     }
 }

@@ -1,45 +1,77 @@
-// Applies resolution: a sparse matrix whose every row covers one run of the curve's points.
+// Applies resolution, and then adds the background.
 
-// How far the interpolating polynomial of one panel may be off: its two highest Legendre modes, times their ratio to
-// the two before.
-SAS_INLINE scalar sas_panel_error(SasInput modes, SasInput values) {
-    scalar pair[2] = {0, 0};
-    for (int mode = 0; mode < SAS_PANEL_MODES; ++mode) {
-        scalar coefficient = 0;
-        for (int k = 0; k < SAS_PANEL_ORDER; ++k) coefficient += modes[mode * SAS_PANEL_ORDER + k] * values[k];
-        pair[mode / 2] += fabs(coefficient);
+// Each row is a weighted sum over the nodes of some panels. The rows are sorted by q, so that a panel meets one run of
+// them; `row_order` says where each belongs. The weights begin with the modes that sas_panel_error reads.
+kernel void sas_smear_panels(uint row_count, float target_error, global const uint* round,
+                             global const SAS_STORAGE* numbers, global const uint* row_order,
+                             global const SAS_STORAGE* weights, global const SAS_STORAGE* curves,
+                             global SAS_STORAGE* results) {
+    const uint vectors = (row_count + SAS_LANES - 1) / SAS_LANES;
+    const uint items = sas_round(round)->sets * vectors;
+    for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
+        global const SasSet* set = sas_set(round, item / vectors);
+        global const SasLeaf* leaves = sas_leaves(round, set);
+        const uint row = item % vectors * SAS_LANES;
+        real sum = 0;
+        real error = 0;
+        for (global const SasLeaf* leaf = leaves; leaf < leaves + set->leaf_count; ++leaf) {
+            if (row - leaf->first_row >= leaf->row_count) continue;
+            SasInput values = curves + leaf->values + leaf->stride * set->member;
+            SasInput column = weights + leaf->weights + (row - leaf->first_row);
+            real part = 0;
+#pragma unroll
+            for (int node = 0; node < SAS_BLOCK; ++node)
+                part += values[node] * sas_load(column + node * leaf->row_count);
+            sum += part;
+            error += sas_panel_error(weights, values) * sas_load(column + SAS_BLOCK * leaf->row_count);
+        }
+        sum += sas_background(set, numbers);
+        if (any_lane(error > (scalar)target_error * fabs(sum))) results[set->report + SAS_REPORT_DOUBT] = 1;
+        scalar lanes[SAS_LANES];
+        sas_split_lanes(sum, lanes);
+        for (uint lane = 0; lane < SAS_LANES && row + lane < row_count; ++lane) {
+            results[set->result + row_order[row + lane]] = lanes[lane];
+        }
     }
-    return pair[1] < pair[0] ? pair[1] * (pair[1] / pair[0]) : pair[1];
 }
 
-// `rows` holds where each row's weights start and where its points start. Each set's result is its values, then, if
-// the points are `in_panels`, their estimated errors, and then its status.
-kernel void sas_smear(global const uint* layout, uint row_count, uint in_panels, global const uint* rows,
-                      global const SAS_STORAGE* weights, global const SAS_STORAGE* curves,
-                      global SAS_STORAGE* results) {
-    const uint length = (in_panels ? 2 : 1) * row_count + 1;
-    for (uint job = get_global_id(0); job < layout[SAS_SETS] * row_count; job += get_global_size(0)) {
-        const uint set = job / row_count;
-        const uint row = job % row_count;
-        SasInput curve = curves + (size_t)set * (layout[SAS_POINTS] + 1);
-        SasInput values = curve + rows[2 * row + 1];
-        SasInput row_weights = weights + rows[2 * row];
-        const uint count = rows[2 * row + 2] - rows[2 * row];
-        scalar sum = 0;
-        scalar error = 0;
-        for (uint first = 0; first < count; first += SAS_PANEL_ORDER) {
-            scalar part = 0;
-            scalar mass = 0;
-            for (uint k = first; k < min(first + SAS_PANEL_ORDER, count); ++k) {
-                part += row_weights[k] * values[k];
-                mass += fabs(row_weights[k]);
-            }
-            sum += part;
-            if (in_panels) error += mass * sas_panel_error(weights, values + first);
+// Writes the list of points at which some pixels are sampled. `detector` holds qx, qy and the two widths of each pixel.
+kernel void sas_spread_pixels(uint pixel_count, uint point_count, global const uint* pixel_words,
+                              global const SAS_STORAGE* rules, global const SAS_STORAGE* detector,
+                              global SAS_STORAGE* points) {
+    global const SasPixel* pixels = (global const SasPixel*)pixel_words;
+    for (uint item = sas_first_item(pixel_count); item < sas_end_item(pixel_count); ++item) {
+        SasInput pixel = detector + 4 * (size_t)pixels[item].pixel;
+        const scalar q = sqrt(square(pixel[0]) + square(pixel[1]));
+        const scalar cosine = q > 0 ? pixel[0] / q : 1;
+        const scalar sine = q > 0 ? pixel[1] / q : 0;
+        const uint first = pixels[item].first_sample;
+        const uint count = pixels[item + 1].first_sample - first;
+        // The last pixel repeats a sample as padding.
+        for (uint index = first; index < (item + 1 < pixel_count ? first + count : point_count); ++index) {
+            SasInput sample = rules + pixels[item].rule + SAS_SAMPLE_LENGTH * min(index - first, count - 1);
+            const scalar along = q + sample[SAS_SAMPLE_ALONG] * pixel[2];
+            const scalar across = sample[SAS_SAMPLE_ACROSS] * pixel[3];
+            points[index] = sqrt(square(along) + square(across));
+            points[point_count + index] = along * cosine - across * sine;
+            points[2 * point_count + index] = along * sine + across * cosine;
         }
-        global SAS_STORAGE* result = results + (size_t)set * length;
-        result[row] = sum;
-        if (in_panels) result[row_count + row] = error;
-        if (row == 0) result[length - 1] = curve[layout[SAS_POINTS]];
+    }
+}
+
+kernel void sas_smear_pixels(uint pixel_count, global const uint* round, global const SAS_STORAGE* numbers,
+                             global const uint* pixel_words, global const SAS_STORAGE* rules,
+                             global const SAS_STORAGE* curves, global SAS_STORAGE* results) {
+    const uint items = sas_round(round)->sets * pixel_count;
+    for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
+        global const SasSet* set = sas_set(round, item / pixel_count);
+        global const SasPixel* pixel = (global const SasPixel*)pixel_words + item % pixel_count;
+        SasInput values = curves + set->curve + pixel->first_sample;
+        SasInput weights = rules + pixel->rule + SAS_SAMPLE_WEIGHT;
+        scalar sum = 0;
+        for (uint sample = 0; sample < pixel[1].first_sample - pixel->first_sample; ++sample) {
+            sum += weights[SAS_SAMPLE_LENGTH * sample] * values[sample];
+        }
+        results[set->result + pixel->pixel] = sum + sas_background(set, numbers);
     }
 }

@@ -10,7 +10,8 @@
 #endif
 
 typedef global const SAS_STORAGE* SasInput;
-typedef global const uint* SasLayout;
+typedef global SAS_STORAGE* SasOutput;
+typedef global const uint* SasIndices;
 
 SAS_INLINE real sas_load(SasInput from) {
 #if SAS_LANES == 1
@@ -20,7 +21,7 @@ SAS_INLINE real sas_load(SasInput from) {
 #endif
 }
 
-SAS_INLINE void sas_store(real value, global SAS_STORAGE* to) {
+SAS_INLINE void sas_store(real value, SasOutput to) {
 #if SAS_LANES == 1
     *to = (SAS_STORAGE)value;
 #else
@@ -28,16 +29,49 @@ SAS_INLINE void sas_store(real value, global SAS_STORAGE* to) {
 #endif
 }
 
-// Where the first portion of a set lies in the sums.
-SAS_INLINE size_t sas_sums_start(SasLayout stage, uint set) {
-    return stage[SAS_STAGE_SUMS] + (size_t)set * stage[SAS_STAGE_PORTIONS] * stage[SAS_STAGE_SUMS_LENGTH];
+SAS_INLINE void sas_split_lanes(real value, scalar* lanes) {
+#if SAS_LANES == 1
+    lanes[0] = value;
+#else
+    SAS_WIDE(vstore)(value, 0, lanes);
+#endif
 }
 
-// The total over a stage's portions of one of the SasMeans.
-SAS_INLINE scalar sas_total(SasInput sums, SasLayout stage, uint field) {
-    scalar total = 0;
-    for (uint portion = 0; portion < stage[SAS_STAGE_PORTIONS]; ++portion) {
-        total += sums[(size_t)portion * stage[SAS_STAGE_SUMS_LENGTH] + field];
+SAS_INLINE scalar sas_sum_lanes(real value) {
+    scalar lanes[SAS_LANES];
+    sas_split_lanes(value, lanes);
+    scalar sum = 0;
+    for (int lane = 0; lane < SAS_LANES; ++lane) sum += lanes[lane];
+    return sum;
+}
+
+// A lone work-item takes a run of the items, and those of a group take one each.
+SAS_INLINE uint sas_run_length(uint items) {
+    return SAS_GROUP_SIZE > 1 ? 1 : (items + get_global_size(0) - 1) / get_global_size(0);
+}
+
+SAS_INLINE uint sas_first_item(uint items) { return get_global_id(0) * sas_run_length(items); }
+
+SAS_INLINE uint sas_end_item(uint items) { return min(sas_first_item(items) + sas_run_length(items), items); }
+
+// Replaces two values by their sums over each run of `threads` work-items, in the first work-item of the run.
+// `scratch` has room for two values from each work-item.
+SAS_INLINE void sas_reduce(scalar* first, scalar* second, uint threads, local scalar* scratch) {
+#if SAS_GROUP_SIZE > 1
+    local scalar* mine = scratch + get_local_id(0);
+    for (uint reach = threads / 2; reach > 0; reach /= 2) {
+        const uint place = get_local_id(0) & (threads - 1);
+        // Each round writes where the round before did not read, so one barrier is enough.
+        if (place >= reach && place < 2 * reach) {
+            mine[0] = *first;
+            mine[SAS_GROUP_SIZE] = *second;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (place < reach) {
+            *first += mine[reach];
+            *second += mine[SAS_GROUP_SIZE + reach];
+        }
     }
-    return total;
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
 }

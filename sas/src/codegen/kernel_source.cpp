@@ -9,6 +9,7 @@
 
 #include "model/catalog.hpp"
 #include "model/text.hpp"
+#include "plan/records.hpp"
 #include "sasmodels/import.hpp"
 
 namespace clprog::sas::detail {
@@ -35,27 +36,29 @@ std::string define(std::string_view name, const Value& value) {
 std::string number_types(const KernelConfig& config) {
     return define("SAS_BITS", config.precision == Precision::Double ? 64 : 32) +
            define("SAS_STORAGE", config.double_storage ? "double" : "float") + define("SAS_LANES", config.lanes) +
-           define("SAS_GROUP_SIZE", config.group_size) + files({"real.h", "engine/layout.h", "engine/storage.h"});
+           define("SAS_GROUP_SIZE", config.group_size) +
+           files({"real.h", "engine/layout.h", "engine/storage.h", "engine/rules.h", "engine/access.h"});
 }
 
-std::string member(const Definition& model, std::size_t slot) {
-    const std::size_t spec = model.entries[slot].spec;
+std::string member(const Definition& model, std::size_t entry) {
+    const std::size_t spec = model.entries[entry].spec;
     return "p->" + model.member_name(spec) +
-           (model.specs[spec].length > 1 ? fmt::format("[{}]", model.entries[slot].place) : "");
+           (model.specs[spec].length > 1 ? fmt::format("[{}]", model.entries[entry].place) : "");
 }
 
 std::string switches(const Definition& model, const KernelConfig& config) {
-    const bool viewed = config.pattern && (model.symmetry == Symmetry::Detector || !model.angles.empty());
+    const bool viewed = config.pattern && model.is_oriented();
     return define("SAS_PATTERN", config.pattern) + define("SAS_VIEWED", viewed) +
-           define("SAS_AVERAGED", is_averaged(model, config.pattern)) +
-           define("SAS_JITTERED", is_jittered(model, config.pattern)) +
+           define("SAS_AVERAGED", model.is_averaged(config.pattern)) +
+           define("SAS_JITTERED", model.is_jittered(config.pattern)) +
            define("SAS_TRIAXIAL", model.symmetry == Symmetry::Triaxial) +
            define("SAS_MAGNETIC", config.pattern && model.magnetic) +
            define("SAS_HAS_CONTRASTS", !model.contrasts.empty()) +
            define("SAS_STRUCTURE_FACTOR", model.info.structure_factor) +
            define("SAS_IS_AMPLITUDE", model.quantity == Quantity::Amplitude) +
            define("SAS_IS_AVERAGES", model.quantity == Quantity::Averages) + define("SAS_TERMS", model.terms) +
-           define("SAS_VALUE_COUNT", model.entries.size()) + define("SAS_SIZE_COUNT", model.sizes.size()) +
+           define("SAS_HAS_SET_UP", model.has_set_up()) + define("SAS_SIZES_START", sizes_start(model)) +
+           define("SAS_VIEW_START", view_start(model)) + define("SAS_SIZE_COUNT", model.sizes.size()) +
            define("SAS_SLD_COUNT", model.slds.size()) + define("SAS_FACTOR_COUNT", model.factors.size());
 }
 
@@ -100,9 +103,9 @@ std::vector<std::string> spellings_of(const Definition& model) {
 
 std::string parameter_access(const Definition& model) {
     std::string loads;
-    for (std::size_t slot = 0; slot < model.entries.size(); ++slot) {
-        if (is_hidden(model, model.entries[slot].info)) continue;
-        loads += fmt::format("    {} = (scalar)values[{}];\n", member(model, slot), slot);
+    for (std::size_t entry = 0; entry < model.entries.size(); ++entry) {
+        if (is_hidden(model, model.entries[entry].info)) continue;
+        loads += fmt::format("    {} = (scalar)values[{}];\n", member(model, entry), entry);
     }
     std::string sizes;
     for (std::size_t size = 0; size < model.sizes.size(); ++size) {
@@ -125,7 +128,7 @@ std::string sld_access(const Definition& model) {
     std::vector<std::string> contrasts;
     contrasts.reserve(model.contrasts.size());
     for (const Formula& contrast : model.contrasts) contrasts.push_back(contrast.code(spellings_of(model)));
-    return fmt::format("SAS_INLINE int sas_sld_slot(int sld) {{ return {}0; }}\n", entries) +
+    return fmt::format("SAS_INLINE int sas_sld_entry(int sld) {{ return {}0; }}\n", entries) +
            (contrasts.empty()
                 ? fmt::format("SAS_INLINE void sas_set_slds(Parameters* p, const real* slds) {{\n{}}}\n", stores)
                 : fmt::format(
@@ -179,19 +182,28 @@ std::string factor_calls(const Definition& model) {
            define("SAS_NODE_FACTORS(product, grid, q, p, setup)", by_loop[2]);
 }
 
+// A size that only one factor reads cannot make it oscillate faster than that factor's components of q allow.
+std::string felt_component(const Definition& model, std::size_t spec) {
+    constexpr std::array members{"q", "a", "b", "c", "ab"};
+    const auto factor = model.owner(spec);
+    if (model.specs[spec].along != Axis::None || !factor)
+        return members[static_cast<std::size_t>(model.specs[spec].along)];
+    const std::vector<std::string>& components = model.factors[*factor].components;
+    if (components.size() == 1 && components[0] != "q") return components[0].substr(1);
+    const auto lies_across = [](const std::string& name) { return name == "qa" || name == "qb" || name == "qab"; };
+    return std::ranges::all_of(components, lies_across) ? "ab" : "q";
+}
+
+std::string felt_components(const Definition& model) {
+    std::string cases;
+    for (std::size_t size = 0; size < model.sizes.size(); ++size) {
+        cases +=
+            fmt::format("    if (size == {}) return q.{};\n", size, felt_component(model, model.spec_of_size(size)));
+    }
+    return fmt::format("SAS_INLINE real sas_felt_component(int size, SasVector q) {{\n{}    return q.q;\n}}\n", cases);
+}
+
 }  // namespace
-
-bool sees_direction(const Definition& model) {
-    return model.magnetic || model.symmetry == Symmetry::Detector || !model.angles.empty();
-}
-
-bool is_jittered(const Definition& model, bool pattern) {
-    return pattern && model.is_anisotropic() && !model.angles.empty();
-}
-
-bool is_averaged(const Definition& model, bool pattern) {
-    return model.is_anisotropic() && !is_jittered(model, pattern) && !model.own_average;
-}
 
 std::string model_source(const Definition& model, const KernelConfig& config) {
     std::string source = switches(model, config) + number_types(config) +
@@ -204,14 +216,15 @@ std::string model_source(const Definition& model, const KernelConfig& config) {
     } else {
         for (const auto& file : model.sources) source += named_source(file.name, file.text + "\n");
     }
-    source +=
-        named_source("the functions that the table of " + model.info.name + " asks for",
-                     parameter_access(model) + sld_access(model) + optional_functions(model) + factor_calls(model));
-    return source + files({"engine/moments.h", "engine/dispersity.h", "engine/directions.h", "engine/model.cl"});
+    source += named_source("the functions that the table of " + model.info.name + " asks for",
+                           parameter_access(model) + sld_access(model) + optional_functions(model) +
+                               factor_calls(model) + felt_components(model));
+    return source + files({"engine/moments.h", "engine/dispersity.h", "engine/directions.h", "engine/set_up.cl",
+                           "engine/model.cl"});
 }
 
 std::string finishing_source(const KernelConfig& config) {
-    return number_types(config) + files({"engine/combine.cl", "engine/smear.cl"});
+    return number_types(config) + files({"engine/tables.cl", "engine/combine.cl", "engine/smear.cl", "engine/chi2.cl"});
 }
 
 std::string build_options(const KernelConfig& config) {

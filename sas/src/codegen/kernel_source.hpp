@@ -16,21 +16,14 @@ struct KernelConfig {
     std::size_t group_size = 1;
     std::size_t constant_memory = 0;  // of the device, in bytes
     bool pattern = false;
+
+    bool operator==(const KernelConfig&) const = default;
 };
 
-/// Whether the model's 2D pattern is more than its curve at |q|.
-[[nodiscard]] bool sees_direction(const Definition& model);
-
-/// Whether the engine averages the model over orientations.
-[[nodiscard]] bool is_averaged(const Definition& model, bool pattern);
-
-/// Whether the engine turns q into the frame of a viewed particle.
-[[nodiscard]] bool is_jittered(const Definition& model, bool pattern);
-
-/// The program that holds the kernel `sas_model` for one model.
+/// The program that holds `sas_model` and, if the model has a set-up step, `sas_set_up`.
 [[nodiscard]] std::string model_source(const Definition& model, const KernelConfig& config);
 
-/// The program that holds `sas_combine` and `sas_smear`.
+/// The program that holds the kernels that follow the models.
 [[nodiscard]] std::string finishing_source(const KernelConfig& config);
 
 [[nodiscard]] std::string build_options(const KernelConfig& config);

@@ -5,66 +5,151 @@
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 
-#include "plan/layout.hpp"
-
 namespace clprog::sas::detail {
 namespace {
 
-constexpr std::size_t staged_bytes = 8192;
-
-std::uint32_t narrow(std::size_t value) {
-    if (value > UINT32_MAX)
-        throw InputError(fmt::format("the evaluation needs an array of {}; the limit is 2^32", value));
-    return static_cast<std::uint32_t>(value);
+uint checked_word(std::size_t value) {
+    if (value <= UINT32_MAX) return word(value);
+    throw InputError(fmt::format("the evaluation needs an array of {}; the limit is 2^32", value));
 }
 
-std::uint32_t* fields_of(Dispatch& work, std::size_t stage) {
-    return &work.layout[SAS_HEADER_LENGTH + SAS_STAGE_LENGTH * stage];
-}
-
-void mark_roles(const Expression& expression, Dispatch& work) {
-    for (const Summand& summand : expression.summands()) {
-        fields_of(work, summand.parts.back().particle)[SAS_STAGE_ENDS_SUMMAND] = 1;
-        for (const Part& part : summand.parts) {
-            if (!part.structure) continue;
-            fields_of(work, part.particle)[SAS_STAGE_HAS_STRUCTURE] = 1;
-            fields_of(work, *part.structure)[SAS_STAGE_IS_STRUCTURE] = 1;
-        }
-    }
+void assign_schedule(const Schedule& schedule, SasWork& work) {
+    work.out_portions = word(schedule.portions);
+    work.threads = word(schedule.threads);
+    work.groups = word(schedule.groups);
+    work.shuffle = word(schedule.shuffle);
 }
 
 }  // namespace
 
-std::size_t staged_entries(const KernelConfig& config) {
-    return config.group_size > 1 ? staged_bytes / (config.double_storage ? sizeof(double) : sizeof(float)) : 0;
+Dispatcher::Dispatcher(const Expression& expression, bool pattern, std::vector<Machine> machines)
+    : machines_(std::move(machines)), stages_(machines_.size()) {
+    const std::vector<StagePlace> places = stage_places(expression, pattern);
+    for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
+        stages_[stage].record = word(places[stage].record);
+        stages_[stage].orders = word(places[stage].orders);
+    }
+    for (const Summand& summand : expression.summands()) {
+        stages_[summand.scatterers.back().particle].ends_summand = 1;
+        for (const Scatterer& scatterer : summand.scatterers) {
+            if (!scatterer.structure) continue;
+            stages_[scatterer.particle].structure = word(*scatterer.structure + 1);
+            stages_[*scatterer.structure].particles = word(scatterer.particle + 1);
+        }
+    }
 }
 
-Dispatch dispatch(const Expression& expression, const Plan& plan, const Device& device,
-                  std::span<const KernelConfig> configs, std::size_t points) {
-    const std::size_t sets = plan.set_count();
-    Dispatch work{{narrow(sets), narrow(points), narrow(plan.row_length()), narrow(configs.size())}};
-    work.layout.resize(SAS_HEADER_LENGTH + SAS_STAGE_LENGTH * configs.size());
-    std::size_t tables = plan.rows().size();
-    for (std::size_t number = 0; number < configs.size(); ++number) {
-        const StagePlan& stage = plan.stages()[number];
-        const Schedule& shares =
-            work.schedules.emplace_back(schedule(device, configs[number], stage.demand, points, sets));
-        std::uint32_t* fields = fields_of(work, number);
-        fields[SAS_STAGE_RECORD] = narrow(stage.record_start);
-        fields[SAS_STAGE_TABLES] = narrow(tables);
-        fields[SAS_STAGE_STAGED] = narrow(std::min(stage.tables.size(), staged_entries(configs[number])));
-        fields[SAS_STAGE_SUMS] = narrow(work.sums);
-        fields[SAS_STAGE_SUMS_LENGTH] = narrow(SAS_PADDING + (stage.keeps_amplitude ? 2 : 1) * points);
-        fields[SAS_STAGE_THREADS] = narrow(shares.threads);
-        fields[SAS_STAGE_PORTIONS] = narrow(shares.portions);
-        fields[SAS_STAGE_GROUPS] = narrow(shares.groups);
-        fields[SAS_STAGE_SHUFFLE] = narrow(shares.shuffle);
-        tables += stage.tables.size();
-        work.sums += sets * shares.portions * fields[SAS_STAGE_SUMS_LENGTH];
-        work.rings = std::max(work.rings, static_cast<std::size_t>(stage.demand.rings));
+void Dispatcher::begin_pass(const Pass& pass) {
+    pass_ = pass;
+    is_placed_.clear();
+    lasting_sums_ = 0;
+}
+
+const Dispatch& Dispatcher::lay_out(const Round& round, const Plan& plan, std::span<const uint> slots) {
+    const std::size_t count = round.sets.size();
+    const std::size_t stages = stages_.size();
+    is_placed_.resize(plan.slot_count());
+    placed_.resize(plan.slot_count() * stages);
+    last_.assign(stages, {});
+    sets_.resize(count);
+    works_.resize(count * stages);
+    dispatch_ = {
+        .words = std::move(dispatch_.words), .stages = std::vector<Dispatch::Stage>(stages), .sums = lasting_sums_};
+
+    for (uint number = 0; number < count; ++number) {
+        const Assignment& assigned = round.sets[number];
+        const uint slot = slots[assigned.set];
+        const PlannedSet& planned = plan[slot];
+        sets_[number] = {.numbers = checked_word(planned.numbers),
+                         .indices = word(planned.indices),
+                         .records = word(planned.place.record),
+                         .orders = word(planned.place.orders),
+                         .slot = slot,
+                         .is_fresh = !is_placed_[slot],
+                         .points = assigned.points,
+                         .point_count = assigned.point_count,
+                         .first_block = word(dispatch_.points / SAS_BLOCK),
+                         .curve = assigned.curve,
+                         .report = word(pass_.report_start(assigned.set)),
+                         .result = word(pass_.result_start(assigned.set)),
+                         .leaves = assigned.leaves,
+                         .leaf_count = assigned.leaf_count,
+                         .member = assigned.member};
+        dispatch_.points += assigned.point_count;
+        if (is_placed_[slot]) continue;
+        is_placed_[slot] = dispatch_.has_fresh_sets = true;
+        for (std::size_t stage = 0; stage < stages; ++stage) {
+            place_lasting(plan.stage(slot, stage), stage, number, placed_[slot * stages + stage]);
+        }
     }
-    mark_roles(expression, work);
-    return work;
+    lasting_sums_ = dispatch_.sums;
+    for (std::size_t stage = 0; stage < stages; ++stage) {
+        for (std::size_t number = 0; number < count; ++number) {
+            const SasSet& set = sets_[number];
+            place_points(plan.stage(set.slot, stage), stage, set,
+                         works_[stage * count + number] = placed_[set.slot * stages + stage]);
+        }
+        stages_[stage].tasks = checked_word(dispatch_.stages[stage].tasks);
+    }
+
+    const SasRound header{word(count), word(stages), checked_word(dispatch_.points) / SAS_BLOCK,
+                          !round.panels && !round.pixels};
+    dispatch_.words.clear();
+    append_words(dispatch_.words, &header);
+    append_words(dispatch_.words, stages_.data(), stages);
+    append_words(dispatch_.words, sets_.data(), count);
+    append_words(dispatch_.words, works_.data(), works_.size());
+    if (round.panels) append_words(dispatch_.words, round.panels->leaves.data(), round.panels->leaves.size());
+    return dispatch_;
+}
+
+// The means, and the table if there is one.
+void Dispatcher::place_lasting(const PlannedStage& planned, std::size_t stage, uint set, SasWork& work) {
+    const bool has_table = planned.table_points > 0;
+    const Schedule shares = schedule_for(planned, stage, has_table ? planned.table_points : sets_[set].point_count);
+    assign_schedule(shares, work);
+    work.mean_portions = word(shares.mean_portions);
+    work.means = allocate(shares.mean_portions * SAS_MEANS_LENGTH);
+    if (!has_table) return;
+    const std::size_t length = (planned.keeps_amplitude ? 2 : 1) * planned.table_points;
+    work.out = allocate(shares.portions * length + planned.table_coefficients);
+    dispatch_.stages[stage].new_tables.push_back(
+        {set, work.out, word(length), work.out_portions, planned.table_coefficients});
+}
+
+// The values at this round's points, and the tasks.
+void Dispatcher::place_points(const PlannedStage& planned, std::size_t stage, const SasSet& set, SasWork& work) {
+    Dispatch::Stage& launch = dispatch_.stages[stage];
+    const bool has_table = planned.table_points > 0;
+    if (!has_table && !set.is_fresh) assign_schedule(schedule_for(planned, stage, set.point_count), work);
+    work.portions = has_table ? 1 : work.out_portions;
+    work.sums = allocate(std::size_t{work.portions} * (planned.keeps_amplitude ? 2 : 1) * set.point_count);
+    if (!has_table) work.out = work.sums;
+    launch.has_tables = launch.has_tables || has_table;
+    work.first_task = word(launch.tasks);
+    if (set.is_fresh) {
+        launch.tasks += work.mean_portions;
+        launch.evaluations += 10 * planned.demand.mean_points;
+    }
+    if (has_table && !set.is_fresh) return;
+    launch.tasks += std::size_t{work.groups} * work.out_portions;
+    launch.evaluations +=
+        planned.demand.evaluations * static_cast<double>(has_table ? planned.table_points : set.point_count);
+    dispatch_.standard_rings = std::max(dispatch_.standard_rings, planned.standard_rings);
+}
+
+Schedule Dispatcher::schedule_for(const PlannedStage& planned, std::size_t stage, std::size_t points) {
+    LastSchedule& last = last_[stage];
+    if (last.points != points || last.demand != planned.demand) {
+        last = {planned.demand, points,
+                schedule(machines_[stage], planned.demand, points, pass_.company, sets_.size())};
+    }
+    return last.schedule;
+}
+
+uint Dispatcher::allocate(std::size_t length) {
+    checked_word(dispatch_.sums + length);
+    return word(std::exchange(dispatch_.sums, dispatch_.sums + length));
 }
 
 }  // namespace clprog::sas::detail

@@ -1,27 +1,80 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <vector>
 
 #include "device/schedule.hpp"
 #include "plan/plan.hpp"
+#include "resolution/sampler.hpp"
 
 namespace clprog::sas::detail {
 
-/// A plan laid out for a device.
-struct Dispatch {
-    std::vector<std::uint32_t> layout{};  // as kernels/engine/layout.h describes it
-    std::vector<Schedule> schedules{};    // for each stage
-    std::size_t sums = 0;                 // entries that the stages write
-    std::size_t rings = 0;                // of the longest polar rule that they read
+/// What stays the same through the rounds of a pass.
+struct Pass {
+    std::size_t sets = 0;
+    std::size_t result_length = 0;  // of one set, padded
+    double company = 1;
+
+    [[nodiscard]] std::size_t report_start(std::size_t set) const { return set * SAS_REPORT_LENGTH; }
+    [[nodiscard]] std::size_t result_start(std::size_t set) const { return report_start(sets) + set * result_length; }
 };
 
-/// How many table entries a kernel copies to local memory. It reads the rest from global memory.
-[[nodiscard]] std::size_t staged_entries(const KernelConfig& config);
+/// A round laid out for a device.
+struct Dispatch {
+    /// A table that this round fills.
+    struct NewTable {
+        uint set;  // its number in the round
+        uint start, length, portions;
+        std::size_t coefficients;
+    };
+    struct Stage {
+        std::size_t tasks = 0;
+        double evaluations = 0;  // if every point were its set's dearest
+        bool has_tables = false;
+        std::vector<NewTable> new_tables{};
+    };
 
-/// `configs` has one for each stage, and `points` counts the padding. Throws InputError.
-[[nodiscard]] Dispatch dispatch(const Expression& expression, const Plan& plan, const Device& device,
-                                std::span<const KernelConfig> configs, std::size_t points);
+    std::vector<uint> words{};  // as kernels/engine/layout.h describes the round
+    std::vector<Stage> stages{};
+    bool has_fresh_sets = false;
+    std::size_t points = 0;          // of all the sets
+    std::size_t sums = 0;            // entries that the stages write
+    std::size_t standard_rings = 0;  // of the longest standard polar rule that they read
+};
+
+/// Lays out the rounds of a pass. A slot's means and tables are found in its first round, and keep their place.
+class Dispatcher {
+public:
+    /// There is a machine for each stage.
+    Dispatcher(const Expression& expression, bool pattern, std::vector<Machine> machines);
+
+    void begin_pass(const Pass& pass);
+
+    /// `slots` gives each set of the pass its slot in the plan. The result lasts until the next call.
+    /// Throws InputError.
+    const Dispatch& lay_out(const Round& round, const Plan& plan, std::span<const uint> slots);
+
+private:
+    void place_lasting(const PlannedStage& planned, std::size_t stage, uint set, SasWork& work);
+    void place_points(const PlannedStage& planned, std::size_t stage, const SasSet& set, SasWork& work);
+    Schedule schedule_for(const PlannedStage& planned, std::size_t stage, std::size_t points);
+    uint allocate(std::size_t length);
+
+    std::vector<Machine> machines_;
+    std::vector<SasStage> stages_;
+    Pass pass_;
+    std::vector<bool> is_placed_;  // by slot
+    std::vector<SasWork> placed_;  // by slot and stage
+    std::size_t lasting_sums_ = 0;
+
+    struct LastSchedule {
+        Demand demand{};
+        std::size_t points = 0;
+        Schedule schedule{};
+    };
+    std::vector<LastSchedule> last_;  // by stage; the sets of a batch mostly need the same
+    std::vector<SasSet> sets_;
+    std::vector<SasWork> works_;
+    Dispatch dispatch_;
+};
 
 }  // namespace clprog::sas::detail

@@ -1,33 +1,37 @@
 #pragma once
 
-#include <clprog/device.hpp>
-#include <clprog/sas/evaluator.hpp>
 #include <cstddef>
 
-#include "codegen/kernel_source.hpp"
-#include "plan/plan.hpp"
+#include "plan/stage_plan.hpp"
 
 namespace clprog::sas::detail {
 
-/// How one stage's work is shared out; kernels/engine/layout.h explains the fields.
+/// A device as one kernel sees it.
+struct Machine {
+    bool is_cpu = true;
+    std::size_t units = 1;
+    std::size_t lanes = 1;
+    std::size_t group_size = 1;
+
+    /// Points that it works on at once.
+    [[nodiscard]] double workers() const;
+    /// Evaluations a second.
+    [[nodiscard]] double rate() const;
+};
+
+/// How one set's work in one stage is shared out; SasWork explains the fields.
 /// It depends on the sizes of the work alone, never on a timing, so that sums keep their order.
 struct Schedule {
     std::size_t threads = 1;
     std::size_t portions = 1;
+    std::size_t mean_portions = 1;
     std::size_t groups = 1;
     std::size_t shuffle = 1;
-    std::size_t tasks = 0;
-    std::size_t first_launch = 0;  // tasks that surely end soon; all of them unless the evaluation is long
 };
 
-/// The lanes and work-group size that a kernel form takes on a device.
-[[nodiscard]] KernelConfig config_for(const Device& device, KernelForm form, Precision precision, bool double_storage);
-
-/// Into how many jobs a point should divide for the device to be busy.
-[[nodiscard]] double jobs_wanted(const Device& device, const KernelConfig& config, std::size_t points,
-                                 std::size_t sets);
-
-[[nodiscard]] Schedule schedule(const Device& device, const KernelConfig& config, const Demand& demand,
-                                std::size_t points, std::size_t sets);
+/// `company` is the number of sets that share the device. It decides the order of the sums, and so their last bits.
+/// `sets` is the number in this launch, and affects only which work-group takes which points.
+[[nodiscard]] Schedule schedule(const Machine& machine, const Demand& demand, std::size_t points, double company,
+                                std::size_t sets);
 
 }  // namespace clprog::sas::detail

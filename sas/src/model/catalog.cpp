@@ -6,6 +6,8 @@
 #include <clprog/sas/error.hpp>
 #include <filesystem>
 #include <fstream>
+#include <map>
+#include <mutex>
 #include <span>
 
 #include "model/text.hpp"
@@ -44,12 +46,23 @@ SourceFile read_file(const fs::path& path) {
     return {path.string(), std::move(text)};
 }
 
+// The other shared files are internal, so that they stay free to change.
+constexpr std::string_view public_shared_file = "shared/basics.h";
+
+Definition load_text(const ModelText& text) {
+    return parse_definition(text.name, text.name, text.table, [&](const std::string& name) {
+        if (const auto found = text.sources.find(name); found != text.sources.end())
+            return SourceFile{name, found->second};
+        if (name == public_shared_file) return shared_file("basics.h");
+        throw ModelError(fmt::format("the model {} was given no source named '{}'", text.name, name));
+    });
+}
+
 Definition load_file(const fs::path& path) {
     return parse_definition(path.stem().string(), path.string(), read_file(path).text, [&](const std::string& name) {
         const fs::path beside = path.parent_path() / name;
         std::error_code ignored;
-        // The other shared files are internal, so that they stay free to change.
-        if (name == "shared/basics.h" && !fs::exists(beside, ignored)) return shared_file("basics.h");
+        if (name == public_shared_file && !fs::exists(beside, ignored)) return shared_file("basics.h");
         return read_file(beside);
     });
 }
@@ -65,15 +78,23 @@ Definition load_built_in(const std::string& name) {
 
 }  // namespace
 
-std::shared_ptr<const Definition> load_model(const std::string& name_or_path) {
+std::shared_ptr<const Definition> load_model(const std::string& name_or_path, std::span<const ModelText> texts) {
+    if (const auto text = std::ranges::find(texts, name_or_path, &ModelText::name); text != texts.end()) {
+        return std::make_shared<Definition>(load_text(*text));
+    }
     if (name_or_path.ends_with(".py") || name_or_path.ends_with(".c")) {
         throw ModelError(fmt::format(
             "'{0}' is a sasmodels file, which needs a table; make one with "
             "`sasmodels_to_toml.py {1}.py`, and give ./{2}.toml as the model",
             name_or_path, fs::path(name_or_path).replace_extension().string(), fs::path(name_or_path).stem().string()));
     }
-    return std::make_shared<Definition>(name_or_path.ends_with(".toml") ? load_file(name_or_path)
-                                                                        : load_built_in(name_or_path));
+    if (name_or_path.ends_with(".toml")) return std::make_shared<Definition>(load_file(name_or_path));
+    static std::mutex mutex;
+    static std::map<std::string, std::shared_ptr<const Definition>> built_in;
+    const std::lock_guard lock(mutex);
+    if (const auto found = built_in.find(name_or_path); found != built_in.end()) return found->second;
+    auto model = std::make_shared<Definition>(load_built_in(name_or_path));
+    return built_in[name_or_path] = std::move(model);
 }
 
 SourceFile kernel_file(const std::string& name) { return embedded("kernels/" + name).value(); }

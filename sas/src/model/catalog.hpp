@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -8,8 +9,9 @@
 
 namespace clprog::sas::detail {
 
-/// A built-in model by name, or a user's by the path of its `.toml` file. Throws ModelError.
-[[nodiscard]] std::shared_ptr<const Definition> load_model(const std::string& name_or_path);
+/// One of `texts` or a built-in model by name, or a user's by the path of its `.toml` file. Throws ModelError.
+[[nodiscard]] std::shared_ptr<const Definition> load_model(const std::string& name_or_path,
+                                                           std::span<const ModelText> texts = {});
 
 /// An embedded file of sas/kernels, by its path from there.
 [[nodiscard]] SourceFile kernel_file(const std::string& name);

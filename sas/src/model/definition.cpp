@@ -55,6 +55,13 @@ ParameterSpec read_spec(Fields& fields, const Words& names) {
         if (!spec.length_control) fields.fail("length_control", "names no parameter" + suggestion(*control, names));
     }
     spec.stretch = fields.formula("stretch", names);
+    spec.along = fields.choice("along", {"none", "qa", "qb", "qc", "qab"}, Axis::None);
+    if (fields.find("scales") != nullptr) spec.scales = fields.count("scales", 3);
+    if ((spec.along != Axis::None || spec.scales > 0) && (!spec.stretch || spec.length > 1)) {
+        fields.fail("stretch", "is needed with 'along' and 'scales', which are for single sizes");
+    }
+    spec.rounding = fields.choice("whole", {"no", "nearest", "down"}, Rounding::None);
+    info.whole = spec.rounding != Rounding::None;
     fields.reject_unknown_keys();
     return spec;
 }
@@ -76,14 +83,14 @@ Words read_specs(Fields& fields, const std::string& origin, Definition& model) {
         Fields spec(node, origin);
         model.specs.push_back(read_spec(spec, names));
         model.specs.back().first_entry = model.entries.size();
-        for (std::size_t entry = 0; entry < model.specs.back().length; ++entry) {
-            ParameterEntry slot{model.specs.back().info, model.specs.size() - 1, entry};
-            if (model.specs.back().length > 1) slot.info.name += std::to_string(entry + 1);
-            const ParameterKind kind = slot.info.kind;
-            if (kind == ParameterKind::Size && slot.info.dispersible) model.sizes.push_back(model.entries.size());
+        for (std::size_t place = 0; place < model.specs.back().length; ++place) {
+            ParameterEntry entry{model.specs.back().info, model.specs.size() - 1, place};
+            if (model.specs.back().length > 1) entry.info.name += std::to_string(place + 1);
+            const ParameterKind kind = entry.info.kind;
+            if (kind == ParameterKind::Size && entry.info.dispersible) model.sizes.push_back(model.entries.size());
             if (kind == ParameterKind::Sld) model.slds.push_back(model.entries.size());
             if (kind == ParameterKind::Angle) model.angles.push_back(model.entries.size());
-            model.entries.push_back(std::move(slot));
+            model.entries.push_back(std::move(entry));
         }
         if (model.entries.size() > most_entries)
             fields.fail("parameters", fmt::format("exceed {} values", most_entries));
@@ -181,7 +188,7 @@ void read_contrasts(Fields& fields, const Words& names, Definition& model) {
 
 void check_parameters(const Fields& fields, const Words& names, const Definition& model) {
     Words angles;
-    for (const std::size_t slot : model.angles) angles.push_back(model.entries[slot].info.name);
+    for (const std::size_t entry : model.angles) angles.push_back(model.entries[entry].info.name);
     Words expected{"theta", "phi"};
     if (model.symmetry == Symmetry::Triaxial) expected.emplace_back("psi");
     if (model.is_anisotropic() && !angles.empty() && angles != expected) {

@@ -15,12 +15,18 @@ enum class Language { Own, Sasmodels };
 enum class Quantity { Amplitude, Intensity, Averages };
 enum class Symmetry { Isotropic, Axial, Triaxial, Detector };
 
-/// A spec of a model's parameter table. Formulae number their variables by these specs.
+enum class Rounding { None, Nearest, Down };
+enum class Axis { None, A, B, C, Across };  // of q in the particle's frame; Across is qab
+
+/// One line of a model's parameter table. Formulae number their variables by these.
 struct ParameterSpec {
     ParameterInfo info{};
     std::size_t length = 1;
     std::optional<std::size_t> length_control{};  // the spec that says how many entries are in use
     std::optional<Formula> stretch{};
+    Axis along = Axis::None;  // the one component of q through which a size acts
+    std::size_t scales = 0;   // if a size scales the whole particle, its power in the amplitude
+    Rounding rounding = Rounding::None;
     std::size_t first_entry = 0;
 };
 
@@ -70,6 +76,24 @@ struct Definition {
 
     [[nodiscard]] bool is_anisotropic() const { return symmetry == Symmetry::Axial || symmetry == Symmetry::Triaxial; }
     [[nodiscard]] bool has_volume() const;
+
+    /// A structure factor has such a step in any case, in which it takes its radius from the particles.
+    [[nodiscard]] bool has_set_up() const { return failures || info.structure_factor; }
+
+    /// Whether the model's 2D pattern can be more than its curve at |q|.
+    [[nodiscard]] bool sees_direction() const { return magnetic || is_oriented(); }
+    [[nodiscard]] bool is_oriented() const { return symmetry == Symmetry::Detector || !angles.empty(); }
+
+    /// Whether the engine turns q into the frame of a viewed particle.
+    [[nodiscard]] bool is_jittered(bool pattern) const { return pattern && is_anisotropic() && !angles.empty(); }
+
+    /// Whether the engine averages the model over orientations.
+    [[nodiscard]] bool is_averaged(bool pattern) const {
+        return is_anisotropic() && !is_jittered(pattern) && !own_average;
+    }
+
+    /// The table's line for one of the `sizes`.
+    [[nodiscard]] std::size_t spec_of_size(std::size_t size) const { return entries[sizes[size]].spec; }
 
     /// What the struct `Parameters` calls a spec.
     [[nodiscard]] std::string member_name(std::size_t spec) const;

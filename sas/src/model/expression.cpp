@@ -56,7 +56,7 @@ ParameterInfo mode_parameter(std::string name, std::string description, double i
 
 }  // namespace
 
-Expression::Expression(std::string_view text) : text_(text) {
+Expression::Expression(std::string_view text, std::span<const ModelText> texts) : text_(text) {
     std::vector<std::vector<std::string>> summands;
     for (const auto& summand : split(text, '+')) summands.push_back(split(summand, '*'));
     const std::vector<std::string> letters = letters_for(summands);
@@ -65,13 +65,13 @@ Expression::Expression(std::string_view text) : text_(text) {
     add({"scale", "", "Overall factor: for a particle, its volume fraction", 1, -infinity, infinity});
     add({"background", "1/cm", "Constant added to the intensity", 0.001, -infinity, infinity});
     for (std::size_t index = 0; index < summands.size(); ++index) {
-        Summand summand;
+        Summand summand{.text = join(summands[index], "*")};
         if (summands.size() > 1) {
-            summand.scale =
-                add({letters[index] + "_scale", "", "Factor of " + join(summands[index], "*"), 1, -infinity, infinity});
+            summand.scale = add({letters[index] + "_scale", "", "Factor of " + summand.text, 1, -infinity, infinity});
         }
-        for (const auto& part : summands[index]) {
-            summand.parts.push_back(add_part(part, alone ? "" : letters[index].substr(summand.parts.size(), 1) + "_"));
+        for (const auto& scatterer : summands[index]) {
+            summand.scatterers.push_back(add_scatterer(
+                scatterer, alone ? "" : letters[index].substr(summand.scatterers.size(), 1) + "_", texts));
         }
         summands_.push_back(std::move(summand));
     }
@@ -119,62 +119,65 @@ std::size_t Expression::add(ParameterInfo info) {
     return index;
 }
 
-Part Expression::add_part(std::string_view text, const std::string& prefix) {
+Scatterer Expression::add_scatterer(std::string_view text, const std::string& prefix,
+                                    std::span<const ModelText> texts) {
     const std::vector<std::string> names = split(text, '@');
     if (names.size() > 2) throw ModelError(fmt::format("'{}' has more than one structure factor", text));
-    Component form{load_model(names[0])};
-    for (const ParameterEntry& slot : form.model->entries) {
-        ParameterInfo info = slot.info;
+    Component form{load_model(names[0], texts)};
+    for (const ParameterEntry& entry : form.model->entries) {
+        ParameterInfo info = entry.info;
         info.name = prefix + info.name;
         form.entries.push_back(add(std::move(info)));
     }
-    Part part{components_.size()};
+    Scatterer scatterer{.particle = components_.size(), .prefix = prefix};
     components_.push_back(std::move(form));
-    if (names.size() == 2) add_structure_factor(part, names[1], prefix);
-    return part;
+    if (names.size() == 2) add_structure_factor(scatterer, load_model(names[1], texts), prefix);
+    return scatterer;
 }
 
-void Expression::add_structure_factor(Part& part, const std::string& name, const std::string& prefix) {
-    const ModelInfo& form = components_[part.particle].model->info;
-    Component structure{.model = load_model(name), .particles = part.particle};
+void Expression::add_structure_factor(Scatterer& scatterer, std::shared_ptr<const Definition> model,
+                                      const std::string& prefix) {
+    const std::string& name = model->info.name;
+    const ModelInfo& form = components_[scatterer.particle].model->info;
+    Component structure{.model = std::move(model), .particles = scatterer.particle};
     if (!structure.model->info.structure_factor) {
         throw ModelError(fmt::format("'{}' is not a structure factor, so it cannot follow '@'", name));
     }
     if (form.structure_factor) {
         throw ModelError(fmt::format("'{}' is a structure factor, so it cannot come before '@'", form.name));
     }
-    for (const ParameterEntry& slot : structure.model->entries) {
-        ParameterInfo info = slot.info;
+    for (const ParameterEntry& entry : structure.model->entries) {
+        ParameterInfo info = entry.info;
         info.name = prefix + info.name;
         const auto taken = addresses_.find(info.name);
-        const bool is_fraction = slot.info.name == "volfraction";
+        const bool is_fraction = entry.info.name == "volfraction";
         if (taken != addresses_.end() && is_fraction) {
             structure.entries.push_back(taken->second.parameter);
             continue;
         }
         if (taken != addresses_.end()) info.name += "_S";
         structure.entries.push_back(add(std::move(info)));
-        if (is_fraction) part.volume_fraction = structure.entries.back();
+        if (is_fraction) scatterer.volume_fraction = structure.entries.back();
     }
     if (form.has_amplitude) {
-        part.structure_factor_mode = add(mode_parameter(
+        scatterer.structure_factor_mode = add(mode_parameter(
             prefix + "structure_factor_mode", "How S(q) joins the form factor", 0, {"P*S", "P*(1+beta*(S-1))"}));
     }
     std::vector<std::string> modes = form.radius_effective_modes;
     if (!modes.empty()) {
         modes.insert(modes.begin(), "unconstrained");
-        part.radius_effective_mode = add(mode_parameter(prefix + "radius_effective_mode",
-                                                        "Where the radius of S(q) comes from", 1, std::move(modes)));
+        scatterer.radius_effective_mode = add(mode_parameter(
+            prefix + "radius_effective_mode", "Where the radius of S(q) comes from", 1, std::move(modes)));
     }
-    part.structure = components_.size();
+    scatterer.structure = components_.size();
     components_.push_back(std::move(structure));
 }
 
 void Expression::add_moments(Component& component) {
     if (!component.model->magnetic) return;
     constexpr auto magnetic = ParameterKind::Magnetic;
-    for (const std::size_t slot : component.model->slds) {
-        const std::string sld = parameters_[component.entries[slot]].name;
+    for (const std::size_t entry : component.model->slds) {
+        const std::string sld = parameters_[component.entries[entry]].name;
         component.moments.push_back(
             add({sld + "_M0", "1e-6/Ang^2", "Magnetic moment of " + sld, 0, -infinity, infinity, magnetic}));
         add({sld + "_mtheta", "degrees", "Angle between that moment and the beam", 0, -180, 180, magnetic});

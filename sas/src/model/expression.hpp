@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -31,18 +32,20 @@ struct Component {
 };
 
 /// A model, or P@S.
-struct Part {
+struct Scatterer {
     std::size_t particle = 0;                      // number among the components
     std::optional<std::size_t> structure{};        // likewise
     std::optional<std::size_t> volume_fraction{};  // present if it multiplies the intensity
     std::optional<std::size_t> structure_factor_mode{};
     std::optional<std::size_t> radius_effective_mode{};
+    std::string prefix{};  // of its parameters' names
 };
 
-/// A product of parts.
+/// A product of scatterers.
 struct Summand {
-    std::vector<Part> parts{};
+    std::vector<Scatterer> scatterers{};
     std::optional<std::size_t> scale{};
+    std::string text{};
 };
 
 /// A sum of summands, with sasmodels' names for their parameters.
@@ -52,7 +55,7 @@ public:
     static constexpr std::size_t background = 1;
 
     /// Throws ModelError.
-    explicit Expression(std::string_view text);
+    explicit Expression(std::string_view text, std::span<const ModelText> texts = {});
 
     /// Throws InputError, suggesting the nearest name.
     [[nodiscard]] Address find(const std::string& name) const;
@@ -67,8 +70,8 @@ public:
 
 private:
     std::size_t add(ParameterInfo info);
-    Part add_part(std::string_view text, const std::string& prefix);
-    void add_structure_factor(Part& part, const std::string& name, const std::string& prefix);
+    Scatterer add_scatterer(std::string_view text, const std::string& prefix, std::span<const ModelText> texts);
+    void add_structure_factor(Scatterer& scatterer, std::shared_ptr<const Definition> model, const std::string& prefix);
     void add_moments(Component& component);
 
     std::string text_;

@@ -5,13 +5,9 @@
 #include <string_view>
 #include <vector>
 
-namespace clprog::sas::detail {
+#include "interval.hpp"
 
-/// A closed range. For a condition, {1, 1} means always, {0, 0} never and {0, 1} sometimes.
-struct Interval {
-    double low = 0;
-    double high = 0;
-};
+namespace clprog::sas::detail {
 
 /// An expression from a model's table or from a problem. It can be evaluated, bounded, or written as device code.
 class Formula {

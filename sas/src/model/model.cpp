@@ -9,6 +9,9 @@ namespace clprog::sas {
 
 Model::Model(std::string_view expression) : expression_(std::make_shared<detail::Expression>(expression)) {}
 
+Model::Model(std::string_view expression, const std::vector<ModelText>& texts)
+    : expression_(std::make_shared<detail::Expression>(expression, texts)) {}
+
 const std::string& Model::expression() const { return expression_->text(); }
 
 const std::vector<ParameterInfo>& Model::parameters() const { return expression_->parameters(); }

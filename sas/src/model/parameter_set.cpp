@@ -70,48 +70,69 @@ void check_table(const std::string& name, const WeightTable& table, const Parame
 
 }  // namespace
 
-ParameterSet::ParameterSet(const Expression& expression, const Parameters& given) {
-    static const std::vector<std::string> shapes{"gaussian",  "boltzmann", "uniform",
-                                                 "rectangle", "lognormal", "schulz"};
+ParameterSet::ParameterSet(const Expression& expression, const Parameters& given) : expression_(&expression) {
     values_.reserve(expression.parameters().size());
     for (const auto& info : expression.parameters()) values_.push_back(info.default_value);
-    for (const auto& [name, value] : given) {
-        const auto [parameter, aspect] = expression.find(name);
-        const ParameterInfo& info = expression.parameters()[parameter];
-        switch (aspect) {
-            case Aspect::Value:
-                values_[parameter] = plain_value(info, value);
-                break;
-            case Aspect::Width:
-                if (const auto* table = std::get_if<WeightTable>(&value)) {
-                    check_table(name, *table, info);
-                    edit_spread(parameter).table = table;
-                } else {
-                    edit_spread(parameter).width = number_within(name, value, 0, infinity);
-                }
-                break;
-            case Aspect::Count:
-                edit_spread(parameter).count = whole_number(name, value, limits::dispersity_points);
-                break;
-            case Aspect::Sigmas:
-                edit_spread(parameter).sigmas = number_within(name, value, 0, infinity);
-                break;
-            case Aspect::Shape:
-                edit_spread(parameter).shape = static_cast<Shape>(chosen_word(name, value, shapes));
-                break;
-        }
+    for (const auto& [name, value] : given) assign(name, expression.find(name), value);
+}
+
+void ParameterSet::assign(const std::string& name, Address address, const Value& value) {
+    static const std::vector<std::string> shapes{"gaussian",  "boltzmann", "uniform",
+                                                 "rectangle", "lognormal", "schulz"};
+    const auto [parameter, aspect] = address;
+    const ParameterInfo& info = expression_->parameters()[parameter];
+    switch (aspect) {
+        case Aspect::Value:
+            values_[parameter] = plain_value(info, value);
+            break;
+        case Aspect::Width:
+            if (const auto* table = std::get_if<WeightTable>(&value)) {
+                check_table(name, *table, info);
+                edit_spread(parameter).table = table;
+            } else {
+                edit_spread(parameter).width = number_within(name, value, 0, infinity);
+            }
+            break;
+        case Aspect::Count:
+            edit_spread(parameter).count = whole_number(name, value, limits::dispersity_points);
+            break;
+        case Aspect::Sigmas:
+            edit_spread(parameter).sigmas = number_within(name, value, 0, infinity);
+            break;
+        case Aspect::Shape:
+            edit_spread(parameter).shape = static_cast<Shape>(chosen_word(name, value, shapes));
+            break;
     }
-    std::erase_if(spreads_, [&](const Spread& spread) {
-        const bool relative = expression.parameters()[spread.parameter].kind == ParameterKind::Size;
-        const bool no_reach = spread.sigmas == 0.0 && spread.shape != Shape::Uniform;
-        const bool no_width = spread.width == 0 || (relative && values_[spread.parameter] == 0);
-        return spread.table == nullptr && (no_width || no_reach || spread.count.value_or(2) < 2);
-    });
+}
+
+bool ParameterSet::try_assign(Address address, double value) {
+    const ParameterInfo& info = expression_->parameters()[address.parameter];
+    Interval allowed{0, address.aspect == Aspect::Count ? limits::dispersity_points : infinity};
+    bool whole = address.aspect == Aspect::Count;
+    if (address.aspect == Aspect::Value) {
+        whole = !info.choices.empty();
+        allowed = whole ? Interval{0, static_cast<double>(info.choices.size() - 1)} : Interval{info.low, info.high};
+    }
+    if (!std::isfinite(value) || value < allowed.low || value > allowed.high) return false;
+    if (whole && value != std::floor(value)) return false;
+    assign(info.name, address, value);
+    return true;
 }
 
 const Spread* ParameterSet::spread(std::size_t parameter) const {
     const auto found = std::ranges::find(spreads_, parameter, &Spread::parameter);
-    return found == spreads_.end() ? nullptr : &*found;
+    if (found == spreads_.end()) return nullptr;
+    if (found->table != nullptr) return &*found;
+    const bool relative = expression_->parameters()[parameter].kind == ParameterKind::Size;
+    const bool no_reach = found->sigmas == 0.0 && found->shape != Shape::Uniform;
+    const bool no_width = found->width == 0 || (relative && values_[parameter] == 0);
+    return no_width || no_reach || found->count.value_or(2) < 2 ? nullptr : &*found;
+}
+
+bool ParameterSet::is_magnetised() const {
+    return std::ranges::any_of(expression_->components(), [&](const Component& component) {
+        return std::ranges::any_of(component.moments, [&](std::size_t moment) { return values_[moment] != 0; });
+    });
 }
 
 Spread& ParameterSet::edit_spread(std::size_t parameter) {

@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "model/expression.hpp"
+#include "quadrature/density.hpp"
 
 namespace clprog::sas::detail {
-
-enum class Shape { Gaussian, Boltzmann, Uniform, Rectangle, Lognormal, Schulz };
 
 /// The dispersity asked of one parameter.
 struct Spread {
@@ -18,6 +17,8 @@ struct Spread {
     std::optional<std::size_t> count{};  // without it, the distribution is continuous
     std::optional<double> sigmas{};
     const WeightTable* table = nullptr;  // replaces all the above
+
+    [[nodiscard]] bool is_continuous() const { return !count && table == nullptr; }
 };
 
 /// One set of parameters, checked and completed with defaults. It refers to the tables of the Parameters it came from.
@@ -25,6 +26,12 @@ class ParameterSet {
 public:
     /// Throws InputError.
     ParameterSet(const Expression& expression, const Parameters& given);
+
+    /// Changes one number. Throws InputError.
+    void assign(const std::string& name, Address address, const Value& value);
+
+    /// Does the same for a number that may well be refused: it then returns false, and words no message.
+    [[nodiscard]] bool try_assign(Address address, double value);
 
     [[nodiscard]] double operator[](std::size_t parameter) const { return values_[parameter]; }
     [[nodiscard]] double value_or(std::optional<std::size_t> parameter, double fallback) const {
@@ -34,9 +41,13 @@ public:
     /// Null unless the parameter is really spread over several values.
     [[nodiscard]] const Spread* spread(std::size_t parameter) const;
 
+    /// Whether any magnetic moment is not zero.
+    [[nodiscard]] bool is_magnetised() const;
+
 private:
     Spread& edit_spread(std::size_t parameter);
 
+    const Expression* expression_;
     std::vector<double> values_;
     std::vector<Spread> spreads_;
 };

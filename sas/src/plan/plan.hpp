@@ -1,71 +1,89 @@
 #pragma once
 
-#include <memory>
 #include <span>
-#include <string>
-#include <unordered_map>
 #include <vector>
 
-#include "model/expression.hpp"
-#include "model/parameter_set.hpp"
-#include "quadrature/distribution.hpp"
+#include "plan/records.hpp"
 
+// Planning decides how long each sum of a set must be, and writes that down for the kernels.
+//
+//     Planner planner(expression);
+//     planner.begin(inputs);
+//     planner.add(set, reach, effort);  // for each set
+//     plan.take(planner);
+//
+// Several planners can work side by side, and one plan take all their parts.
 namespace clprog::sas::detail {
 
-/// The most that one model needs at one point, over the sets of a plan.
-struct Demand {
-    double rings = 0;        // of the polar rule
-    double jobs = 1;         // pairs of outer grid point and ring, which workers can share out
-    double evaluations = 1;  // weighted by the model's cost
-    double mean_points = 1;  // of the grid for the means that do not depend on q
-};
-
-/// What a plan is made for.
-struct PlanInputs {
-    bool pattern = false;
-    bool with_background = true;
-    double largest_q = 0;
-    double point_count = 0;
-    double tolerance = 0;
-    double jobs_wanted = 1;                 // for each point, to keep the device busy
-    std::optional<int> form_factor_mode{};  // if present, every mean of P is wanted, with this radius mode
-};
-
-/// The part of a plan that belongs to one model.
-struct StagePlan {
-    std::size_t record_start = 0;
-    std::vector<double> tables{0, 1, 1};
-    std::unordered_map<std::shared_ptr<const Ladder>, std::size_t> ladders{};  // where each starts in the tables
+/// What the host must remember of one stage of a planned set.
+struct PlannedStage {
     Demand demand{};
+    std::size_t standard_rings = 0;
+    std::size_t table_points = 0;        // 0 if the model is evaluated at the points themselves
+    std::size_t table_coefficients = 0;  // of a series
     bool keeps_amplitude = false;
 };
 
-/// Everything that the kernels are told about some parameter sets; kernels/engine/layout.h has the format.
-class Plan {
+struct PlannedSet {
+    std::size_t numbers = 0, indices = 0;  // where its part of the plan starts
+    StagePlace place{};                    // within that part
+    double point_cost = 0;                 // evaluations at the dearest point
+    double cost = 0;                       // about all its evaluations
+    double mean_points = 0;
+    std::vector<std::size_t> unpromised{};  // parameters whose rules rest on a guess, and need checking
+    std::optional<std::size_t> longest{};   // the dispersed parameter with the most nodes
+};
+
+class Planner {
 public:
-    /// Offsets are stored as numbers, which single precision holds exactly up to here.
-    static constexpr std::size_t most_table_entries = std::size_t{1} << 24;
+    explicit Planner(const Expression& expression);
 
-    Plan(const Expression& expression, Distributions& distributions, const PlanInputs& inputs);
+    /// Starts a new part. The inputs must outlive it.
+    void begin(const PlanInputs& inputs);
 
-    /// Adds a row, and returns its warnings. Throws InputError, and then adds no row.
-    std::vector<std::string> add(const ParameterSet& settings);
+    /// Throws InputError, and then adds nothing.
+    const PlannedSet& add(const ParameterSet& set, const Reach& reach, Effort effort);
 
-    [[nodiscard]] std::size_t set_count() const { return rows_.size() / row_length_; }
-    [[nodiscard]] std::size_t row_length() const { return row_length_; }
-    [[nodiscard]] const std::vector<double>& rows() const { return rows_; }
-    [[nodiscard]] const std::vector<StagePlan>& stages() const { return stages_; }
-    [[nodiscard]] std::size_t size() const;
+    /// How many numbers the part holds.
+    [[nodiscard]] std::size_t size() const { return records_.numbers().size(); }
 
 private:
-    void write_row(const ParameterSet& settings, std::span<double> row, std::vector<std::string>& warnings);
+    friend class Plan;
+
+    void assign_roles(const ParameterSet& set);
 
     const Expression& expression_;
-    Distributions& distributions_;
-    PlanInputs inputs_;
-    std::size_t row_length_ = 1;
-    std::vector<double> rows_;
-    std::vector<StagePlan> stages_;
+    const PlanInputs* inputs_ = nullptr;
+    std::vector<StagePlace> places_;
+    LadderCache ladders_;
+    std::vector<StagePlan> scratch_;
+    Records records_;
+    std::vector<PlannedSet> sets_;
+    std::vector<PlannedStage> stages_;
+};
+
+/// Everything that the kernels are told about some parameter sets. Each set has a slot, counted from 0.
+class Plan {
+public:
+    void clear();
+
+    /// Appends a planner's part, whose sets get the next slots.
+    void take(Planner& planner);
+
+    [[nodiscard]] std::size_t slot_count() const { return sets_.size(); }
+    [[nodiscard]] const PlannedSet& operator[](std::size_t slot) const { return sets_[slot]; }
+    [[nodiscard]] const PlannedStage& stage(std::size_t slot, std::size_t stage) const {
+        return stages_[slot * stage_count_ + stage];
+    }
+    [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
+    [[nodiscard]] const std::vector<uint>& indices() const { return indices_; }
+
+private:
+    std::size_t stage_count_ = 0;
+    std::vector<double> numbers_;
+    std::vector<uint> indices_;
+    std::vector<PlannedSet> sets_;
+    std::vector<PlannedStage> stages_;
 };
 
 }  // namespace clprog::sas::detail

@@ -1,27 +1,29 @@
 #pragma once
 
-#include <span>
+#include <array>
 #include <vector>
 
-#include "model/expression.hpp"
-#include "model/parameter_set.hpp"
-#include "quadrature/distribution.hpp"
+#include "plan/plan_inputs.hpp"
 
-// What a 2D pattern adds to a model's record: the SasView of kernels/engine/layout.h.
+// The geometry of a 2D pattern: where the particle points, and what each spin state of the beam sees.
 namespace clprog::sas::detail {
 
-/// Whether any magnetic moment in the expression is not zero.
-[[nodiscard]] bool is_magnetised(const Expression& expression, const ParameterSet& settings);
+using Vector3 = std::array<double, 3>;
 
-/// Writes the spin channels and the moments.
-void write_spins(const Expression& expression, const Component& component, const ParameterSet& settings,
-                 std::span<double> view);
+/// The vector at `theta` degrees from the beam, turned by `phi` degrees about it.
+[[nodiscard]] Vector3 direction(double theta, double phi, double length = 1);
 
-/// Writes where the view angles point the particle's axes.
-void write_axes(const Component& component, const ParameterSet& settings, std::span<double> view);
+/// A spin channel sees each sld as `nuclear` times itself, plus the moment's transverse part along `axis`.
+struct SpinChannel {
+    double weight = 1;
+    double nuclear = 1;
+    Vector3 axis{};
+};
 
-/// Appends the nodes of each angle's jitter to `tables`. Continuous jitter resolves harmonics up to `degree`.
-void write_jitter(const Expression& expression, const Component& component, const ParameterSet& settings,
-                  Distributions& distributions, double degree, std::span<double> view, std::vector<double>& tables);
+/// The channels that have any weight. There is one if nothing is magnetised.
+[[nodiscard]] std::vector<SpinChannel> spin_channels(const Subject& subject);
+
+/// Where the view angles point the particle's axes a, b and c.
+[[nodiscard]] std::array<Vector3, 3> particle_axes(const Subject& subject);
 
 }  // namespace clprog::sas::detail

@@ -3,25 +3,38 @@
 #include <cstddef>
 #include <vector>
 
+#include "quadrature/gauss.hpp"
+
+// Rules for the polar angle over one hemisphere. A node's x is its angle from the axis, and the weights sum to 1.
 namespace clprog::sas::detail {
 
 /// The factor of cbrt(phase) by which harmonics outlast the phase, before they fall below `tolerance`.
 [[nodiscard]] double harmonic_margin(double tolerance);
 
-/// At least the highest degree that kernels/engine/directions.h finds for these two phases.
-[[nodiscard]] double highest_degree(double whole_phase, double narrow_phase, double margin);
+/// The shortest of the standard rules with at least `count` nodes. They are constants, each worked out on first use.
+[[nodiscard]] const Rule& standard_polar_rule(std::size_t count);
 
-/// The Gauss-Legendre rules for the polar angle, one after another, as kernels/engine/directions.h reads them.
-class PolarRules {
-public:
-    /// Adds rules until one has at least `rings` nodes.
-    void extend_to(std::size_t rings);
+/// The standard rules up to that one as SasAngle nodes, where `sas_polar_rule` says that they are.
+[[nodiscard]] std::vector<double> standard_polar_table(std::size_t count);
 
-    [[nodiscard]] const std::vector<double>& table() const { return table_; }
-
-private:
-    std::size_t largest_ = 0;
-    std::vector<double> table_;
+/// Sizes that act through one component of q, and whose distributions smooth the mean over them.
+struct Smoothed {
+    double extent = 0;     // the most that they add to a distance
+    double bandwidth = 0;  // of the mean, in the logarithm of that component
 };
+
+/// A particle as the polar angle sees it, once the mean over its smoothed sizes is taken.
+struct SmoothedParticle {
+    double other_extent = 0;  // with those sizes at zero
+    Smoothed along{};         // through qc
+    Smoothed across{};        // through qab
+};
+
+/// The mean over a broad length oscillates only where qc is small, so most of the standard rule's nodes are wasted.
+/// This rule is made of Gauss rules on segments that shrink towards the equator, and towards the pole for a radius.
+[[nodiscard]] Rule graded_polar_rule(const SmoothedParticle& particle, double q, double tolerance);
+
+/// How many nodes that rule has, without building it.
+[[nodiscard]] double graded_polar_count(const SmoothedParticle& particle, double q, double tolerance);
 
 }  // namespace clprog::sas::detail

@@ -15,7 +15,7 @@
 
 namespace clprog::sas {
 
-/// How kernels use the device. The results agree to rounding.
+/// How kernels use the device. The results agree to the tolerance.
 enum class KernelForm {
     Automatic,  ///< `Vector` on a CPU, `WorkGroup` elsewhere
     WorkGroup,  ///< scalar threads share each point's sum
@@ -30,6 +30,8 @@ struct EvaluatorOptions {
     KernelForm form = KernelForm::Automatic;
     /// Called during long evaluations with the fraction done. Returning false makes the call throw Interrupted.
     std::function<bool(double)> progress{};
+    /// Called early in an evaluation that will take long, with a sentence that says how long and what would shorten it.
+    std::function<void(const std::string&)> notify{};
 };
 
 struct Result {
@@ -40,11 +42,18 @@ struct Result {
 
 /// Means over dispersity and orientation, before scale, background and resolution.
 struct FormFactor {
-    std::vector<double> mean_amplitude{};  ///< empty if the model has no amplitude
+    std::vector<double> mean_amplitude{};  ///< empty for a pattern, or if the model has no amplitude
     std::vector<double> mean_square{};
     double form_volume = 0;
     double shell_volume = 0;
     double effective_radius = 0;  ///< 0 if no mode was asked for
+    std::vector<std::string> warnings{};
+};
+
+/// One named ingredient of a result, with a value for each point.
+struct Part {
+    std::string name{};
+    std::vector<double> values{};
 };
 
 /// A model bound to points on a device. Use one for each thread.
@@ -67,9 +76,14 @@ public:
     [[nodiscard]] Batch bind(const Parameters& fixed, const std::vector<std::string>& varying,
                              BatchOptions options = {});
 
-    /// The form factor of a single model, or of the P in P@S, at the q of a Curve.
+    /// The form factor of a single model, or of the P in P@S, at the q of a Curve or a Pattern.
     /// `radius_mode` counts from 1 in the model's `radius_effective_modes`.
     [[nodiscard]] FormFactor form_factor(const Parameters& parameters, int radius_mode = 0);
+
+    /// What the result is made of. A sum gives each summand, named as in the expression, with its scale and resolution.
+    /// Each P@S gives "P", "S" and, if it is in use, "beta", at the points' own q and with the prefix of its
+    /// parameters. Throws InputError.
+    [[nodiscard]] std::vector<Part> parts(const Parameters& parameters);
 
     [[nodiscard]] const Model& model() const;
     [[nodiscard]] std::size_t size() const;  ///< number of points
@@ -80,12 +94,11 @@ public:
     [[nodiscard]] const std::vector<std::string>& notices() const;
 
 private:
-    class State;
-    std::unique_ptr<State> state_;
+    std::shared_ptr<detail::Engine> engine_;
 };
 
 /// The device that `selector` names. An empty one defers to CLPROG_DEVICE, SAS_OPENCL, PYOPENCL_CTX and then the
-/// default. Throws DeviceError.
+/// best device that has double precision, if any does. Throws DeviceError.
 [[nodiscard]] Device evaluation_device(const std::string& selector = {});
 
 }  // namespace clprog::sas

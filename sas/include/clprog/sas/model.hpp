@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -9,7 +10,8 @@ namespace clprog::sas {
 
 namespace detail {
 class Expression;
-}
+struct Engine;
+}  // namespace detail
 
 enum class ParameterKind { Other, Size, Sld, Angle, Magnetic };
 
@@ -24,6 +26,7 @@ struct ParameterInfo {
     ParameterKind kind = ParameterKind::Other;
     bool dispersible = false;            ///< takes `_pd`, `_pd_n`, `_pd_nsigma` and `_pd_type`
     std::vector<std::string> choices{};  ///< if not empty, the value is one of these or its index
+    bool whole = false;                  ///< a count, which the model rounds to a whole number
 };
 
 /// What one model, built in or loaded from a file, says about itself.
@@ -40,12 +43,22 @@ struct ModelInfo {
     bool single_precision_safe = true;
 };
 
+/// A model of your own that is in memory, not in files.
+struct ModelText {
+    std::string name{};                            ///< what expressions call it
+    std::string table{};                           ///< the text of its TOML file
+    std::map<std::string, std::string> sources{};  ///< by the names that the table gives; by default NAME.cl
+};
+
 /// A cheap, copyable description of a model or of an expression of models. Nothing compiles until it is evaluated.
 class Model {
 public:
     /// Takes a name (`cylinder`), the path of a model file (`./mine.toml`), or an expression of them with `@`, `*` and
     /// `+`. Throws ModelError.
     explicit Model(std::string_view expression);
+
+    /// The same, where the expression may also name these models. They come before built-in ones of the same name.
+    Model(std::string_view expression, const std::vector<ModelText>& texts);
 
     [[nodiscard]] const std::string& expression() const;
 
@@ -60,7 +73,7 @@ public:
     [[nodiscard]] std::vector<ModelInfo> components() const;
 
 private:
-    friend class Evaluator;
+    friend struct detail::Engine;
     std::shared_ptr<const detail::Expression> expression_;
 };
 

@@ -1,0 +1,101 @@
+// Finds things in the round and in the plan, which layout.h describes.
+
+SAS_INLINE global const SasRound* sas_round(SasIndices round) { return (global const SasRound*)round; }
+
+SAS_INLINE global const SasStage* sas_stage(SasIndices round, uint stage) {
+    return (global const SasStage*)(round + SAS_WORDS(SasRound)) + stage;
+}
+
+SAS_INLINE global const SasSet* sas_set(SasIndices round, uint set) {
+    return (global const SasSet*)sas_stage(round, sas_round(round)->stages) + set;
+}
+
+SAS_INLINE global const SasWork* sas_work(SasIndices round, uint stage, uint set) {
+    const uint sets = sas_round(round)->sets;
+    return (global const SasWork*)sas_set(round, sets) + stage * sets + set;
+}
+
+SAS_INLINE global const SasLeaf* sas_leaves(SasIndices round, global const SasSet* set) {
+    return (global const SasLeaf*)sas_work(round, sas_round(round)->stages, 0) + set->leaves;
+}
+
+// The last of `count` ascending starts, `stride` apart, that is not above `item`. The first guess is that the `total`
+// items are shared evenly, as they mostly are.
+SAS_INLINE uint sas_owner(SasIndices starts, uint stride, uint count, uint total, uint item) {
+    const uint guess = min(item / max(total / count, 1u), count - 1);
+    if (starts[guess * stride] <= item && (guess == count - 1 || item < starts[(guess + 1) * stride])) return guess;
+    uint low = 0;
+    for (uint high = count; high - low > 1;) {
+        const uint middle = (low + high) / 2;
+        if (starts[middle * stride] <= item) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+// A point of some set, numbered through the whole round.
+typedef struct {
+    uint set, index;
+} SasPlace;
+
+SAS_INLINE SasPlace sas_place(SasIndices round, uint point) {
+    SasPlace place;
+    place.set = sas_owner(&sas_set(round, 0)->first_block, SAS_WORDS(SasSet), sas_round(round)->sets,
+                          sas_round(round)->blocks, point / SAS_BLOCK);
+    place.index = point - sas_set(round, place.set)->first_block * SAS_BLOCK;
+    return place;
+}
+
+// What the plan says about one stage of one set.
+typedef struct {
+    SasInput numbers;
+    SasIndices indices;
+    SasInput record;
+    global const SasOrders* orders;
+} SasPlan;
+
+SAS_INLINE SasPlan sas_plan(SasIndices round, uint stage, uint set, SasInput numbers, SasIndices indices) {
+    global const SasSet* entry = sas_set(round, set);
+    SasPlan plan;
+    plan.numbers = numbers + entry->numbers;
+    plan.indices = indices + entry->indices;
+    plan.record = plan.numbers + entry->records + sas_stage(round, stage)->record;
+    plan.orders = (global const SasOrders*)(plan.indices + entry->orders + sas_stage(round, stage)->orders);
+    return plan;
+}
+
+SAS_INLINE scalar sas_background(global const SasSet* set, SasInput numbers) {
+    return numbers[set->numbers + set->records];
+}
+
+SAS_INLINE global const SasTable* sas_table(SasPlan plan) {
+    return (global const SasTable*)(plan.indices + plan.orders->table);
+}
+
+typedef struct {
+    uint start, count;
+} SasRung;
+
+// The first rung of a ladder that serves. The last serves whatever comes.
+SAS_INLINE SasRung sas_rung(SasPlan plan, uint ladder, scalar frequency, scalar growth) {
+    SasInput limits = plan.numbers + plan.indices[ladder];
+    SasIndices start = plan.indices + ladder + 1;
+    while (!sas_rung_serves(frequency, growth, limits[SAS_LIMIT_FREQUENCY], limits[SAS_LIMIT_WITH_GROWTH])) {
+        limits += SAS_LIMITS_LENGTH;
+        ++start;
+    }
+    const SasRung rung = {start[0], (start[1] - start[0]) / SAS_NODE_LENGTH};
+    return rung;
+}
+
+// The total of one of the SasMeans over its portions.
+SAS_INLINE scalar sas_total(SasInput sums, global const SasWork* work, uint field) {
+    scalar total = 0;
+    for (uint portion = 0; portion < work->mean_portions; ++portion) {
+        total += sums[work->means + portion * SAS_MEANS_LENGTH + field];
+    }
+    return total;
+}

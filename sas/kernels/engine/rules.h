@@ -1,0 +1,49 @@
+// The rules that the host and the kernels must agree on. Both compile this file.
+
+// `frequency` is that of the integrand's fastest oscillation, and `growth` the rate at which its size grows.
+SAS_INLINE bool sas_rung_serves(scalar frequency, scalar growth, scalar limit, scalar limit_with_growth) {
+    return !(frequency > limit && frequency + growth > limit_with_growth);
+}
+
+// A plane wave of this phase is a sum of spherical harmonics that ends at about this degree.
+SAS_INLINE scalar sas_wave_degree(scalar phase, scalar margin) { return phase + margin * cbrt((float)phase) + 3; }
+
+// Where F² varies less than the whole extent suggests, it does so twice in each turn, and needs a wider margin.
+SAS_INLINE scalar sas_highest_degree(scalar whole_phase, scalar narrow_phase, scalar margin) {
+    const scalar whole = sas_wave_degree(whole_phase, margin);
+    if (narrow_phase >= whole_phase) return whole;
+    const scalar narrow = narrow_phase + margin * cbrt((float)(4 * narrow_phase)) + 6;
+    return narrow < whole ? narrow : whole;
+}
+
+// The rings on a hemisphere that integrate every harmonic up to a degree.
+SAS_INLINE scalar sas_rings_for(scalar degree) { return floor(degree / 4) + 1; }
+
+typedef struct {
+    uint start, count;  // in nodes
+} SasPolarRule;
+
+// The standard polar rules lie one after another: every count below 16, and then eight counts in each octave.
+SAS_INLINE SasPolarRule sas_polar_rule(uint least_count) {
+    const uint octave = 28 - clz(least_count | 8);
+    const uint step = (least_count + (1u << octave) - 1) >> octave;
+    const SasPolarRule rule = {((step * (step - 1) / 2 + 64) << octave) - 64, step << octave};
+    return rule;
+}
+
+// How far the polynomial through a panel's values may be off. `modes` takes each value to its share of the highest
+// Legendre coefficients. Where those fall steadily the next pair is foretold; noise gets no such credit.
+SAS_INLINE scalar sas_panel_error(SasInput modes, SasInput values) {
+    scalar coefficient[SAS_PANEL_MODES] = {0, 0, 0, 0, 0, 0};
+    for (int node = 0; node < SAS_BLOCK; ++node) {
+        for (int mode = 0; mode < SAS_PANEL_MODES; ++mode) {
+            coefficient[mode] += modes[node * SAS_PANEL_MODES + mode] * values[node];
+        }
+    }
+    const scalar first = fabs(coefficient[0]) + fabs(coefficient[1]);
+    const scalar second = fabs(coefficient[2]) + fabs(coefficient[3]);
+    const scalar third = fabs(coefficient[4]) + fabs(coefficient[5]);
+    if (!(third < second && second < first)) return third > second ? third : second;
+    const scalar ratio = third / second > second / first ? third / second : second / first;
+    return second * ratio * ratio;
+}

@@ -1,0 +1,169 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <clprog/sas/evaluator.hpp>
+#include <cstdlib>
+
+#include "evaluation/evaluation.hpp"
+
+namespace clprog::sas {
+
+using namespace detail;
+
+namespace {
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+void evaluate(Engine& engine, std::span<const Parameters> sets, Call call) {
+    engine.collect();
+    call.load = [&](std::size_t set, ParameterSet& parameters) {
+        parameters = ParameterSet(engine.expression, sets[set]);
+        return true;
+    };
+    Evaluation(engine, std::move(call)).finish();
+}
+
+// Leaves each stage's means on the device, and returns the warnings.
+std::vector<std::string> find_means(Engine& engine, const Parameters& parameters, std::optional<int> radius_mode) {
+    Outcome outcome;
+    evaluate(engine, {&parameters, 1}, {.outcomes = {&outcome, 1}, .wants_means = true, .radius_mode = radius_mode});
+    if (outcome.status() == Status::Refused) throw InputError(refusal_of(engine, outcome));
+    return std::move(outcome.messages);
+}
+
+FormFactor means_of(Engine& engine, std::size_t stage) {
+    const Component& component = engine.expression.components()[stage];
+    const bool has_amplitude = component.model->info.has_amplitude && !component.particles && !engine.is_pattern();
+    FormFactor means = engine.pipeline.means_of(stage, has_amplitude);
+    if (const auto point = first_not_finite(means.mean_square)) {
+        throw InputError(refusal_of(engine, {Outcome::Fault::NotFinite, point}));
+    }
+    return means;
+}
+
+// P is scaled as in the result, so that a lone P@S is P S + background, or P (1 + beta (S - 1)) + background.
+void add_parts_of(Engine& engine, const Summand& summand, const Scatterer& scatterer, const ParameterSet& set,
+                  std::vector<Part>& parts) {
+    FormFactor particle = means_of(engine, scatterer.particle);
+    std::vector<double> beta = particle.mean_amplitude;
+    for (std::size_t point = 0; point < beta.size(); ++point) {
+        beta[point] = particle.mean_square[point] > 0 ? beta[point] * beta[point] / particle.mean_square[point] : 1;
+    }
+    const bool carries_scale = &scatterer == &summand.scatterers.front();
+    const double scale = (carries_scale ? set[Expression::scale] * set.value_or(summand.scale, 1) : 1) *
+                         set.value_or(scatterer.volume_fraction, 1) /
+                         (particle.shell_volume != 0 ? particle.shell_volume : 1);
+    for (double& value : particle.mean_square) value *= scale;
+    parts.push_back({scatterer.prefix + "P", std::move(particle.mean_square)});
+    parts.push_back({scatterer.prefix + "S", means_of(engine, *scatterer.structure).mean_square});
+    if (set.value_or(scatterer.structure_factor_mode, 0) != 0)
+        parts.push_back({scatterer.prefix + "beta", std::move(beta)});
+}
+
+}  // namespace
+
+Evaluator::Evaluator(Model model, Points points, EvaluatorOptions options)
+    : engine_(std::make_shared<Engine>(std::move(model), std::move(points), std::move(options))) {}
+
+Evaluator::Evaluator(Evaluator&&) noexcept = default;
+Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
+Evaluator::~Evaluator() = default;
+
+Result Evaluator::operator()(const Parameters& parameters) {
+    Result result = std::move(evaluate_many({&parameters, 1}).front());
+    if (!result.error.empty()) throw InputError(result.error);
+    return result;
+}
+
+std::vector<Result> Evaluator::evaluate_many(std::span<const Parameters> sets) {
+    std::vector<Result> results(sets.size());
+    std::vector<Outcome> outcomes(sets.size());
+    const auto values = [&](std::size_t set) {
+        results[set].intensity.resize(size());
+        return std::span(results[set].intensity);
+    };
+    evaluate(*engine_, sets, {.outcomes = outcomes, .values = values});
+    for (std::size_t set = 0; set < sets.size(); ++set) {
+        if (outcomes[set].status() == Status::Refused) {
+            results[set] = {.error = refusal_of(*engine_, outcomes[set])};
+        } else {
+            results[set].warnings = std::move(outcomes[set].messages);
+        }
+    }
+    return results;
+}
+
+FormFactor Evaluator::form_factor(const Parameters& parameters, int radius_mode) {
+    const Expression& expression = engine_->expression;
+    if (engine_->is_spin_echo() || size() == 0) throw InputError("a form factor needs the q of a curve or a pattern");
+    if (expression.summands().size() > 1 || expression.summands()[0].scatterers.size() > 1) {
+        throw InputError(fmt::format("{} is a sum or a product, so it has no one form factor", expression.text()));
+    }
+    const ModelInfo& info = expression.components()[0].model->info;
+    if (radius_mode < 0 || radius_mode > std::ssize(info.radius_effective_modes)) {
+        throw InputError(fmt::format("{} has {} effective-radius modes, so there is no mode {}", info.name,
+                                     info.radius_effective_modes.size(), radius_mode));
+    }
+    std::vector<std::string> warnings = find_means(*engine_, parameters, radius_mode);
+    FormFactor means = means_of(*engine_, 0);
+    means.warnings = std::move(warnings);
+    return means;
+}
+
+std::vector<Part> Evaluator::parts(const Parameters& parameters) {
+    const Expression& expression = engine_->expression;
+    const std::vector<Summand>& summands = expression.summands();
+    const ParameterSet set(expression, parameters);
+    std::vector<Part> parts;
+    if (summands.size() > 1) {
+        std::vector<Parameters> alone(summands.size(), parameters);
+        for (std::size_t kept = 0; kept < summands.size(); ++kept) {
+            alone[kept]["background"] = 0.0;
+            for (const Summand& other : summands) {
+                if (&other != &summands[kept]) alone[kept][expression.parameters()[*other.scale].name] = 0.0;
+            }
+        }
+        for (Result& result : evaluate_many(alone)) {
+            if (!result.error.empty()) throw InputError(result.error);
+            const Summand& summand = summands[parts.size()];
+            parts.push_back({summand.scatterers[0].prefix + summand.text, std::move(result.intensity)});
+        }
+    }
+    const bool has_structure =
+        std::ranges::any_of(expression.components(), [](const Component& one) { return one.particles.has_value(); });
+    if (!has_structure || engine_->is_spin_echo() || size() == 0) return parts;
+    find_means(*engine_, parameters, std::nullopt);
+    for (const Summand& summand : summands) {
+        for (const Scatterer& scatterer : summand.scatterers) {
+            if (scatterer.structure) add_parts_of(*engine_, summand, scatterer, set, parts);
+        }
+    }
+    return parts;
+}
+
+const Model& Evaluator::model() const { return engine_->model; }
+
+std::size_t Evaluator::size() const { return engine_->point_count; }
+
+const Device& Evaluator::device() const { return engine_->context.device(); }
+
+Precision Evaluator::precision() const { return engine_->precision; }
+
+const std::vector<std::string>& Evaluator::notices() const { return engine_->notices; }
+
+Device evaluation_device(const std::string& selector) {
+    if (!selector.empty() || !environment("CLPROG_DEVICE").empty()) return choose_device(selector);
+    const std::string preferred = environment("SAS_OPENCL");
+    Device chosen = choose_device(preferred == "none" || preferred == "None" ? "cpu" : preferred);
+    if (chosen.supports(Precision::Double) || !preferred.empty() || !environment("PYOPENCL_CTX").empty()) return chosen;
+    // Half of the models need doubles, which many laptops' GPUs lack.
+    std::vector<Device> others = devices();
+    std::erase_if(others, [](const Device& device) { return !device.supports(Precision::Double); });
+    return others.empty() ? chosen : std::ranges::max(others, {}, &Device::is_gpu);
+}
+
+}  // namespace clprog::sas

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <clprog/argument.hpp>
+#include <clprog/device_array.hpp>
+#include <clprog/pinned_array.hpp>
+#include <list>
+#include <span>
+#include <variant>
+
+#include "resolution/sampler.hpp"
+
+namespace clprog::sas::detail {
+
+/// An array of SAS_STORAGE on the device. The host sees it as doubles, whichever precision it holds.
+class RealArray {
+public:
+    RealArray(const Context& context, bool is_double);
+
+    void upload(std::span<const double> values);
+
+    /// Makes it at least this long, keeping what it holds.
+    void reserve(std::size_t size);
+
+    /// Waits for the device, and reads the leading values back, for `at` and `copy`.
+    void fetch(std::size_t count);
+    [[nodiscard]] double at(std::size_t index) const;
+    void copy(std::size_t start, std::span<double> values) const;
+
+    [[nodiscard]] Argument argument();
+
+private:
+    template <class T>
+    struct Typed {
+        DeviceArray<T> device;
+        PinnedArray<T> fetched{};
+    };
+    std::variant<Typed<double>, Typed<float>> typed_;
+};
+
+/// Copies on the device of the host's Lasting arrays. A copy whose original has gone is used for the next.
+template <class T, class Array>
+class DeviceCopies {
+public:
+    template <class MakeArray>
+    Array& of(const Lasting<T>& original, MakeArray make_array) {
+        for (Copy& copy : copies_) {
+            if (copy.original.lock() == original) return copy.array;
+        }
+        auto spare = std::ranges::find_if(copies_, [](const Copy& copy) { return copy.original.expired(); });
+        if (spare == copies_.end()) spare = copies_.insert(spare, Copy{{}, make_array()});
+        spare->array.upload(*original);
+        spare->original = original;
+        return spare->array;
+    }
+
+private:
+    struct Copy {
+        std::weak_ptr<const std::vector<T>> original;
+        Array array;
+    };
+    std::list<Copy> copies_;
+};
+
+/// The arrays that the steps pass to each other.
+struct Buffers {
+    Buffers(const Context& on, bool doubles);
+
+    [[nodiscard]] RealArray& copy_of(const Lasting<double>& values);
+    [[nodiscard]] DeviceArray<uint>& copy_of(const Lasting<uint>& values);
+
+    Context context;
+    bool is_double;
+    DeviceArray<uint> round, indices;
+    RealArray numbers, polar_rules;
+    RealArray sums;                   // each stage's means and values
+    RealArray curves;                 // on panels; they last through a pass
+    RealArray samples, pixel_values;  // the points of smeared pixels, and the curves there
+    RealArray results;                // each set's report, and then each set's values
+    RealArray exported;               // one stage's means
+
+private:
+    DeviceCopies<double, RealArray> reals_;
+    DeviceCopies<uint, DeviceArray<uint>> words_;
+};
+
+}  // namespace clprog::sas::detail

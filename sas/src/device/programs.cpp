@@ -1,0 +1,136 @@
+#include "device/programs.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <mutex>
+
+#include "device/arrays.hpp"
+#include "device/tuning.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+struct Kept {
+    struct Entry {
+        Context context;
+        bool has_model;
+        std::weak_ptr<const Definition> model;
+        KernelConfig config;
+        CompiledProgram compiled;
+    };
+
+    // Never destroyed, since by then the driver may be gone.
+    static Kept& instance() {
+        static auto* const kept = new Kept;
+        return *kept;
+    }
+
+    std::mutex mutex;
+    std::vector<Context> contexts;
+    std::vector<Entry> programs;
+};
+
+// The two slips that OpenCL's compilers word least helpfully.
+std::string advice_on(std::string_view log) {
+    const auto mentions = [&](std::string_view words) { return log.find(words) != std::string_view::npos; };
+    std::string advice;
+    if (mentions("statement requires expression of scalar type")) {
+        advice +=
+            "\nA `real` holds several points at once, so it cannot steer an `if` or a loop. Write `condition ? a : b`, "
+            "or "
+            "test `all_lanes(condition)`.";
+    }
+    if (mentions("undeclared identifier") || mentions("implicit declaration") || mentions("is undefined")) {
+        advice +=
+            "\nIf that name is a helper such as ball_volume, list its file in the table, before your own: source = "
+            "[\"shared/basics.h\", ...].";
+    }
+    return advice;
+}
+
+Program build(const Context& context, const Definition* model, const KernelConfig& config) {
+    try {
+        return Program(model != nullptr ? model_source(*model, config) : finishing_source(config),
+                       {.device = context, .build_options = build_options(config)});
+    } catch (const BuildError& error) {
+        if (model == nullptr || model->language != Language::Own) throw;
+        const std::string advice = advice_on(error.log());
+        if (advice.empty()) throw;
+        throw BuildError(model->info.name + " does not compile." + advice, error.log());
+    }
+}
+
+std::size_t prepared_words(const Program& program, const KernelConfig& config) {
+    RealArray none(program.context(), config.double_storage);
+    DeviceArray<uint> no_words(program.context());
+    DeviceArray<uint> answer(program.context(), 1);
+    program.declare("sas_set_up")(Grid{config.group_size}.local(config.group_size), 0U, 0U, no_words, none.argument(),
+                                  no_words, none.argument(), answer);
+    return answer.to_vector()[0];
+}
+
+CompiledProgram compile(const Context& context, const Definition* model, KernelConfig config) {
+    const Program program = build(context, model, config);
+    std::size_t largest_group = config.group_size;
+    for (const std::string& name : program.kernel_names()) {
+        largest_group = std::min(largest_group, program.kernel_info(name).max_work_group_size);
+    }
+    if (largest_group < config.group_size) {
+        config.group_size = std::bit_floor(largest_group);
+        return compile(context, model, config);
+    }
+    return {program, config, model != nullptr && model->has_set_up() ? prepared_words(program, config) : 0};
+}
+
+// A Program keeps its kernels' last buffers alive, so each evaluator gets its own. This compiles nothing.
+CompiledProgram copy_of(const CompiledProgram& known) {
+    const Program& program = known.program;
+    return {Program(program.source(), {.device = program.context(), .build_options = program.build_options()}),
+            known.config, known.prepared_words};
+}
+
+}  // namespace
+
+Context lasting_context(const Device& device) {
+    const Context context = Context::shared(device);
+    Kept& kept = Kept::instance();
+    const std::lock_guard lock(kept.mutex);
+    if (std::ranges::count(kept.contexts, context) == 0) kept.contexts.push_back(context);
+    return context;
+}
+
+KernelConfig config_for(const Device& device, KernelForm form, Precision precision, bool double_storage) {
+    const DeviceProperties& properties = device.properties();
+    KernelConfig config{
+        .precision = precision, .double_storage = double_storage, .constant_memory = properties.constant_memory};
+    if (form == KernelForm::Vector || (form == KernelForm::Automatic && device.is_cpu() && !device.is_gpu())) {
+        const std::size_t native =
+            precision == Precision::Double ? properties.double_vector_width : properties.float_vector_width;
+        config.lanes = std::bit_floor(std::clamp<std::size_t>(native, 4, SAS_BLOCK));
+    } else {
+        config.group_size = std::bit_floor(std::min(tuning::gpu_group_size, properties.max_work_group_size));
+    }
+    return config;
+}
+
+CompiledProgram compiled(const Context& context, const std::shared_ptr<const Definition>& model,
+                         const KernelConfig& config) {
+    Kept& kept = Kept::instance();
+    {
+        const std::lock_guard lock(kept.mutex);
+        std::erase_if(kept.programs, [](const Kept::Entry& entry) { return entry.has_model && entry.model.expired(); });
+        for (const Kept::Entry& entry : kept.programs) {
+            if (entry.context == context && entry.model.lock() == model && entry.config == config)
+                return copy_of(entry.compiled);
+        }
+    }
+    // A user's file that is loaded again is a new Definition, but the context still knows its source.
+    const CompiledProgram result = compile(context, model.get(), config);
+    {
+        const std::lock_guard lock(kept.mutex);
+        kept.programs.push_back({context, model != nullptr, model, config, result});
+    }
+    return copy_of(result);
+}
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+
+/// Every constant that trades one kind of work for another. None lets an inaccurate result pass in silence.
+///
+/// An "evaluation" is the work of one call of a model whose `cost` is 1, such as a sphere's amplitude at one q.
+/// `bench/calibrate.py NAME` times the workloads with NAME halved, as it is and doubled. Each constant names the
+/// workloads that feel it most; it belongs in the middle of the range over which their times are flat.
+namespace clprog::sas::detail::tuning {
+
+// ---- What a device can do
+
+/// Evaluations a second of one CPU core, and of one compute unit of a GPU. Felt by `oriented`.
+constexpr double core_rate = 1.2e9;
+constexpr double gpu_unit_rate = 2.4e9;
+/// Work-items in a group on a GPU. Felt by `population` and `triaxial`.
+constexpr std::size_t gpu_group_size = 128;
+/// Work-items that keep one compute unit of a GPU busy. Felt by `cylinder` and `triaxial`.
+constexpr double threads_per_unit = 512;
+
+// ---- Sharing out a model's work
+
+/// Jobs for each worker, since the work is uneven over q. Felt by `cylinder` and `triaxial`.
+constexpr double jobs_per_worker = 4;
+/// Evaluations by one thread at one point, beyond which the point is cut into portions. Felt by `triaxial`.
+constexpr double evaluations_per_thread = 1e5;
+/// Evaluations that make a task worth starting on a CPU. Felt by `population` and `sphere`.
+constexpr double evaluations_per_task = 4000;
+/// A CPU also cuts points into portions if it has fewer vectors than this for each core, and they cost more
+/// evaluations than this. Felt by `micelle` and `triaxial`.
+constexpr double few_vectors = 32;
+constexpr double dear_point = 1000;
+/// Nodes of an inner size, beyond which idle workers share them even if that undoes the factoring. Felt by `cylinder`.
+constexpr double long_inner_rule = 256;
+/// Sets that an independent set is taken to share the device with, whatever its real company. Felt by `list-centre`.
+constexpr double usual_company = 256;
+/// Seconds that a launch may be expected to take without being timed first. Felt by `oriented`.
+constexpr double untimed_launch = 0.025;
+/// Items that make a task of the steps after the models worth starting on a CPU. Felt by `magnetic`.
+constexpr std::size_t items_per_task = 512;
+
+// ---- Planning
+
+/// Sets that make a thread of the host worth starting, and the most such threads. Felt by `list-centre`.
+constexpr std::size_t sets_per_thread = 256;
+constexpr std::size_t most_threads = 8;
+/// Seconds that the host takes to build a ladder. A set that costs the device less gets one rule for all q.
+/// Felt by `list-width` and `schulz-width`.
+constexpr double ladder_seconds = 2e-5;
+/// Evaluations that one look-up in a table costs, and one order of a series. Felt by `oriented`.
+constexpr double look_up_cost = 40;
+constexpr double series_order_cost = 2;
+/// Seconds that the host takes for one term of a series' weights, and the device to start a table's steps.
+/// Felt by `oriented`.
+constexpr double series_term_seconds = 1e-9;
+constexpr double table_seconds = 5e-5;
+/// The mean cost of a point over that of the dearest, as taken when methods are compared. Felt by `oriented`.
+constexpr double mean_share = 0.4;
+
+// ---- Checking sums that rest on no promise
+
+/// A level may take this many evaluations, or this multiple of the first level's. One that would take more is not
+/// tried, and the result carries a warning. Felt by `stack`.
+constexpr double checking_evaluations = 3e7;
+constexpr double checking_multiple = 8;
+
+// ---- Sampling q
+
+/// Radians of q times the extent in one panel of the first sampling. Felt by `list-centre` and `micelle`.
+constexpr double panel_phase = 12;
+/// Evaluations in one octave of the first sampling, beyond which it starts coarser. Felt by `micelle`.
+constexpr double octave_evaluations = 2e6;
+/// Samples for each pixel, beyond which an isotropic pattern is smeared from its curve. Felt by `rings`.
+constexpr double samples_for_radial = 60;
+
+}  // namespace clprog::sas::detail::tuning

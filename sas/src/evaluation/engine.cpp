@@ -1,0 +1,74 @@
+#include "evaluation/engine.hpp"
+
+#include <fmt/format.h>
+
+#include <clprog/sas/error.hpp>
+
+#include "evaluation/evaluation.hpp"
+#include "resolution/checked_points.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+constexpr double finest_tolerance = 1e-13;
+constexpr double finest_single_tolerance = 1e-6;
+
+EvaluatorOptions checked_options(EvaluatorOptions options) {
+    if (!(options.tolerance >= finest_tolerance && options.tolerance <= 0.1)) {
+        throw InputError(
+            fmt::format("the tolerance is {}, but must be from {} to 0.1", options.tolerance, finest_tolerance));
+    }
+    if (!(options.cutoff >= 0 && options.cutoff < 1)) {
+        throw InputError(fmt::format("the cutoff is {}, but must be at least 0 and below 1", options.cutoff));
+    }
+    return options;
+}
+
+// Returns a notice for each way in which the precision departs from what was asked.
+std::vector<std::string> check_precision(const Expression& expression, const Device& device, Precision precision,
+                                         double tolerance) {
+    std::vector<std::string> notices;
+    for (const Component& component : expression.components()) {
+        const std::string& name = component.model->info.name;
+        if (precision == Precision::Half && component.model->language != Language::Sasmodels) {
+            throw ModelError(fmt::format(
+                "{} cannot run in half precision, where volumes overflow; only sasmodels C files may", name));
+        }
+        if (precision_for(*component.model, precision) == precision) continue;
+        if (!device.supports(Precision::Double)) {
+            throw DeviceError(fmt::format("{} needs double precision, which {} lacks", name, device.name()));
+        }
+        notices.push_back(
+            fmt::format("{} is unsafe in {} precision, so it runs in double", name, to_string(precision)));
+    }
+    if (!device.supports(precision)) {
+        throw DeviceError(fmt::format("{} has no {} precision", device.name(), to_string(precision)));
+    }
+    if (precision != Precision::Double && tolerance < finest_single_tolerance) {
+        notices.push_back(fmt::format("{} precision cannot meet a tolerance of {}", to_string(precision), tolerance));
+    }
+    return notices;
+}
+
+}  // namespace
+
+Engine::Engine(Model given_model, Points given_points, EvaluatorOptions given_options)
+    : model(std::move(given_model)),
+      expression(*model.expression_),
+      points(checked(std::move(given_points))),
+      point_count(size_of(points)),
+      options(checked_options(std::move(given_options))),
+      context(lasting_context(evaluation_device(options.device))),
+      precision(options.precision.value_or(context.device().supports(Precision::Double) ? Precision::Double
+                                                                                        : Precision::Single)),
+      notices(check_precision(expression, context.device(), precision, options.tolerance)),
+      pipeline(expression, context, is_pattern(), precision, options.form),
+      samplers(point_count > 0 ? samplers_for(points) : Samplers()) {}
+
+Engine::~Engine() = default;
+
+void Engine::collect() {
+    if (const auto evaluation = std::move(in_flight)) evaluation->finish();
+}
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,295 @@
+#include "evaluation/evaluation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <future>
+#include <numeric>
+#include <thread>
+
+#include "device/tuning.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+// A pass ends at whichever of these comes first.
+constexpr std::size_t most_sets = 4096;
+constexpr std::size_t most_results = std::size_t{1} << 22;
+constexpr double most_numbers = 1 << 23;  // of its plan, and of its first samplings
+// Refinement may take the plan this far.
+constexpr std::size_t largest_plan = std::size_t{1} << 27;
+
+// What rounding alone may do to a result in single precision.
+constexpr double single_noise = 2e-4;
+
+Samplers& samplers_of(Engine& engine, const Call& call) {
+    if (call.wants_means && engine.unsmeared.empty()) engine.unsmeared.push_back(unsmeared_sampler(engine.points));
+    return call.wants_means ? engine.unsmeared : engine.samplers;
+}
+
+Allowance allowance_for(const Engine& engine, const Samplers& samplers) {
+    const double tolerance = std::max(engine.options.tolerance, engine.pipeline.is_double() ? 1e-11 : single_noise);
+    if (samplers.empty() || !samplers[0]->smears()) return {tolerance, tolerance};
+    return {std::max(tolerance, resolution_target), std::max(tolerance, resolution_promise)};
+}
+
+}  // namespace
+
+Evaluation::Evaluation(Engine& engine, Call call)
+    : engine_(engine),
+      call_(std::move(call)),
+      samplers_(samplers_of(engine, call_)),
+      inputs_{.pattern = engine.is_pattern(),
+              .with_background = !engine.is_spin_echo(),
+              .double_precision = engine.pipeline.is_double(),
+              .tolerance = engine.options.tolerance,
+              .cutoff = engine.options.cutoff,
+              .rate = engine.pipeline.machine().rate(),
+              .workers = engine.pipeline.machine().workers(),
+              .keeps_amplitudes = call_.wants_means,
+              .radius_mode = call_.radius_mode},
+      allowance_(allowance_for(engine, samplers_)),
+      progress_(engine.options),
+      waiting_(call_.outcomes.size()) {
+    std::iota(waiting_.rbegin(), waiting_.rend(), std::size_t{0});
+    start_pass();
+    while (!waiting_.empty()) {
+        finish_pass();
+        const double left = static_cast<double>(waiting_.size()) / static_cast<double>(call_.outcomes.size());
+        progress_.report(1 - left, [this] { return remedy(); });
+        start_pass();
+    }
+}
+
+void Evaluation::finish() {
+    finish_pass();
+    if (call_.when_finished) call_.when_finished();
+}
+
+void Evaluation::start_pass() {
+    // SESANS has one more row than points.
+    const std::size_t length = padded(engine_.point_count + (engine_.is_spin_echo() ? 1 : 0));
+    const std::size_t count =
+        std::min(waiting_.size(), std::clamp<std::size_t>(most_results / (length + 1), 1, most_sets));
+    states_.assign(count, {});
+    requests_.assign(count, {});
+    slots_.resize(count);
+    Sets all(count);
+    for (uint set = 0; set < count; ++set) {
+        states_[all[set] = set].number = waiting_.back();
+        waiting_.pop_back();
+    }
+    inputs_.company = call_.independent ? tuning::usual_company : static_cast<double>(count);
+    engine_.plan.clear();
+    running_ = plan(all);
+    for (auto state = states_.rbegin(); state != states_.rend(); ++state) {
+        if (state->stage == SetState::Stage::Deferred) waiting_.push_back(state->number);
+    }
+    engine_.pipeline.begin_pass({count, length, inputs_.company}, call_.data, engine_.point_count);
+    for (const auto& sampler : samplers_) sampler->begin_pass(count, call_.independent);
+    admit(running_);
+    run(running_);
+}
+
+void Evaluation::finish_pass() {
+    // A sampling is reviewed only once the sums are right, and with all the sets that share it.
+    Sets checked;
+    while (!running_.empty()) {
+        const Sets alive = without_failures(running_);
+        running_ = check_sums(alive);
+        std::ranges::set_difference(alive, running_, std::back_inserter(checked));
+        if (running_.empty()) running_ = review(std::exchange(checked, {}));
+        run(running_);
+    }
+    for (uint set = 0; set < states_.size(); ++set) deliver(set);
+}
+
+// Returns the sets that have a new slot.
+Evaluation::Sets Evaluation::plan(const Sets& sets) {
+    if (sets.empty()) return {};
+    static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+    const std::size_t threads =
+        std::clamp<std::size_t>(sets.size() / tuning::sets_per_thread, 1, std::min(cores, tuning::most_threads));
+    while (engine_.planners.size() < threads) engine_.planners.emplace_back(engine_.expression);
+    const auto plan_one_share = [&](std::size_t share) {
+        const std::size_t first = sets.size() * share / threads;
+        plan_share(engine_.planners[share], std::span(sets).subspan(first, sets.size() * (share + 1) / threads - first),
+                   most_numbers / static_cast<double>(threads));
+    };
+    {
+        std::vector<std::future<void>> others;
+        for (std::size_t share = 1; share < threads; ++share)
+            others.push_back(std::async(std::launch::async, plan_one_share, share));
+        plan_one_share(0);
+        for (auto& other : others) other.get();
+    }
+    Sets planned;
+    planned.reserve(sets.size());
+    for (const uint set : sets) {
+        SetState& state = states_[set];
+        if (state.stage == SetState::Stage::Unplannable) state.convergence.give_up(engine_.plan[slots_[set]]);
+        if (state.stage != SetState::Stage::Planned) continue;
+        slots_[set] = word(engine_.plan.slot_count() + planned.size());
+        planned.push_back(set);
+    }
+    for (std::size_t share = 0; share < threads; ++share) engine_.plan.take(engine_.planners[share]);
+    if (!planned.empty()) engine_.pipeline.upload(engine_.plan);
+    return planned;
+}
+
+// New sets that do not fit in `room` wait for the next pass. A set that cannot be planned again keeps its old plan.
+void Evaluation::plan_share(Planner& planner, std::span<const uint> sets, double room) {
+    using Stage = SetState::Stage;
+    planner.begin(inputs_);
+    ParameterSet parameters(engine_.expression, {});
+    SizeRanges ranges;
+    double points = 0;
+    for (const uint set : sets) {
+        SetState& state = states_[set];
+        Request& request = requests_[set];
+        const bool is_new = state.stage == Stage::New;
+        state.stage = is_new ? Stage::Deferred : Stage::Unplannable;
+        if (is_new ? static_cast<double>(planner.size()) + points > room
+                   : planner.size() + engine_.plan.numbers().size() > largest_plan) {
+            continue;
+        }
+        try {
+            if (!call_.load(state.number, parameters)) {
+                refuse(set, {Outcome::Fault::OutsideLimits});
+                continue;
+            }
+            if (samplers_.empty()) {
+                state.stage = Stage::Refused;  // which leaves its outcome as it is: there is nothing to evaluate
+                continue;
+            }
+            if (is_new && samplers_[0]->smears()) {
+                request.scales = length_scales_of(engine_.expression, parameters, inputs_.pattern, ranges).rounded();
+                if (engine_.is_spin_echo())
+                    request.smallest_feature = smallest_feature(engine_.expression, parameters, ranges);
+            }
+            state.sampler =
+                std::ranges::find_if(samplers_, [&](const auto& one) { return one->suits(request.scales); })->get();
+            const Reach reach = state.sampler->reach(request);
+            request.point_cost = planner.add(parameters, reach, state.convergence.effort()).point_cost;
+            points += request.points = reach.points;
+            state.stage = Stage::Planned;
+        } catch (const InputError& error) {
+            if (is_new) refuse(set, {.fault = Outcome::Fault::Worded, .messages = {error.what()}});
+        }
+    }
+}
+
+template <class Use>
+void Evaluation::for_each_sampler(const Sets& sets, Use use) {
+    for (const auto& sampler : samplers_) {
+        Sets its_sets = sets;
+        if (samplers_.size() > 1)
+            std::erase_if(its_sets, [&](uint set) { return states_[set].sampler != sampler.get(); });
+        if (!its_sets.empty()) use(*sampler, its_sets);
+    }
+}
+
+void Evaluation::admit(const Sets& sets) {
+    for_each_sampler(sets, [&](Sampler& sampler, const Sets& its_sets) { sampler.admit(its_sets, requests_); });
+}
+
+void Evaluation::run(const Sets& sets) {
+    for_each_sampler(sets, [&](Sampler& sampler, const Sets& its_sets) {
+        const std::vector<Round> rounds = sampler.rounds(its_sets);
+        const auto all = static_cast<double>(call_.outcomes.size());
+        const double share = static_cast<double>(its_sets.size()) / all / static_cast<double>(rounds.size());
+        double done = 1 - static_cast<double>(waiting_.size() + its_sets.size()) / all;
+        for (const Round& round : rounds) {
+            engine_.pipeline.run(round, engine_.plan, slots_, [&](double fraction) {
+                progress_.report(done + share * fraction, [this] { return remedy(); });
+            });
+            done += share;
+        }
+    });
+}
+
+Evaluation::Sets Evaluation::without_failures(const Sets& sets) {
+    Sets alive = sets;
+    std::erase_if(alive, [&](uint set) {
+        const auto failure = static_cast<std::size_t>(engine_.pipeline.report(set, SAS_REPORT_FAILURE));
+        // A form factor is that of the first stage alone.
+        if (failure == 0 || (call_.radius_mode && failure >= SAS_FAILURES_PER_STAGE)) return false;
+        refuse(set, {Outcome::Fault::Failed, failure});
+        return true;
+    });
+    return alive;
+}
+
+// Returns the sets that must run again with longer rules.
+Evaluation::Sets Evaluation::check_sums(const Sets& sets) {
+    Sets raised;
+    for (const uint set : sets) {
+        Convergence& convergence = states_[set].convergence;
+        const PlannedSet& planned = engine_.plan[slots_[set]];
+        if (convergence.check_radius(engine_.pipeline.report(set, SAS_REPORT_RADIUS_ERROR), planned, allowance_)) {
+            raised.push_back(set);
+        } else if (convergence.needs_values(planned)) {
+            std::vector<double> values(engine_.point_count);
+            engine_.pipeline.copy_result(set, values);
+            if (convergence.check_values(std::move(values), planned, allowance_)) raised.push_back(set);
+        }
+    }
+    return plan(raised);
+}
+
+// Returns the sets that must run again on another sampling.
+Evaluation::Sets Evaluation::review(Sets sets) {
+    if (!std::ranges::is_sorted(sets)) std::ranges::sort(sets);
+    Review review;
+    for_each_sampler(
+        sets, [&](Sampler& sampler, const Sets& its_sets) { sampler.review(its_sets, engine_.pipeline, review); });
+    for (auto& [set, warning] : review.warnings)
+        call_.outcomes[states_[set].number].messages.push_back(std::move(warning));
+    for (const uint set : review.further) ++requests_[set].extension;
+    const Sets further = plan(review.further);
+    admit(further);
+    for (const uint set : review.further) {
+        if (states_[set].stage == SetState::Stage::Planned) continue;
+        call_.outcomes[states_[set].number].messages.emplace_back(
+            "the SESANS integral was ended early, since these particles are too large to follow to a higher q; ask for "
+            "a "
+            "list of sizes with NAME_pd_n");
+    }
+    review.again.insert(review.again.end(), further.begin(), further.end());
+    std::ranges::sort(review.again);
+    return std::move(review.again);
+}
+
+void Evaluation::deliver(uint set) {
+    const SetState& state = states_[set];
+    if (state.stage == SetState::Stage::Deferred || state.stage == SetState::Stage::Refused) return;
+    state.convergence.add_warnings(engine_.expression, engine_.plan[slots_[set]],
+                                   call_.outcomes[state.number].messages);
+    if (call_.data != nullptr) {
+        call_.chi2[state.number] = engine_.pipeline.report(set, SAS_REPORT_CHI2);
+        if (!std::isfinite(call_.chi2[state.number])) refuse(set, {Outcome::Fault::NotFinite});
+    }
+    if (!call_.values) return;
+    const std::span<double> values = call_.values(state.number);
+    engine_.pipeline.copy_result(set, values);
+    if (const auto point = first_not_finite(values)) refuse(set, {Outcome::Fault::NotFinite, point});
+}
+
+void Evaluation::refuse(uint set, Outcome outcome) {
+    states_[set].stage = SetState::Stage::Refused;
+    call_.outcomes[states_[set].number] = std::move(outcome);
+}
+
+std::string Evaluation::remedy() const {
+    const PlannedSet* dearest = nullptr;
+    for (std::size_t slot = 0; slot < engine_.plan.slot_count(); ++slot) {
+        if (dearest == nullptr || engine_.plan[slot].cost > dearest->cost) dearest = &engine_.plan[slot];
+    }
+    std::string text = "fewer points, a lower highest q or smaller particles would shorten it";
+    if (dearest == nullptr || !dearest->longest) return text;
+    return fmt::format("{0}, and so would a narrower distribution of {1} or a short list for it ({1}_pd_n)", text,
+                       engine_.expression.parameters()[*dearest->longest].name);
+}
+
+}  // namespace clprog::sas::detail

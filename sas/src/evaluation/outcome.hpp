@@ -1,0 +1,38 @@
+#pragma once
+
+#include <clprog/sas/batch.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clprog::sas::detail {
+
+struct Engine;
+
+/// What became of one set. A sampler refuses thousands, so the common faults are codes until someone asks.
+struct Outcome {
+    enum class Fault : std::uint8_t {
+        None,
+        OutsideLimits,  // whoever supplied the set knows which value it was
+        Worded,         // the only message says why
+        Failed,         // `detail` is the kernels' failure
+        NotFinite,      // `detail` is the point, if it is known
+    };
+
+    Fault fault = Fault::None;
+    std::optional<std::size_t> detail{};
+    std::vector<std::string> messages{};
+
+    [[nodiscard]] Status status() const {
+        if (fault != Fault::None) return Status::Refused;
+        return messages.empty() ? Status::Converged : Status::Warned;
+    }
+};
+
+/// Why a set was refused, for any fault but OutsideLimits.
+[[nodiscard]] std::string refusal_of(const Engine& engine, const Outcome& outcome);
+
+/// The first value that is not finite.
+[[nodiscard]] std::optional<std::size_t> first_not_finite(std::span<const double> values);
+
+}  // namespace clprog::sas::detail

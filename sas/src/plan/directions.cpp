@@ -1,0 +1,114 @@
+// The rules for a model's orientation average, and for its jitter.
+#include <algorithm>
+#include <numbers>
+
+#include "layout.hpp"
+#include "limits.hpp"
+#include "plan/length_scales.hpp"
+#include "plan/stage_plan.hpp"
+#include "quadrature/polar_rules.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+using std::numbers::pi;
+
+// Null if no size is smoothed.
+std::optional<SmoothedParticle> smoothed_particle(const Subject& subject, const StagePlan& plan) {
+    const Definition& model = subject.model;
+    std::optional<SizeRanges> without;
+    SmoothedParticle particle;
+    for (const SizePlan& size : plan.sizes) {
+        const Distribution& distribution = size.distribution;
+        const std::size_t spec = model.spec_of_size(size.size);
+        const Axis along = model.specs[spec].along;
+        if (along == Axis::None || !size.is_promised || !distribution.is_continuous()) continue;
+        const auto bandwidth = logarithmic_bandwidth(distribution.recipe.density,
+                                                     distribution.width / distribution.centre, subject.inputs.depth());
+        const double extent = size.stretch / distribution.width * distribution.range().high;
+        // A size that has not begun to be smoothed is better counted with the others.
+        if (!bandwidth || distribution.range().low < 0 || subject.reach.largest_q * extent < *bandwidth) continue;
+        Smoothed& smoothed = along == Axis::C ? particle.along : particle.across;
+        smoothed = {smoothed.extent + extent, smoothed.bandwidth + *bandwidth};
+        if (!without) without = plan.ranges;
+        (*without)[spec] = {0, 0};
+    }
+    if (!without) return std::nullopt;
+    particle.other_extent = without->extent(model);
+    return particle;
+}
+
+// Goes down from the highest q for as long as a graded rule is shorter than the standard one.
+void add_graded_rules(const Subject& subject, const SmoothedParticle& particle, const auto& standard_rings,
+                      DirectionPlan& plan) {
+    const double tolerance = subject.inputs.tolerance;
+    double q = subject.reach.largest_q;
+    for (double count = graded_polar_count(particle, q, tolerance);
+         count < 0.8 * standard_rings(q) && count < limits::polar_order;
+         count = graded_polar_count(particle, q, tolerance)) {
+        plan.graded.rungs.push_back({q, 0, graded_polar_rule(particle, q, tolerance)});
+        q /= std::numbers::sqrt2;
+    }
+    if (plan.graded.rungs.empty()) return;
+    plan.graded.rungs.push_back({q, 0, {}});
+    std::ranges::reverse(plan.graded.rungs);
+    plan.rings = static_cast<double>(plan.graded.longest().size());
+    plan.standard_rings = standard_rings(q);
+}
+
+void plan_average(const Subject& subject, StagePlan& stage) {
+    const Definition& model = subject.model;
+    DirectionPlan& plan = stage.directions;
+    const double margin = harmonic_margin(subject.inputs.tolerance);
+    const auto degree = [&](double q, double narrow) {
+        return sas_highest_degree(q * stage.extent, q * narrow, margin);
+    };
+    plan.polar_extent = stage.ranges.most(model.polar_extent, stage.extent);
+    const auto standard_rings = [&](double q) { return sas_rings_for(degree(q, plan.polar_extent)); };
+    plan.rings = plan.standard_rings = standard_rings(subject.reach.largest_q);
+    if (const auto particle = smoothed_particle(subject, stage); particle && std::isfinite(plan.rings)) {
+        add_graded_rules(subject, *particle, standard_rings, plan);
+    }
+    if (model.symmetry != Symmetry::Triaxial) return;
+    const Interval mirrors = model.mirrors ? stage.ranges.bound(*model.mirrors) : Interval{2, 2};
+    plan.mirrors = mirrors.low == mirrors.high ? std::max(mirrors.low, 0.5) : 2;
+    plan.azimuth_phase = stage.ranges.most(model.azimuth_phase, 0);
+    plan.azimuth_extent = stage.ranges.most(model.azimuth_extent, stage.extent);
+    plan.nodes = 1 + (degree(subject.reach.largest_q, plan.azimuth_extent) + plan.azimuth_phase) / (2 * plan.mirrors);
+}
+
+void plan_jitter(const Subject& subject, LadderCache& cache, StagePlan& stage) {
+    const Definition& model = subject.model;
+    DirectionPlan& plan = stage.directions;
+    const double extent = std::isfinite(stage.extent) ? stage.extent : 0;
+    plan.degree = sas_wave_degree(subject.reach.largest_q * extent, harmonic_margin(subject.inputs.tolerance));
+    // A ridge that only the tail of the jitter reaches can outweigh the rest by the square of the degree.
+    const double extra = 2 * std::log(plan.degree) + (model.bounded ? 0 : subject.extra_depth());
+    const double depth = std::min(std::ceil(subject.inputs.depth() + extra), 36.0);
+    for (std::size_t angle = 0; angle < model.angles.size(); ++angle) {
+        const Spread* spread = subject.spread(model.angles[angle]);
+        if (spread == nullptr) continue;
+        Distribution& jitter = plan.jitter[angle].emplace(place(subject, *spread, {}, depth));
+        Recipe& recipe = jitter.recipe;
+        const double frequency = plan.degree * jitter.width * pi / 180;
+        if (angle == 0) recipe.density.radians_per_width = jitter.width * pi / 180;
+        recipe.frequency = rounded_up(frequency, 4);
+        if (!model.bounded) {
+            recipe.rungs = jitter.is_continuous() ? Recipe::Rungs::Long : Recipe::Rungs::One;
+            recipe.oversampling = subject.oversampling();
+        }
+        jitter.ladder = ladder_for(subject, jitter, recipe, cache);
+        (angle < 2 ? plan.rings : plan.nodes) *= static_cast<double>(jitter.ladder->rule_for(frequency, 0).size());
+    }
+}
+
+}  // namespace
+
+void plan_directions(const Subject& subject, LadderCache& cache, StagePlan& plan) {
+    if (!subject.model.is_anisotropic()) return;
+    plan.directions = {};
+    if (subject.model.is_averaged(subject.inputs.pattern)) plan_average(subject, plan);
+    if (subject.model.is_jittered(subject.inputs.pattern)) plan_jitter(subject, cache, plan);
+}
+
+}  // namespace clprog::sas::detail

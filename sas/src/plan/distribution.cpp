@@ -1,0 +1,111 @@
+#include "plan/distribution.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <numbers>
+
+#include "limits.hpp"
+#include "plan/length_scales.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+constexpr double infinity = Density::infinity;
+constexpr double least_positive_size = 1e-8;
+
+void place_table(const WeightTable& table, Recipe& recipe) {
+    recipe.kind = Recipe::Kind::Table;
+    recipe.table.reserve(table.values.size());
+    for (std::size_t i = 0; i < table.values.size(); ++i) {
+        if (table.weights[i] > 0) recipe.table.push_back({table.values[i], table.weights[i]});
+    }
+    const auto [low, high] = std::ranges::minmax(recipe.table);
+    recipe.range = {low.x, high.x};
+}
+
+// A limit that lies beyond the tail is dropped, so that the recipe is the same wherever the centre is.
+void place_tails(Recipe& recipe) {
+    Density& density = recipe.density;
+    recipe.range = significant_range(density, recipe.growth, recipe.depth);
+    if (density.limits.high > recipe.range.high + 1) density.limits.high = infinity;
+    if (!is_skewed(density.shape)) {
+        if (density.limits.low < recipe.range.low - 1) density.limits.low = -infinity;
+    } else if (density.limits.low < recipe.range.low && 1 + density.skew * density.limits.low < 1e-6) {
+        density.limits.low = (1e-13 - 1) / density.skew;
+    }
+}
+
+}  // namespace
+
+Distribution place(const Subject& subject, const Spread& spread, Growth growth, double depth) {
+    const ParameterInfo& info = subject.expression.parameters()[spread.parameter];
+    Distribution placed{.parameter = spread.parameter, .recipe = {.depth = depth}};
+    Recipe& recipe = placed.recipe;
+    if (!spread.is_continuous()) recipe.cutoff = subject.inputs.cutoff;
+    if (spread.table != nullptr) {
+        place_table(*spread.table, recipe);
+        return placed;
+    }
+    const bool relative = info.kind == ParameterKind::Size;
+    placed.centre = relative ? subject.set[spread.parameter] : 0;
+    placed.width = relative ? spread.width * std::abs(placed.centre) : spread.width;
+    if (!std::isnormal(placed.width)) {
+        throw InputError(fmt::format("the width of {} is {}, which cannot be computed with", info.name, placed.width));
+    }
+    Density& density = recipe.density;
+    density.shape = spread.shape;
+    double least = info.low;
+    if (is_skewed(spread.shape)) {
+        if (placed.centre <= 0) {
+            throw InputError(fmt::format("{} is not a positive size, so it cannot be lognormal or schulz", info.name));
+        }
+        // The second bound keeps the least size apart from zero after rounding.
+        least = std::max({least, least_positive_size, 1e-13 * placed.centre});
+        density.skew = spread.width;
+    }
+    const double reach = spread.shape == Shape::Uniform ? 1 : spread.sigmas.value_or(spread.count ? 3 : infinity);
+    const double edge = std::min(reach, spread.shape == Shape::Rectangle ? std::numbers::sqrt3 : infinity);
+    density.limits = {std::max(-edge, (least - placed.centre) / placed.width),
+                      std::min(edge, (info.high - placed.centre) / placed.width)};
+    recipe.range = density.limits;
+    if (spread.count) {
+        recipe.kind = Recipe::Kind::List;
+        recipe.count = *spread.count;
+        recipe.reach = reach;
+        return placed;
+    }
+    recipe.growth = growth;
+    // Rounded where the shape does not depend on it, so that nearby widths share a ladder.
+    if (relative) recipe.growth.relative_width = density.skew > 0 ? density.skew : rounded_up(spread.width, 2);
+    place_tails(recipe);
+    return placed;
+}
+
+void round_to_counts(Distribution& distribution, Rounding rounding) {
+    const double shift = rounding == Rounding::Nearest ? 0.5 : 0;
+    const double start = std::floor(distribution.range().low + shift) - shift - distribution.centre;
+    distribution.recipe.kind = Recipe::Kind::Counts;
+    distribution.recipe.first_cell = {start / distribution.width, (start + 1) / distribution.width};
+}
+
+std::shared_ptr<const Ladder> ladder_for(const Subject& subject, const Distribution& distribution, const Recipe& recipe,
+                                         LadderCache& cache) {
+    const std::string& name = subject.expression.parameters()[distribution.parameter].name;
+    const double limit = distribution.is_continuous() ? limits::continuous_points : limits::dispersity_points;
+    if (const double needed = node_count(recipe); !(needed <= limit)) {
+        throw InputError(
+            fmt::format("the continuous distribution of {0} needs {1:.3g} points at this q, and the limit is {2:.0f}; "
+                        "set {0}_pd_nsigma or {0}_pd_n",
+                        name, needed, limit));
+    }
+    auto ladder = cache.get(recipe);
+    if (ladder->rungs.empty()) {
+        throw InputError(
+            fmt::format("the distribution of {} has no point within its limits and above the cutoff", name));
+    }
+    return ladder;
+}
+
+}  // namespace clprog::sas::detail

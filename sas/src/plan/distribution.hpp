@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "plan/plan_inputs.hpp"
+#include "quadrature/ladder.hpp"
+
+namespace clprog::sas::detail {
+
+/// The values of one dispersed parameter: centre + width * x over the nodes of a ladder.
+struct Distribution {
+    std::size_t parameter = 0;
+    double centre = 0;
+    double width = 1;
+    Recipe recipe{};
+    std::shared_ptr<const Ladder> ladder{};  // null until it is built
+
+    [[nodiscard]] Interval range() const {
+        return {centre + width * recipe.range.low, centre + width * recipe.range.high};
+    }
+    [[nodiscard]] bool is_continuous() const { return recipe.kind == Recipe::Kind::Continuous; }
+};
+
+/// Says where a distribution lies, without building anything. Its tails end where the density times `growth` has
+/// fallen by exp(-depth); the growth's relative width is filled in here. Throws InputError.
+[[nodiscard]] Distribution place(const Subject& subject, const Spread& spread, Growth growth, double depth);
+
+/// Turns a continuous distribution of a count into one over the whole numbers that it rounds to.
+void round_to_counts(Distribution& distribution, Rounding rounding);
+
+/// The ladder for a recipe of this distribution. Throws InputError if it would be empty or too long.
+[[nodiscard]] std::shared_ptr<const Ladder> ladder_for(const Subject& subject, const Distribution& distribution,
+                                                       const Recipe& recipe, LadderCache& cache);
+
+}  // namespace clprog::sas::detail

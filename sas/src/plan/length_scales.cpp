@@ -1,0 +1,132 @@
+#include "plan/length_scales.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clprog::sas::detail {
+namespace {
+
+// The sizes that shape the curve. The tails of a continuous distribution add only small and smooth parts to it.
+Interval typical_range(const Spread& spread, double value) {
+    if (spread.table != nullptr) {
+        Interval range{Density::infinity, std::ranges::max(spread.table->values)};
+        for (const double size : spread.table->values) range.low = size != 0 ? std::min(range.low, size) : range.low;
+        return {std::min(range.low, range.high), range.high};
+    }
+    double widths = spread.sigmas.value_or(3);
+    if (spread.is_continuous()) widths = std::min(widths, 2.0);
+    if (spread.shape == Shape::Uniform) widths = 1;
+    const double reach = widths * spread.width * std::abs(value);
+    return {std::max(value - reach, std::min(value, value / 4)), value + reach};
+}
+
+// What one model adds to the scales.
+struct ModelScales {
+    double extent = 0, lasting = 0, damped_q = 0, tail = 1;
+};
+
+ModelScales scales_of(const Component& component, const ParameterSet& set, SizeRanges& ranges) {
+    const Definition& model = *component.model;
+    ModelScales scales;
+    double narrowest = Density::infinity;
+    ranges.assign(component, set, [&](std::size_t, const Spread& spread, double value) {
+        if (spread.is_continuous()) {
+            narrowest = std::min(narrowest, spread.width);
+            scales.tail = std::max(scales.tail, std::exp(std::min(spread.width * (1.5 + 6 * spread.width), 12.0)));
+        }
+        return typical_range(spread, value);
+    });
+    scales.extent = scales.lasting = ranges.extent(model);
+    if (std::isinf(narrowest)) return scales;
+    ranges.assign(component, set, [](std::size_t, const Spread& spread, double value) {
+        return spread.is_continuous() ? Interval{} : typical_range(spread, value);
+    });
+    const double lasting = model.extent ? ranges.bound(*model.extent).high : ranges.extent(model);
+    if (lasting < scales.extent) {
+        scales.lasting = std::max(lasting, 0.0);
+        scales.damped_q = 5 / (narrowest * scales.extent);
+    }
+    return scales;
+}
+
+}  // namespace
+
+void LengthScales::include(const LengthScales& other) {
+    extent = std::max(extent, other.extent);
+    far_extent = std::max(far_extent, other.far_extent);
+    damped_q = std::max(damped_q, other.damped_q);
+    lasting = std::max(lasting, other.lasting);
+    tail = std::max(tail, other.tail);
+    bounded = bounded && other.bounded;
+    isotropic = isotropic && other.isotropic;
+}
+
+LengthScales LengthScales::rounded() const {
+    return {rounded_up(extent, 1),
+            rounded_up(far_extent, 4),
+            rounded_up(damped_q, 1),
+            rounded_up(lasting, 2),
+            rounded_up(tail, 4),
+            bounded,
+            isotropic};
+}
+
+double smallest_feature(const Expression& expression, const ParameterSet& set, SizeRanges& ranges) {
+    double smallest = Density::infinity;
+    const auto include = [&](double length) { smallest = length > 0 ? std::min(smallest, length) : smallest; };
+    for (const Component& component : expression.components()) {
+        const Definition& model = *component.model;
+        ranges.assign(component, set,
+                      [](std::size_t, const Spread& spread, double value) { return typical_range(spread, value); });
+        if (model.extent) include(ranges.bound(*model.extent).low);
+        for (std::size_t spec = 0; spec < model.specs.size(); ++spec) {
+            if (model.specs[spec].stretch) include(ranges.bound(*model.specs[spec].stretch).low * ranges[spec].low);
+        }
+    }
+    return smallest;
+}
+
+LengthScales length_scales_of(const Expression& expression, const ParameterSet& set, bool pattern, SizeRanges& ranges) {
+    LengthScales all;
+    for (const Summand& summand : expression.summands()) {
+        // The detail of a product is that of its factors together.
+        LengthScales product;
+        for (const Scatterer& scatterer : summand.scatterers) {
+            const Component& component = expression.components()[scatterer.particle];
+            ModelScales particle = scales_of(component, set, ranges);
+            if (!std::isfinite(particle.extent)) particle = {};
+            product.extent += particle.extent;
+            product.far_extent += particle.extent;
+            product.lasting += particle.lasting;
+            product.damped_q = std::max(product.damped_q, particle.damped_q);
+            product.tail = std::max(product.tail, particle.tail);
+            product.bounded = product.bounded && component.model->bounded && particle.extent > 0;
+            product.isotropic = product.isotropic && !component.model->is_oriented();
+            if (!scatterer.structure) continue;
+            // The effective radius is found on the device; few are above half the particle's extent.
+            const Component& structure = expression.components()[*scatterer.structure];
+            ranges.assign(structure, set,
+                          [](std::size_t, const Spread& spread, double value) { return typical_range(spread, value); });
+            if (set.value_or(scatterer.radius_effective_mode, 0) > 0)
+                ranges[0] = {particle.extent / 2, particle.extent / 2};
+            const double peaks = ranges.most(structure.model->extent, 0);
+            const double ripples = std::min(peaks, 2 * ranges[0].high);
+            product.extent += std::isfinite(peaks) ? peaks : 0;
+            product.far_extent += std::max(ripples - particle.extent, 0.0);
+            product.lasting += std::max(ripples - particle.lasting, 0.0);
+            product.bounded = product.bounded && structure.model->bounded;
+        }
+        all.include(product);
+    }
+    // Magnetic scattering depends on the direction of q, which jumps at the origin.
+    if (pattern && set.is_magnetised()) all.bounded = all.isotropic = false;
+    return all;
+}
+
+double rounded_up(double value, double steps) {
+    int exponent = 0;
+    const double fraction = std::frexp(value, &exponent);
+    return std::ldexp(std::ceil(fraction * 2 * steps) / (2 * steps), exponent);
+}
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,250 @@
+#include "plan/records.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "plan/view.hpp"
+#include "quadrature/polar_rules.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+using std::numbers::pi;
+using Triple = std::array<double, SAS_NODE_LENGTH>;
+
+std::size_t inner_sizes_start(const Definition& model) {
+    return SAS_WORDS(SasOrders) + SAS_WORDS(SasSizeOrders) * model.sizes.size();
+}
+
+template <class Struct>
+void put_words(std::vector<uint>& words, std::size_t start, const Struct& value) {
+    std::memcpy(&words[start], &value, sizeof value);
+}
+
+}  // namespace
+
+std::size_t sizes_start(const Definition& model) { return SAS_RECORD_LENGTH + model.entries.size(); }
+
+std::size_t view_start(const Definition& model) { return sizes_start(model) + SAS_SIZE_LENGTH * model.sizes.size(); }
+
+std::vector<StagePlace> stage_places(const Expression& expression, bool pattern) {
+    std::vector<StagePlace> places{{.record = 1}};
+    for (const Component& component : expression.components()) {
+        const Definition& model = *component.model;
+        const std::size_t view = pattern ? SAS_VIEW_LENGTH + 3 * model.slds.size() : 0;
+        places.push_back({places.back().record + view_start(model) + view,
+                          places.back().orders + inner_sizes_start(model) + model.factors.size()});
+    }
+    return places;
+}
+
+template <class TripleOf>
+uint Records::add_ladder(const Ladder& ladder, TripleOf triple_of) {
+    const uint start = word(indices_.size());
+    indices_.push_back(word(numbers_.size()));
+    for (const Ladder::Rung& rung : ladder.rungs) {
+        const double frequency = &rung == &ladder.rungs.back() ? Density::infinity : rung.frequency;
+        numbers_.insert(numbers_.end(), {frequency, rung.with_growth});
+    }
+    for (const Ladder::Rung& rung : ladder.rungs) {
+        const std::size_t first = numbers_.size();
+        indices_.push_back(word(first));
+        numbers_.resize(first + SAS_NODE_LENGTH * rung.rule.size());
+        double* out = numbers_.data() + first;
+        double so_far = 0;
+        for (const Node& node : rung.rule) out = std::ranges::copy(triple_of(node, so_far += node.weight), out).out;
+    }
+    indices_.push_back(word(numbers_.size()));
+    return start;
+}
+
+uint Records::add_size_ladder(const std::shared_ptr<const Ladder>& ladder) {
+    const auto [known, is_new] = ladders_.try_emplace(ladder);
+    if (is_new) {
+        known->second = add_ladder(*ladder, [](const Node& node, double so_far) {
+            return Triple{node.x, node.weight, so_far > 0 ? node.weight / so_far : 1};
+        });
+    }
+    return known->second;
+}
+
+uint Records::add_angle_ladder(const Ladder& ladder, double radians) {
+    return add_ladder(ladder, [radians](const Node& node, double) {
+        return Triple{std::cos(node.x * radians), std::sin(node.x * radians), node.weight};
+    });
+}
+
+void Records::clear() {
+    numbers_.clear();
+    indices_.clear();
+    ladders_.clear();
+    static const auto single_node = std::make_shared<const Ladder>(Ladder{{{.rule = {{0, 1}}}}});
+    add_size_ladder(single_node);
+    add_angle_ladder(*single_node, 0);
+}
+
+StagePlace Records::add_set(StagePlace length, double background) {
+    const StagePlace start{numbers_.size(), indices_.size()};
+    numbers_.resize(start.record + length.record);
+    indices_.resize(start.orders + length.orders);
+    numbers_[start.record] = background;
+    return start;
+}
+
+void Records::write_stage(const Subject& subject, const StagePlan& plan, StagePlace place) {
+    const Definition& model = subject.model;
+    const DirectionPlan& directions = plan.directions;
+    double* record = &numbers_[place.record];
+    record[SAS_RECORD_SCALE] = plan.scale;
+    if (model.is_anisotropic()) {
+        record[SAS_RECORD_EXTENT] = std::isfinite(plan.extent) ? plan.extent : 0;
+        record[SAS_RECORD_POLAR_EXTENT] = directions.polar_extent;
+        record[SAS_RECORD_AZIMUTH_EXTENT] = directions.azimuth_extent;
+        record[SAS_RECORD_AZIMUTH_PHASE] = directions.azimuth_phase;
+        record[SAS_RECORD_MIRRORS] = directions.mirrors;
+        record[SAS_RECORD_MARGIN] = harmonic_margin(subject.inputs.tolerance);
+    }
+    for (std::size_t entry = 0; entry < model.entries.size(); ++entry) {
+        record[SAS_RECORD_LENGTH + entry] = subject.value(entry);
+    }
+    write_sizes(subject, plan, place);
+
+    SasOrders orders{};
+    orders.beta = plan.beta;
+    orders.keeps_amplitude = plan.keeps_amplitude;
+    orders.radius_mode = static_cast<uint>(plan.radius_mode);
+    orders.may_be_invalid = plan.may_be_invalid;
+    orders.most_rings = static_cast<uint>(directions.standard_rings);
+    if (!directions.graded.rungs.empty()) orders.graded = add_angle_ladder(directions.graded, 1);
+    if (plan.table) orders.table = add_table(subject, plan);
+    if (subject.inputs.pattern && model.sees_direction()) {
+        write_view(subject, plan, place.record + view_start(model), orders);
+    }
+    put_words(indices_, place.orders, orders);
+}
+
+void Records::write_sizes(const Subject& subject, const StagePlan& plan, StagePlace place) {
+    const Definition& model = subject.model;
+    for (const SizePlan& size : plan.sizes) {
+        const Distribution& distribution = size.distribution;
+        // This value stands wherever the kernel does not visit the size's nodes.
+        double& value = numbers_[place.record + SAS_RECORD_LENGTH + model.sizes[size.size]];
+        if (size.is_tabulated) value = distribution.range().high;
+        if (size.count == 1) {
+            value = distribution.centre + distribution.width * distribution.ladder->longest()[0].x;
+            continue;
+        }
+        double* fields = &numbers_[place.record + sizes_start(model) + SAS_SIZE_LENGTH * size.size];
+        fields[SAS_SIZE_CENTRE] = distribution.centre;
+        fields[SAS_SIZE_WIDTH] = distribution.width;
+        fields[SAS_SIZE_STRETCH] = size.stretch;
+        fields[SAS_SIZE_GROWTH] = size.growth();
+        const uint ladder = add_size_ladder(distribution.ladder);
+        const uint means = size.means == distribution.ladder ? ladder : add_size_ladder(size.means);
+        put_words(
+            indices_, place.orders + SAS_WORDS(SasOrders) + SAS_WORDS(SasSizeOrders) * size.size,
+            SasSizeOrders{size.is_tabulated ? uint{SAS_NO_SPREAD} : ladder, means, size.is_inner, size.checks_radius});
+        if (size.is_inner) {
+            const std::size_t factor = *model.owner(model.spec_of_size(size.size));
+            indices_[place.orders + inner_sizes_start(model) + factor] = word(size.size + 1);
+        }
+    }
+}
+
+void Records::write_view(const Subject& subject, const StagePlan& plan, std::size_t start, SasOrders& orders) {
+    for (std::size_t angle = 0; angle < 3; ++angle) {
+        const auto& jitter = plan.directions.jitter[angle];
+        const double radians = jitter ? jitter->width * pi / 180 : 0;
+        orders.jitter[angle] = jitter ? add_angle_ladder(*jitter->ladder, radians) : uint{SAS_NO_JITTER};
+        numbers_[start + SAS_VIEW_JITTER_WIDTHS + angle] = radians;
+    }
+    double* view = &numbers_[start];
+    if (subject.model.is_jittered(true)) {
+        // The table of a series is the pattern of a particle whose axis lies along x.
+        const auto axes =
+            plan.table ? std::array<Vector3, 3>{{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}} : particle_axes(subject);
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            std::copy_n(axes[axis].begin(), 2, view + SAS_VIEW_AXES + 2 * axis);
+    }
+    if (!subject.model.magnetic) return;
+    const std::vector<SpinChannel> channels = spin_channels(subject);
+    orders.channel_count = word(channels.size());
+    double total = 0;
+    for (const SpinChannel& channel : channels) total += channel.weight;
+    view[SAS_VIEW_TRANSMISSION] = total;
+    double so_far = 0;
+    double* out = view + SAS_VIEW_CHANNELS;
+    for (const auto& [weight, nuclear, axis] : channels) {
+        so_far += weight;
+        out =
+            std::ranges::copy(std::array{weight / total, weight / so_far, nuclear, axis[0], axis[1], axis[2]}, out).out;
+    }
+    out = view + SAS_VIEW_LENGTH;
+    for (const std::size_t moment : subject.component.moments) {
+        out = std::ranges::copy(direction(subject.set[moment + 1], subject.set[moment + 2], subject.set[moment]), out)
+                  .out;
+    }
+}
+
+uint Records::add_table(const Subject& subject, const StagePlan& plan) {
+    const TablePlan& grid = *plan.table;
+    SasTable table{};
+    std::array<double, SAS_TABLE_LENGTH> fields{};
+    fields[SAS_TABLE_STEP] = grid.step;
+    fields[SAS_TABLE_CENTRE] = 1;
+    if (const auto size = std::ranges::find_if(plan.sizes, &SizePlan::is_tabulated); size != plan.sizes.end()) {
+        const Distribution& distribution = size->distribution;
+        fields[SAS_TABLE_CENTRE] = distribution.centre / distribution.range().high;
+        fields[SAS_TABLE_WIDTH] = distribution.width / distribution.range().high;
+        fields[SAS_TABLE_STRETCH] = size->stretch;
+        fields[SAS_TABLE_GROWTH] = size->growth();
+        fields[SAS_TABLE_POWER] =
+            static_cast<double>(subject.model.specs[subject.model.spec_of_size(size->size)].scales);
+        table.ladder = add_size_ladder(distribution.ladder);
+    }
+    table.numbers = word(numbers_.size());
+    numbers_.insert(numbers_.end(), fields.begin(), fields.end());
+
+    const Rule columns = grid.series ? grid.columns : Rule{{0, 1}};
+    const std::size_t count = grid.point_count();
+    table.points = word(numbers_.size());
+    table.point_count = word(count);
+    table.rows = word(grid.rows);
+    table.columns = word(columns.size());
+    numbers_.resize(numbers_.size() + 3 * count);
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        const double cosine = std::cos(columns[column].x);
+        const double sine = std::sin(columns[column].x);
+        for (std::size_t row = 0; row < grid.rows; ++row) {
+            double* point = &numbers_[table.points + row * columns.size() + column];
+            point[0] = grid.step * static_cast<double>(row);
+            point[count] = point[0] * cosine;
+            point[2 * count] = point[0] * sine;
+        }
+    }
+    if (grid.series) add_series(subject, grid, table);
+    append_words(indices_, &table);
+    return word(indices_.size() - SAS_WORDS(SasTable));
+}
+
+// The weights cover half a turn of the detector, and go on far enough for interpolation never to wrap around.
+void Records::add_series(const Subject& subject, const TablePlan& plan, SasTable& table) {
+    const auto append = [&](const std::vector<double>& values) {
+        numbers_.insert(numbers_.end(), values.begin(), values.end());
+        return word(numbers_.size() - values.size());
+    };
+    const std::array<Vector3, 3> axes = particle_axes(subject);
+    std::vector<Vector3> directions(plan.azimuths + SAS_TAPS);
+    for (std::size_t k = 0; k < directions.size(); ++k) {
+        const double azimuth = pi * static_cast<double>(k) / static_cast<double>(plan.azimuths);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            directions[k][axis] = axes[axis][0] * std::cos(azimuth) + axes[axis][1] * std::sin(azimuth);
+        }
+    }
+    table.orders = word(plan.orders());
+    table.azimuths = word(plan.azimuths);
+    table.projection = append(legendre_projection(plan.columns, table.orders));
+    table.weights = append(plan.series->legendre_means(directions, table.orders));
+}
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "layout.hpp"
+#include "plan/stage_plan.hpp"
+
+// Writes decisions down as kernels/engine/layout.h describes. The kernels are compiled with these same offsets.
+namespace clprog::sas::detail {
+
+/// Where the SasSizes and the SasView lie in a model's record.
+[[nodiscard]] std::size_t sizes_start(const Definition& model);
+[[nodiscard]] std::size_t view_start(const Definition& model);
+
+/// Where a stage's record and orders lie among those of a set.
+struct StagePlace {
+    std::size_t record = 0;
+    std::size_t orders = 0;
+};
+
+/// The place of each stage, and then where the next would be.
+[[nodiscard]] std::vector<StagePlace> stage_places(const Expression& expression, bool pattern);
+
+/// The two arrays of a plan, or of a part of one.
+class Records {
+public:
+    /// Leaves only the two ladders with which every plan begins.
+    void clear();
+
+    /// Makes room for a set's records and orders, and returns where they start.
+    StagePlace add_set(StagePlace length, double background);
+
+    void write_stage(const Subject& subject, const StagePlan& plan, StagePlace place);
+
+    [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
+    [[nodiscard]] const std::vector<uint>& indices() const { return indices_; }
+
+private:
+    template <class TripleOf>
+    uint add_ladder(const Ladder& ladder, TripleOf triple_of);
+    uint add_size_ladder(const std::shared_ptr<const Ladder>& ladder);
+    uint add_angle_ladder(const Ladder& ladder, double radians);
+    uint add_table(const Subject& subject, const StagePlan& plan);
+    void add_series(const Subject& subject, const TablePlan& plan, SasTable& table);
+    void write_sizes(const Subject& subject, const StagePlan& plan, StagePlace place);
+    void write_view(const Subject& subject, const StagePlan& plan, std::size_t start, SasOrders& orders);
+
+    std::vector<double> numbers_;
+    std::vector<uint> indices_;
+    std::unordered_map<std::shared_ptr<const Ladder>, uint> ladders_;  // where each is in the indices
+};
+
+}  // namespace clprog::sas::detail

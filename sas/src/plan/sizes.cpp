@@ -1,0 +1,123 @@
+// The rules for a model's dispersed sizes.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+
+#include "device/tuning.hpp"
+#include "plan/length_scales.hpp"
+#include "plan/stage_plan.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+// F² of a particle grows as the square of its volume while q times the size is small. Beyond that only the surface
+// counts, or little more for one direction. Models that are not particles may hold another volume.
+Growth growth_of(const Definition& model) {
+    if (!model.bounded) return {.power = 9, .far_power = 9};
+    return {.power = 6, .far_power = model.is_anisotropic() ? 3.0 : 2.0};
+}
+
+// With no promise, take the rate at which the extent changes with the size, or that of a radius.
+double guessed_stretch(const Definition& model, std::size_t spec, StagePlan& plan) {
+    Interval& range = plan.ranges[spec];
+    const Interval whole = range;
+    range.high = range.low;
+    const double rate = model.extent ? (plan.extent - plan.ranges.bound(*model.extent).high) / whole.length() : 2;
+    range = whole;
+    return rate >= 0 && std::isfinite(rate) ? rate : 2;
+}
+
+void check_validity(const Definition& model, StagePlan& plan) {
+    const Interval holds = model.valid ? plan.ranges.bound(*model.valid) : Interval{1, 1};
+    if (holds.high == 0) throw InputError(fmt::format("{} needs {}", model.info.name, model.valid->text()));
+    plan.may_be_invalid = holds.low == 0;
+}
+
+// A ladder that other widths can share is always worth its making. One of its own is not, for a set that costs less.
+bool is_worth_a_ladder(const Subject& subject, const Recipe& recipe, double evaluations) {
+    const Interval limits = recipe.density.limits;
+    const bool cut_by_limit = std::isfinite(limits.low) && limits.low != -limits.high;
+    const bool is_shared = recipe.density.skew == 0 && !cut_by_limit &&
+                           (recipe.kind == Recipe::Kind::List || recipe.kind == Recipe::Kind::Continuous);
+    return is_shared || evaluations > tuning::ladder_seconds * subject.inputs.rate;
+}
+
+// A volume is as smooth as the amplitude at q = 0, but an effective radius may have kinks. So it takes the whole of a
+// list, and for a continuous distribution a rule whose every other node gives an estimate of the error.
+Recipe radius_recipe(const Subject& subject, const SizePlan& size, double continuous_sizes) {
+    Recipe recipe = size.distribution.recipe;
+    recipe.rungs = Recipe::Rungs::One;
+    recipe.frequency = 0;
+    recipe.is_halvable = size.checks_radius;
+    if (size.checks_radius && subject.effort.radius_level > 0) {
+        recipe.oversampling *= std::pow(radius_step, subject.effort.radius_level / continuous_sizes);
+    }
+    return recipe;
+}
+
+}  // namespace
+
+void place_sizes(const Subject& subject, StagePlan& plan) {
+    const Definition& model = subject.model;
+    const double depth = subject.inputs.depth();
+    plan.sizes.clear();
+    plan.ranges.assign(subject.component, subject.set, [&](std::size_t size, const Spread& spread, double) {
+        const ParameterSpec& spec = model.specs[model.spec_of_size(size)];
+        const double extra = spec.stretch ? 0 : subject.extra_depth();
+        Distribution& placed =
+            plan.sizes.emplace_back(SizePlan{size, place(subject, spread, growth_of(model), depth + extra)})
+                .distribution;
+        if (placed.is_continuous() && spec.rounding != Rounding::None) round_to_counts(placed, spec.rounding);
+        return placed.range();
+    });
+    check_validity(model, plan);
+    // An isotropic model needs its extent only for guesses and tables.
+    plan.extent = model.is_anisotropic() || model.bounded || !plan.sizes.empty() ? plan.ranges.extent(model) : 0;
+    for (SizePlan& size : plan.sizes) {
+        const std::size_t spec = model.spec_of_size(size.size);
+        double stretch = plan.ranges.most(model.specs[spec].stretch, Density::infinity);
+        size.is_tied = plan.may_be_invalid && model.valid->reads(spec);
+        size.is_promised = std::isfinite(stretch) && !size.is_tied;
+        if (!std::isfinite(stretch)) stretch = guessed_stretch(model, spec, plan);
+        size.stretch = stretch * size.distribution.width;
+        size.checks_radius = plan.radius_mode > 0 && size.distribution.is_continuous();
+    }
+}
+
+void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan) {
+    double evaluations = subject.reach.points * plan.directions.rings * plan.directions.nodes * subject.model.cost;
+    for (SizePlan& size : plan.sizes) {
+        Recipe& recipe = size.distribution.recipe;
+        const bool continuous = size.distribution.is_continuous();
+        recipe.frequency = rounded_up(subject.reach.largest_q * size.stretch, continuous ? 4 : 1);
+        if (continuous && !size.is_promised) recipe.oversampling = subject.oversampling();
+        evaluations *= node_count(recipe);
+    }
+    const auto continuous_sizes = static_cast<double>(std::ranges::count_if(plan.sizes, &SizePlan::checks_radius));
+    plan.demand.mean_points = 1;
+    for (SizePlan& size : plan.sizes) {
+        Distribution& distribution = size.distribution;
+        Recipe& recipe = distribution.recipe;
+        const bool continuous = distribution.is_continuous();
+        if (!is_worth_a_ladder(subject, recipe, evaluations) || (!size.is_promised && !continuous)) {
+            recipe.rungs = Recipe::Rungs::One;
+            recipe.is_halvable = size.checks_radius && subject.effort.radius_level == 0;
+            if (!continuous) recipe.frequency = 0;
+        } else if (!size.is_promised) {
+            recipe.rungs = Recipe::Rungs::Long;
+        } else if (continuous && is_skewed(recipe.density.shape) && subject.model.bounded && !subject.inputs.pattern) {
+            recipe.far_from = rounded_up(subject.reach.mixed_q * size.stretch, 1);
+        }
+        distribution.ladder = size.means = ladder_for(subject, distribution, recipe, cache);
+        const bool serves_radius = recipe.rungs == Recipe::Rungs::One && recipe.is_halvable == size.checks_radius;
+        if (plan.radius_mode > 0 && !serves_radius) {
+            size.means = ladder_for(subject, distribution, radius_recipe(subject, size, continuous_sizes), cache);
+        }
+        const double frequency = subject.reach.largest_q * size.stretch;
+        size.count = static_cast<double>(distribution.ladder->rule_for(frequency, size.growth()).size());
+        plan.demand.mean_points *= static_cast<double>(size.means->rule_for(0, size.growth()).size());
+    }
+}
+
+}  // namespace clprog::sas::detail

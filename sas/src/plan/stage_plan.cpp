@@ -1,0 +1,93 @@
+#include "plan/stage_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+
+#include "device/tuning.hpp"
+#include "limits.hpp"
+#include "plan/view.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+void check_limits(const Subject& subject, const StagePlan& plan) {
+    const auto check = [&](double needed, double limit, std::string_view what) {
+        if (needed <= limit) return;
+        throw InputError(fmt::format("{} would need {:.3g} {} to reach q = {:.3g}; the limit is {:.3g}",
+                                     subject.model.info.name, needed, what, subject.reach.largest_q, limit));
+    };
+    const double points = plan.table ? static_cast<double>(plan.table->point_count()) : subject.reach.points;
+    check(plan.directions.standard_rings, limits::polar_order, "polar angles");
+    if (subject.model.is_averaged(subject.inputs.pattern)) check(plan.extent, limits::extent, "Å of extent");
+    check(plan.grid, limits::dispersity_grid, "points in its dispersity grid");
+    check(plan.demand.evaluations * points, limits::evaluations, "evaluations");
+}
+
+// Each factor takes the longest of the sizes that it alone reads.
+void choose_inner_sizes(const Definition& model, std::vector<SizePlan>& sizes) {
+    const auto owner = [&](const SizePlan& size) {
+        return size.is_tied || size.is_tabulated || size.count < 2 ? std::nullopt
+                                                                   : model.owner(model.spec_of_size(size.size));
+    };
+    for (SizePlan& size : sizes) {
+        const auto factor = owner(size);
+        size.is_inner = factor && std::ranges::none_of(sizes, [&](const SizePlan& other) {
+                            const bool comes_first =
+                                other.count > size.count || (other.count == size.count && &other < &size);
+                            return comes_first && owner(other) == factor;
+                        });
+    }
+}
+
+}  // namespace
+
+void nest_sums(const Subject& subject, double points, StagePlan& plan) {
+    const Definition& model = subject.model;
+    choose_inner_sizes(model, plan.sizes);
+    double outer = 1;
+    auto calls = static_cast<double>(model.factors.size());
+    SizePlan* longest = nullptr;
+    for (SizePlan& size : plan.sizes) {
+        if (size.is_inner) {
+            calls += size.count - 1;
+            if (longest == nullptr || size.count > longest->count) longest = &size;
+        } else if (!size.is_tabulated) {
+            outer *= size.count;
+        }
+    }
+    // An inner size is summed by one worker. If workers would stand idle, it joins the outer grid, which they share.
+    // In an average only the highest q have all the rings, so more are wanted.
+    const double rings = plan.directions.rings;
+    const double wanted = (model.is_averaged(subject.inputs.pattern) ? 2 : 0.5) * subject.inputs.jobs_wanted(points);
+    if (longest != nullptr && outer * rings <= wanted) {
+        const bool alone = std::ranges::count_if(plan.sizes, &SizePlan::is_inner) == 1;
+        if (alone || longest->count > tuning::long_inner_rule) {
+            longest->is_inner = false;
+            outer *= longest->count;
+            calls -= longest->count - 1;
+        }
+    }
+    const bool jittered = model.is_jittered(subject.inputs.pattern);
+    const double own_average = model.own_average && !jittered ? model.own_average_cost : 0;
+    plan.demand.jobs = outer * rings;
+    plan.demand.evaluations =
+        outer * rings * plan.directions.nodes * plan.channels * (calls * model.cost + own_average);
+    plan.grid = std::max({outer, plan.demand.mean_points, jittered ? rings * plan.directions.nodes : 1});
+}
+
+void plan_stage(const Subject& subject, LadderCache& cache, StagePlan& plan) {
+    const bool spins_repeat_the_sum =
+        subject.inputs.pattern && subject.model.magnetic && subject.model.contrasts.empty();
+    plan.channels = spins_repeat_the_sum ? static_cast<double>(spin_channels(subject).size()) : 1;
+    plan.table.reset();
+    place_sizes(subject, plan);
+    plan_directions(subject, cache, plan);
+    plan_size_rules(subject, cache, plan);
+    nest_sums(subject, subject.reach.points, plan);
+    consider_table(subject, plan);
+    check_limits(subject, plan);
+}
+
+}  // namespace clprog::sas::detail

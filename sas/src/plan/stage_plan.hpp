@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "plan/distribution.hpp"
+#include "plan/size_ranges.hpp"
+#include "quadrature/axis_series.hpp"
+
+// The decisions about one model in one set, and the functions that take them. `plan_stage` calls the others, in the
+// order in which they stand here. Nothing here knows how the decisions are written down for the kernels.
+namespace clprog::sas::detail {
+
+/// The most that one model needs at one point.
+struct Demand {
+    double jobs = 1;         // pairs of outer grid point and ring, which workers can share out
+    double evaluations = 1;  // weighted by the model's cost
+    double mean_points = 1;  // of the grid for the means that do not depend on q
+
+    bool operator==(const Demand&) const = default;
+};
+
+/// A dispersed size.
+struct SizePlan {
+    std::size_t size = 0;  // its number among the model's sizes
+    Distribution distribution{};
+    std::shared_ptr<const Ladder> means{};  // for the means that do not depend on q
+    double stretch = 0;                     // in Å for each width; only a guess unless it is promised
+    double count = 1;                       // of its nodes at the highest q
+    bool is_promised = false;               // the model declares that it is smooth in this size
+    bool is_tied = false;                   // the model's `valid` rule may cut it
+    bool is_inner = false;
+    bool is_tabulated = false;  // it scales the whole particle, and a table stands in for its sum
+    bool checks_radius = false;
+
+    /// Of log F², for each width. A table has no centre, and so an infinite one.
+    [[nodiscard]] double growth() const { return 6 * distribution.width / std::abs(distribution.centre); }
+};
+
+/// The directions of q in the particle's frame: all of them for a curve, or those of the jitter for a pattern.
+struct DirectionPlan {
+    double rings = 1;  // at the highest q
+    double nodes = 1;  // around a ring
+    double degree = 0;
+    double polar_extent = 0, azimuth_extent = 0, azimuth_phase = 0, mirrors = 2;
+    double standard_rings = 0;  // of the longest standard rule in use
+    Ladder graded{};            // by q; empty if the standard rules serve throughout
+    std::array<std::optional<Distribution>, 3> jitter{};
+};
+
+/// An even grid of q on which the model is evaluated in place of the points themselves.
+struct TablePlan {
+    double step = 0;
+    std::size_t rows = 0;
+    std::optional<AxisSeries> series{};
+    Rule columns{};  // the polar angles of a series
+    std::size_t azimuths = 0;
+
+    [[nodiscard]] std::size_t point_count() const;
+    [[nodiscard]] std::size_t orders() const;  // of a series, padded; otherwise 0
+};
+
+struct StagePlan {
+    // What the expression asks of this stage.
+    double scale = 0;
+    bool beta = false;
+    bool keeps_amplitude = false;
+    int radius_mode = 0;
+
+    SizeRanges ranges{};
+    std::vector<SizePlan> sizes{};
+    double extent = 0;
+    bool may_be_invalid = false;
+    double channels = 1;
+    DirectionPlan directions{};
+    std::optional<TablePlan> table{};
+    Demand demand{};
+    double grid = 1;  // the most points that any one loop of the kernel runs over
+};
+
+/// Fills in everything but what the expression asks. Throws InputError.
+void plan_stage(const Subject& subject, LadderCache& cache, StagePlan& plan);
+
+/// Finds the range of each size, the extent, and what the model promises about each size.
+void place_sizes(const Subject& subject, StagePlan& plan);
+
+/// Chooses the rules for the orientation average or for the jitter.
+void plan_directions(const Subject& subject, LadderCache& cache, StagePlan& plan);
+
+/// Gives each size its ladders.
+void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan);
+
+/// Decides which sizes the factors sum for themselves, and finds the demand at each of `points` points.
+void nest_sums(const Subject& subject, double points, StagePlan& plan);
+
+/// Adds a table if that is less work than the points themselves.
+void consider_table(const Subject& subject, StagePlan& plan);
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,117 @@
+#include "quadrature/continuous.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace clprog::sas::detail {
+namespace {
+
+using std::numbers::pi;
+
+// An end that is only the density's tail gets a stand-in for an edge, this many lengths of the segment away.
+constexpr double far_edge = 8;
+
+std::vector<double> kinks_within(const Density& density, Interval range) {
+    std::vector<double> kinks;
+    if (density.radians_per_width > 0) {
+        for (const double angle : {-1.5 * pi, -0.5 * pi, 0.5 * pi, 1.5 * pi}) {
+            kinks.push_back(angle / density.radians_per_width);
+        }
+    }
+    if (density.shape == Shape::Boltzmann) kinks.push_back(0);
+    std::erase_if(kinks, [&](double x) { return x <= range.low || x >= range.high; });
+    std::ranges::sort(kinks);
+    return kinks;
+}
+
+}  // namespace
+
+struct ContinuousRules::Segment {
+    Interval range;
+    bool starts_at_edge, ends_at_edge;
+};
+
+ContinuousRules::ContinuousRules(const Density& density, Interval range, const Growth& growth, double depth)
+    : density_(density),
+      range_(range),
+      growth_(growth),
+      depth_(depth),
+      is_broad_(depth * density.skew * density.skew > 0.7),
+      crowding_(depth / pi + 1) {
+    if (is_broad_) {
+        margin_ = 0;
+        crowding_ = std::max(crowding_, *logarithmic_bandwidth({density.shape}, density.skew, depth)) + 1;
+        return;
+    }
+    // Growth and skew both widen the spectrum of a Gaussian, which by itself ends at sqrt(2 depth).
+    const double widening = growth.power / 2 * std::log1p(2 * depth * growth.relative_width * growth.relative_width);
+    margin_ = std::sqrt(2 * (depth + widening)) * std::exp(depth * density.skew * density.skew);
+}
+
+double ContinuousRules::count(double frequency, double oversampling) const {
+    return oversampling * ((frequency + margin_) * range_.length() / (2 * pi) + (is_broad_ ? 2 * crowding_ : 0));
+}
+
+Rule ContinuousRules::rule(double frequency, double oversampling) const {
+    const double rate = frequency + margin_;
+    const double step = 2 * pi / oversampling;
+    const std::vector<double> kinks = kinks_within(density_, range_);
+    Segment rest{range_, range_.low <= density_.limits.low, range_.high >= density_.limits.high};
+    Rule rule;
+    rule.reserve(static_cast<std::size_t>(count(frequency, oversampling)) + 4);
+    if (kinks.empty() && !rest.starts_at_edge && !rest.ends_at_edge && !is_broad_) {
+        const double spacing = step / rate;
+        for (auto k = std::lround(range_.low / spacing); k <= std::lround(range_.high / spacing); ++k) {
+            const double x = std::clamp(spacing * static_cast<double>(k), density_.limits.low, density_.limits.high);
+            rule.push_back({x, spacing * density_.at(x)});
+        }
+        return rule;
+    }
+    for (const double kink : kinks) {
+        add_segment({{rest.range.low, kink}, rest.starts_at_edge, true}, rate, step, rule);
+        rest = {{kink, range_.high}, true, rest.ends_at_edge};
+    }
+    add_segment(rest, rate, step, rule);
+    return rule;
+}
+
+// With y = log((x - a) / (b - x)) between the edges a and b, the nodes are even in the phase rate x + crowding y.
+void ContinuousRules::add_segment(const Segment& segment, double rate, double step, Rule& rule) const {
+    const auto [low, high] = segment.range;
+    if (!(low < high)) return;
+    const double foot = is_broad_ ? -1 / density_.skew : low - far_edge * (high - low);
+    const double a = segment.starts_at_edge ? low : foot;
+    const double b = segment.ends_at_edge ? high : high + far_edge * (high - a);
+    // The nodes stop where what is left of the way to an edge no longer counts.
+    const auto gap_at = [&](double edge) {
+        const double share = std::min(density_.log_at(edge) + growth_.log_at(edge), 0.0);
+        return std::min(1.0, high - low) * std::exp(-std::max(depth_ + share, 2.0));
+    };
+    const double first = segment.starts_at_edge ? gap_at(low) : low - a;
+    const double last = segment.ends_at_edge ? gap_at(high) : b - high;
+    const double swing = rate * (b - a);
+    const double end = std::log((b - a - last) / last);
+
+    double y = std::log(first / (b - a - first));
+    double odds = std::exp(y);
+    for (double phase = swing * odds / (1 + odds) + crowding_ * y;; phase += step) {
+        for (double miss = step; std::abs(miss) > 1e-7 + 1e-15 * swing;) {
+            odds = std::exp(y);
+            const double inverse = 1 / (1 + odds);
+            miss = phase - swing * odds * inverse - crowding_ * y;
+            const double change = std::clamp(miss / (swing * odds * inverse * inverse + crowding_), -1.0, 1.0);
+            y += change;
+            odds *= 1 + change;
+        }
+        const double fraction = odds / (1 + odds);
+        const double dx_dy = (b - a) * fraction / (1 + odds);
+        const double dy = step / (rate * dx_dy + crowding_);
+        const double x = a + (b - a) * fraction;
+        if (x <= density_.limits.high) rule.push_back({x, dx_dy * dy * density_.at(x)});
+        if (y + dy / 2 > end) return;
+        y += dy;
+    }
+}
+
+}  // namespace clprog::sas::detail

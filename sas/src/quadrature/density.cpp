@@ -1,0 +1,77 @@
+#include "quadrature/density.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clprog::sas::detail {
+namespace {
+
+// Walks from the centre towards `limit`. Steps grow with the size, since a skewed tail is even in its logarithm.
+double tail_end(const Density& density, const Growth& growth, double depth, double limit) {
+    const bool upwards = limit > 0;
+    const double stride = std::min(1.0, (upwards ? 1 : 0.5) / density.skew);
+    double peak = 0;
+    double before = 0;
+    for (double x = 0;;) {
+        const double step = (upwards ? stride : -stride) * (1 + density.skew * x);
+        if (upwards ? x >= limit : x <= limit) return limit;
+        x += step;
+        const double jacobian = density.skew > 0 ? std::log1p(density.skew * x) : 0;
+        const double share = jacobian + density.log_at(x) + growth.log_at(x);
+        peak = std::max(peak, share);
+        if (!(share > peak - depth)) {
+            const double end = std::isfinite(share) ? x - step * (peak - depth - share) / (before - share) : x;
+            return upwards ? std::min(end, limit) : std::max(end, limit);
+        }
+        before = share;
+    }
+}
+
+}  // namespace
+
+double Density::log_at(double x) const {
+    if (shape == Shape::Gaussian) return -x * x / 2;
+    if (shape == Shape::Boltzmann) return -std::abs(x);
+    if (!is_skewed(shape)) return 0;
+    const double log_size = std::log1p(skew * x);
+    const double exponent = shape == Shape::Lognormal ? -log_size * log_size / 2 : log_size - skew * x;
+    return exponent / (skew * skew) - log_size;
+}
+
+double Density::at(double x) const {
+    return std::exp(log_at(x)) * (radians_per_width > 0 ? std::abs(std::cos(x * radians_per_width)) : 1);
+}
+
+double Growth::log_at(double x) const {
+    if (x <= 0 || power == 0) return 0;
+    const double size = 1 + relative_width * x;
+    const double turn = std::max(far_size, 1.0);
+    return size <= turn ? power * std::log(size) : power * std::log(turn) + far_power * std::log(size / turn);
+}
+
+Interval significant_range(const Density& density, const Growth& growth, double depth) {
+    return {tail_end(density, growth, depth, std::min(density.limits.low, 0.0)),
+            tail_end(density, growth, depth, std::max(density.limits.high, 0.0))};
+}
+
+// This is where the Mellin transform of the density, times the sixth power of the size, has fallen by exp(-depth). The
+// first term is the transform's Gaussian core, and the second allows for its exponential tail.
+std::optional<double> logarithmic_bandwidth(const Density& density, double relative_width, double depth) {
+    const double least_size = 1 + relative_width * density.limits.low;
+    if (std::isfinite(density.limits.high) || least_size > 1e-9) return std::nullopt;
+    const double sharpness = 1 / (relative_width * relative_width);
+    switch (density.shape) {
+        case Shape::Lognormal:
+            return std::sqrt(2 * depth * sharpness);
+        case Shape::Schulz:
+            return std::sqrt(2 * depth * (sharpness + 6)) + 0.3 * depth;
+        case Shape::Gaussian: {
+            const double peak = 0.5 + std::sqrt(0.25 + 7 / sharpness);
+            return std::sqrt(2 * depth * (peak * peak * sharpness + 7)) + 0.7 * depth;
+        }
+        default:
+            return std::nullopt;
+    }
+}
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+
+#include "interval.hpp"
+
+namespace clprog::sas::detail {
+
+enum class Shape { Gaussian, Boltzmann, Uniform, Rectangle, Lognormal, Schulz };
+
+/// These shapes live on positive sizes, and their form depends on their width.
+[[nodiscard]] constexpr bool is_skewed(Shape shape) { return shape == Shape::Lognormal || shape == Shape::Schulz; }
+
+/// A distribution over x, which counts widths from its centre.
+struct Density {
+    static constexpr double infinity = std::numeric_limits<double>::infinity();
+
+    Shape shape = Shape::Gaussian;
+    double skew = 0;                       // the width over the centre, if the shape is skewed
+    double radians_per_width = 0;          // for the jitter of theta, which is weighted by a further |cos|
+    Interval limits{-infinity, infinity};  // where it is cut off
+
+    /// Neither is normalised. The logarithm leaves the cosine out.
+    [[nodiscard]] double at(double x) const;
+    [[nodiscard]] double log_at(double x) const;
+
+    bool operator==(const Density&) const = default;
+};
+
+/// How much an integrand may grow towards large x: as the size (1 + relative_width x) to a power.
+struct Growth {
+    double relative_width = 0;
+    double power = 0;
+    double far_size = Density::infinity;  // beyond this size, it grows only with `far_power`
+    double far_power = 0;
+
+    [[nodiscard]] double log_at(double x) const;
+
+    bool operator==(const Growth&) const = default;
+};
+
+/// The range outside which the density times the growth has fallen by exp(-depth), or is cut off.
+[[nodiscard]] Interval significant_range(const Density& density, const Growth& growth, double depth);
+
+/// Take any f(k size), and its mean over the density. As a function of log k, that mean has no frequency above this
+/// one, to within exp(-depth). Absent if the density has edges or kinks, which smooth far less.
+[[nodiscard]] std::optional<double> logarithmic_bandwidth(const Density& density, double relative_width, double depth);
+
+}  // namespace clprog::sas::detail

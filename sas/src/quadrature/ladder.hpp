@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "quadrature/density.hpp"
+#include "quadrature/gauss.hpp"
+
+namespace clprog::sas::detail {
+
+/// Rules of rising length for one distribution. Each point takes the first that resolves its integrand, so low q costs
+/// a few nodes however many the highest q needs.
+struct Ladder {
+    struct Rung {
+        double frequency = 0;    // the fastest oscillation that it resolves, in radians for each width
+        double with_growth = 0;  // the same, if that includes the rate at which the integrand's size grows
+        Rule rule{};             // its weights sum to 1
+    };
+
+    std::vector<Rung> rungs{};  // the last takes whatever frequency comes
+
+    [[nodiscard]] const Rule& rule_for(double frequency, double growth) const;
+    [[nodiscard]] const Rule& longest() const { return rungs.back().rule; }
+};
+
+/// Everything that a ladder depends on. Positions count widths from the centre, so the centre is not among them.
+struct Recipe {
+    enum class Kind {
+        Continuous,
+        List,    // `count` even points within `reach`, weighted by the density
+        Table,   // the points of `table`
+        Counts,  // continuous, for a number that the model rounds: one node for each whole number
+    };
+    enum class Rungs {
+        One,   // for all frequencies
+        Long,  // only rules that assume nothing but a frequency
+        All,   // also short Gauss rules, for an integrand that is known to be smooth
+    };
+
+    Kind kind = Kind::Continuous;
+    Rungs rungs = Rungs::All;
+    double frequency = 0;  // the highest that must be resolved
+    Density density{};
+    Interval range{};  // of the nodes
+    double depth = 0;  // the error allowed is exp(-depth)
+
+    Growth growth{};
+    double far_from = Density::infinity;  // from this frequency up, the rungs may count on the growth's far power
+    double oversampling = 1;
+    bool is_halvable = false;  // every other node of the only rung must still integrate a smooth function
+
+    std::size_t count = 0;
+    double reach = 0;
+    double cutoff = 0;  // points of a list or a table that weigh no more than this are left out
+    Rule table{};
+    Interval first_cell{};  // the range of x that rounds to the least whole number
+
+    bool operator==(const Recipe&) const = default;
+};
+
+/// The ladder has no rungs if the distribution has no points.
+[[nodiscard]] Ladder build_ladder(const Recipe& recipe);
+
+/// About how many nodes the longest rule will have, without building it.
+[[nodiscard]] double node_count(const Recipe& recipe);
+
+/// Builds ladders, and keeps the latest few.
+class LadderCache {
+public:
+    [[nodiscard]] std::shared_ptr<const Ladder> get(const Recipe& recipe);
+
+private:
+    std::vector<std::pair<Recipe, std::shared_ptr<const Ladder>>> kept_;
+    std::size_t newest_ = 0;
+};
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "resolution/rows.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+using Pieces = std::vector<Piece>;
+
+// The parts of a range on either side of zero, mirrored to be positive, each with the sign that it had.
+std::vector<std::pair<Interval, double>> folded(double low, double high) {
+    if (low >= 0) return {{{low, high}, 1}};
+    return {{{0, high}, 1}, {{0, -low}, -1}};
+}
+
+Pieces pinhole(double q, double sigma) {
+    using std::numbers::sqrt2;
+    static const double area = std::sqrt(std::numbers::pi / 2) * (std::erf(2.5 / sqrt2) + std::erf(3 / sqrt2));
+    Pieces pieces;
+    for (const auto& part : folded(q - 2.5 * sigma, q + 3 * sigma)) {
+        pieces.push_back({part.first, [=](double distance) {
+                              const double t = (part.second * (part.first.low + distance) - q) / sigma;
+                              return std::exp(-t * t / 2) / (area * sigma);
+                          }});
+    }
+    return pieces;
+}
+
+Pieces slit_length_only(double q, double length) {
+    const auto density = [=](double distance) {
+        return (q + distance) / (length * std::sqrt(distance * (2 * q + distance)));
+    };
+    return {{{q, std::hypot(q, length)}, density, Piece::Ends::RootAtStart}};
+}
+
+// The density at a radius is the length of that circle's arc within the rectangle `along` by [0, length].
+void add_rectangle(Interval along, double length, double area, Pieces& pieces) {
+    const auto arc = [=](double radius) {
+        const auto angle_at = [radius](double x) {
+            return std::atan2(std::sqrt(std::max((radius - x) * (radius + x), 0.0)), x);
+        };
+        const double top = std::min(angle_at(along.low), std::asin(std::min(length / radius, 1.0)));
+        return radius * std::max(top - angle_at(along.high), 0.0);
+    };
+    std::vector<double> corners{along.low, along.high, std::hypot(along.low, length), std::hypot(along.high, length)};
+    std::ranges::sort(corners);
+    for (std::size_t k = 1; k < corners.size(); ++k) {
+        const double start = corners[k - 1];
+        pieces.push_back({{start, corners[k]},
+                          [=](double distance) { return arc(start + distance) / area; },
+                          Piece::Ends::RootAtStart});
+    }
+}
+
+Pieces slit(double q, double length, double width) {
+    // A side that moves q by less than this is lost to rounding.
+    const double negligible = 1e-9 * q;
+    const bool has_length = std::hypot(q, length) - q > negligible;
+    if (width <= negligible) return has_length ? slit_length_only(q, length) : Pieces{};
+    Pieces pieces;
+    for (const auto& part : folded(q - width, q + width)) {
+        if (has_length) {
+            add_rectangle(part.first, length, 2 * width * length, pieces);
+        } else {
+            pieces.push_back({part.first, [width](double) { return 1 / (2 * width); }});
+        }
+    }
+    return pieces;
+}
+
+// There are no pieces if the point has no width.
+Pieces pieces_at(const Curve& curve, std::size_t point) {
+    const double q = curve.q[point];
+    return curve.dq[point] > 1e-9 * q ? pinhole(q, curve.dq[point])
+                                      : slit(q, curve.slit_length[point], curve.slit_width[point]);
+}
+
+class CurveRows final : public Rows {
+public:
+    explicit CurveRows(const Curve& curve) : curve_(curve), largest_q_(std::ranges::max(curve.q)) {}
+
+    [[nodiscard]] std::size_t size() const override { return curve_.q.size(); }
+
+    [[nodiscard]] Interval support(std::size_t row) const override {
+        Interval range{curve_.q[row], curve_.q[row]};
+        for (const Piece& piece : pieces_at(curve_, row)) {
+            range = {std::min(range.low, piece.range.low), std::max(range.high, piece.range.high)};
+        }
+        return range;
+    }
+
+    void add(std::size_t row, const Panel& panel, double /*end*/, Panel::Weights& weights) const override {
+        const Pieces pieces = pieces_at(curve_, row);
+        if (pieces.empty()) panel.add_point(curve_.q[row], 1, weights);
+        for (const Piece& piece : pieces) panel.add_piece(piece, weights);
+    }
+
+    [[nodiscard]] std::string describe(std::size_t row) const override {
+        return fmt::format("q = {:.4g}", curve_.q[row]);
+    }
+
+    [[nodiscard]] double quiet_from(const LengthScales& /*scales*/) const override { return 4 * largest_q_; }
+
+private:
+    const Curve& curve_;
+    double largest_q_;
+};
+
+}  // namespace
+
+std::unique_ptr<Rows> curve_rows(const Curve& curve) { return std::make_unique<CurveRows>(curve); }
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <clprog/sas/points.hpp>
+#include <memory>
+#include <string>
+
+#include "resolution/panel.hpp"
+#include "resolution/sampler.hpp"
+
+namespace clprog::sas::detail {
+
+/// Measured points that are each an integral of the 1D curve: the rows of a matrix. docs/evaluation.md defines them.
+/// A new kind of resolution needs only one more of these.
+class Rows {
+public:
+    virtual ~Rows() = default;
+
+    [[nodiscard]] virtual std::size_t size() const = 0;
+
+    /// The range of q that a row integrates over. It may be infinite.
+    [[nodiscard]] virtual Interval support(std::size_t row) const = 0;
+
+    /// Adds a row's weights on one panel. `end` is the highest q of the whole sampling.
+    virtual void add(std::size_t row, const Panel& panel, double end, Panel::Weights& weights) const = 0;
+
+    /// Whether two rows are sure to have the same weights.
+    [[nodiscard]] virtual bool are_alike(std::size_t /*row*/, std::size_t /*other*/) const { return false; }
+
+    /// How messages name a row.
+    [[nodiscard]] virtual std::string describe(std::size_t row) const = 0;
+
+    [[nodiscard]] virtual bool suits(const LengthScales& /*scales*/) const { return true; }
+    [[nodiscard]] virtual bool is_pattern() const { return false; }
+
+    /// Where to end rows that go on for ever. The last row then estimates the error of ending there.
+    [[nodiscard]] virtual std::optional<double> end_for(const Request& /*request*/) const { return std::nullopt; }
+
+    /// Beyond this q, a particle's oscillations are unlikely to matter to any row.
+    [[nodiscard]] virtual double quiet_from(const LengthScales& scales) const = 0;
+};
+
+// The points have been through `checked`, and outlive the rows.
+
+/// Pinhole or slit resolution.
+[[nodiscard]] std::unique_ptr<Rows> curve_rows(const Curve& curve);
+
+/// The SESANS transform.
+[[nodiscard]] std::unique_ptr<Rows> spin_echo_rows(const SpinEcho& points);
+
+/// 2D pinhole resolution, for a pattern that depends on |q| alone. Null if the pixels are too many or too elongated.
+[[nodiscard]] std::unique_ptr<Rows> radial_rows(const Pattern& pattern);
+
+}  // namespace clprog::sas::detail

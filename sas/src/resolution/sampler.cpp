@@ -1,0 +1,87 @@
+#include "resolution/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "resolution/panel_sampler.hpp"
+#include "resolution/pixel_sampler.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+class UnsmearedSampler final : public Sampler {
+public:
+    // `lists` is |q| and then, for a pattern, qx and qy.
+    explicit UnsmearedSampler(std::initializer_list<const std::vector<double>*> lists) {
+        const std::vector<double>& q = **lists.begin();
+        count_ = padded(q.size());
+        std::vector<double> points;
+        points.reserve(lists.size() * count_);
+        for (const auto* list : lists) {
+            points.insert(points.end(), list->begin(), list->end());
+            points.insert(points.end(), count_ - q.size(), list->back());
+        }
+        reach_.points = static_cast<double>(q.size());
+        for (std::size_t first = 0; first < count_; first += SAS_BLOCK) {
+            const auto [low, high] = std::ranges::minmax(std::span(points).subspan(first, SAS_BLOCK));
+            reach_.largest_q = std::max(reach_.largest_q, high);
+            if (high > 4 * low) reach_.mixed_q = std::max(reach_.mixed_q, high);
+        }
+        points_ = std::make_shared<const std::vector<double>>(std::move(points));
+    }
+
+    [[nodiscard]] bool smears() const override { return false; }
+    [[nodiscard]] Reach reach(const Request& /*request*/) const override { return reach_; }
+
+    std::vector<Round> rounds(std::span<const uint> sets) override {
+        std::vector<Round> rounds(1);
+        rounds[0].points = points_;
+        rounds[0].sets.reserve(sets.size());
+        for (const uint set : sets) rounds[0].sets.push_back({.set = set, .point_count = word(count_)});
+        return rounds;
+    }
+
+private:
+    std::size_t count_;
+    Lasting<double> points_;
+    Reach reach_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sampler> unsmeared_sampler(const Points& points) {
+    using Lists = std::initializer_list<const std::vector<double>*>;
+    if (const auto* curve = std::get_if<Curve>(&points)) return std::make_unique<UnsmearedSampler>(Lists{&curve->q});
+    const auto& pattern = std::get<Pattern>(points);
+    std::vector<double> q(pattern.qx.size());
+    std::ranges::transform(pattern.qx, pattern.qy, q.begin(), [](double x, double y) { return std::hypot(x, y); });
+    return std::make_unique<UnsmearedSampler>(Lists{&q, &pattern.qx, &pattern.qy});
+}
+
+Samplers samplers_for(const Points& points) {
+    Samplers samplers;
+    const auto* curve = std::get_if<Curve>(&points);
+    const auto* pattern = std::get_if<Pattern>(&points);
+    if ((curve != nullptr && curve->dq.empty()) || (pattern != nullptr && pattern->dq_parallel.empty())) {
+        samplers.push_back(unsmeared_sampler(points));
+    } else if (curve != nullptr) {
+        samplers.push_back(panel_sampler(curve_rows(*curve)));
+    } else if (pattern == nullptr) {
+        samplers.push_back(panel_sampler(spin_echo_rows(std::get<SpinEcho>(points))));
+    } else {
+        if (auto rows = radial_rows(*pattern)) samplers.push_back(panel_sampler(std::move(rows)));
+        samplers.push_back(pixel_sampler(*pattern));
+    }
+    return samplers;
+}
+
+int magnitude_of(const Request& request) { return std::ilogb(std::max(request.points * request.point_cost, 1e6)) / 5; }
+
+double negligible_beside(std::span<const double> values) {
+    double largest = 0;
+    for (const double value : values) largest = std::max(largest, std::abs(value));
+    return 1e-15 * largest + std::numeric_limits<double>::min();
+}
+
+}  // namespace clprog::sas::detail

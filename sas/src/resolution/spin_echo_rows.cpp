@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "resolution/rows.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+using std::numbers::pi;
+
+// J0(q z) fades out between half this argument and the whole. That blurs the result over a few thousandths of z.
+constexpr double last_argument = 800;
+
+// The integral goes on until q times each of these lengths reaches its phase. No feature is finer than an atom.
+constexpr double extent_phase = 400;
+constexpr double feature_phase = 30;
+constexpr double length_phase = 25;
+constexpr double atomic_q = 4;
+
+double faded_j0(double x) {
+    return ::j0(x) * (x < last_argument / 2 ? 1 : std::erfc(16 * (x / last_argument - 0.75)) / 2);
+}
+
+class SpinEchoRows final : public Rows {
+public:
+    explicit SpinEchoRows(const SpinEcho& points)
+        : points_(points), longest_(std::max(std::ranges::max(points.length), 1.0)), shortest_(longest_) {
+        for (const double length : points.length) shortest_ = length > 0 ? std::min(shortest_, length) : shortest_;
+    }
+
+    [[nodiscard]] std::size_t size() const override { return points_.length.size() + 1; }
+    [[nodiscard]] Interval support(std::size_t /*row*/) const override { return {0, Density::infinity}; }
+
+    // By Porod's law, what lies beyond the end is a third of the last octave, which is a quarter of the one before.
+    void add(std::size_t row, const Panel& panel, double end, Panel::Weights& weights) const override {
+        const auto add_plain = [&](Interval range, double factor) {
+            panel.add_piece({range, [=](double distance) { return factor * (range.low + distance) / (2 * pi); }},
+                            weights);
+        };
+        if (row == points_.length.size()) {
+            add_plain({end / 2, end}, 1);
+            add_plain({end / 4, end / 2}, -0.25);
+            return;
+        }
+        const double z = points_.length[row];
+        const double accepted = 2 * pi / points_.wavelength[row] * std::sin(std::min(points_.acceptance, pi / 2));
+        if (z == 0 && accepted >= end) return;
+        add_plain({0, end}, -1);
+        add_plain({end / 2, end}, -1.0 / 3);
+        panel.add_piece({.range = {0, std::min({accepted, end, last_argument / z})},
+                         .density = [z](double q) { return q * faded_j0(q * z) / (2 * pi); },
+                         .frequency = z},
+                        weights);
+    }
+
+    [[nodiscard]] std::string describe(std::size_t row) const override {
+        return fmt::format("spin-echo length {:.4g}", points_.length[row]);
+    }
+
+    [[nodiscard]] std::optional<double> end_for(const Request& request) const override {
+        const double end = std::max({quiet_from(request.scales), length_phase / shortest_,
+                                     std::min(feature_phase / request.smallest_feature, atomic_q)});
+        return std::ldexp(rounded_up(end, 1), 2 * request.extension);
+    }
+
+    [[nodiscard]] double quiet_from(const LengthScales& scales) const override {
+        return extent_phase / (scales.far_extent > 0 ? scales.far_extent : longest_);
+    }
+
+private:
+    const SpinEcho& points_;
+    double longest_, shortest_;
+};
+
+}  // namespace
+
+std::unique_ptr<Rows> spin_echo_rows(const SpinEcho& points) { return std::make_unique<SpinEchoRows>(points); }
+
+}  // namespace clprog::sas::detail
