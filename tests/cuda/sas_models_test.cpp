@@ -51,7 +51,7 @@ TEST_CASE_METHOD(NvrtcFixture, "Every variant of the engine compiles") {
 TEST_CASE_METHOD(NvrtcFixture, "sasmodels C files compile") {
     REQUIRE_NVRTC();
     target.architecture = newer_than_any_nvrtc;
-    const std::string name = GENERATE("brick", "clashing", "probe", "rod");
+    const std::string name = GENERATE("brick", "clashing", "probe", "rod", "tables");
     const KernelConfig config = gpu_config(GENERATE(Precision::Single, Precision::Double), false);
     CAPTURE(name, to_string(config.precision));
     const auto model = sas::detail::load_model(SASMODELS_FILES "/" + name + ".toml");
