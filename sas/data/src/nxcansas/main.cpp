@@ -13,9 +13,10 @@ namespace {
 
 /// A crash must be quiet, and an endless loop must end.
 void confine(std::size_t file_bytes) {
-    const int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
+    if (const int nowhere = open("/dev/null", O_WRONLY); nowhere >= 0) {
+        dup2(nowhere, STDOUT_FILENO);
+        dup2(nowhere, STDERR_FILENO);
+    }
     const rlim_t seconds = 5 + (file_bytes >> 20U);
     const rlimit time{seconds, seconds};
     const rlimit no_core{0, 0};
@@ -29,8 +30,10 @@ int main() try {
     using namespace clprog::sas::data;
     const auto size = static_cast<std::size_t>(lseek(STDIN_FILENO, 0, SEEK_END));
     const void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
-    std::FILE* output = fdopen(dup(STDOUT_FILENO), "w");
-    if (bytes == MAP_FAILED || output == nullptr) return 1;
+    const int pipe_end = dup(STDOUT_FILENO);
+    if (bytes == MAP_FAILED || pipe_end < 0) return 1;
+    std::FILE* output = fdopen(pipe_end, "w");
+    if (output == nullptr) return 1;
     confine(size);
     std::fputc('\n', output);
     std::fflush(output);
@@ -42,7 +45,7 @@ int main() try {
         reply.error = failure.what();
     }
     send(reply, output);
-    _exit(std::fflush(output));  // HDF5's own clean-up can crash after a damaged file
+    _exit(std::fclose(output));  // HDF5's own clean-up can crash after a damaged file
 } catch (const std::exception&) {
     return 1;
 }
