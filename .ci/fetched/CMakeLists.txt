@@ -8,7 +8,7 @@ FetchContent_Declare(clprog GIT_REPOSITORY ${CLPROG_URL} GIT_TAG ${CLPROG_COMMIT
 FetchContent_MakeAvailable(clprog)
 
 # Looking for a package leaves its folder in the cache, whether or not it is found.
-foreach(package Catch2 CLI11 Ceres nlohmann_json pugixml tomlplusplus)
+foreach(package Catch2 CLI11 Eigen3 nlohmann_json pugixml tomlplusplus)
     if(DEFINED CACHE{${package}_DIR})
         message(FATAL_ERROR "Fetching clprog must not ask for ${package}")
     endif()

@@ -1,4 +1,4 @@
-if(NOT TARGET clprog::sas OR NOT TARGET clprog::sas_data)
+if(NOT TARGET clprog::sas_fit)
     return()
 endif()
 
@@ -6,59 +6,30 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_executable(clsas
-    arguments.cpp
-    commands/batch_command.cpp
-    commands/bench_command.cpp
-    commands/data_command.cpp
-    commands/devices_command.cpp
-    commands/eval_command.cpp
-    commands/models_command.cpp
-    commands/session.cpp
-    io/console.cpp
-    io/grids.cpp
-    io/json_input.cpp
-    io/line_reader.cpp
-    io/measurement.cpp
-    io/table.cpp
-    io/values.cpp
-    main.cpp
-    plot/figure.cpp
-    plot/gnuplot.cpp
-    plot/plot.cpp
-    plot/raster.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(clsas ${sources})
 target_include_directories(clsas PRIVATE .)
-target_link_libraries(clsas PRIVATE clprog::sas clprog::sas_data CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(clsas PRIVATE clprog::sas_fit CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 # Parsing arguments takes a millisecond either way, and optimising CLI11 triples its build time.
-set_source_files_properties(arguments.cpp PROPERTIES
+set_source_files_properties(arguments/arguments.cpp arguments/fitting.cpp PROPERTIES
     COMPILE_DEFINITIONS CLSAS_VERSION="${PROJECT_VERSION}"
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 clprog_warnings(clsas)
 install(TARGETS clsas)
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/sasmodels_to_toml.py TYPE BIN)
 
-if(TARGET clprog::sas_fit)
-    target_sources(clsas PRIVATE commands/cluster.cpp commands/fit_command.cpp io/fit_report.cpp)
-    target_link_libraries(clsas PRIVATE clprog::sas_fit)
-    set(MPI_CXX_SKIP_MPICXX ON)
-    find_package(MPI QUIET COMPONENTS CXX)
-    if(MPI_CXX_FOUND)
-        target_link_libraries(clsas PRIVATE MPI::MPI_CXX)
-        set_source_files_properties(commands/cluster.cpp PROPERTIES COMPILE_DEFINITIONS CLSAS_WITH_MPI)
-    else()
-        message(STATUS "MPI was not found: `clsas fit` will not share files among ranks")
-    endif()
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_CXX_FOUND)
+    target_link_libraries(clsas PRIVATE MPI::MPI_CXX)
+    set_source_files_properties(commands/cluster.cpp PROPERTIES COMPILE_DEFINITIONS CLSAS_WITH_MPI)
 else()
-    target_sources(clsas PRIVATE commands/fit_unavailable.cpp)
+    message(STATUS "MPI was not found: `clsas fit` will not share files among ranks")
 endif()
 
 if(CLPROG_BUILD_TESTS)
     find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-    set(topics data evaluate model_reference)
-    if(TARGET clprog::sas_fit)
-        list(APPEND topics fit)
-    endif()
-    foreach(topic IN LISTS topics)
+    foreach(topic data evaluate fit model_reference plot problem)
         add_test(NAME clsas_${topic}_test COMMAND Python3::Interpreter -B -m unittest ${topic}_test
                  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/tests)
         set_tests_properties(clsas_${topic}_test PROPERTIES

@@ -2,25 +2,25 @@ if(NOT TARGET clprog::sas OR NOT TARGET clprog::sas_data)
     return()
 endif()
 
-find_package(Ceres 2.1 QUIET)
-if(NOT Ceres_FOUND)
-    message(STATUS "Ceres was not found: building without clprog::sas_fit and `clsas fit`")
-    return()
-endif()
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
-add_library(clprog_sas_fit STATIC
-    src/diagnostics/covariance.cpp
-    src/fit.cpp
-    src/problem/objective.cpp
-    src/problem/variable.cpp
-    src/solvers/minimise.cpp
-    src/solvers/starts.cpp)
-target_include_directories(clprog_sas_fit PRIVATE src)
-target_link_libraries(clprog_sas_fit PUBLIC clprog::sas clprog::sas_data PRIVATE Ceres::ceres fmt::fmt)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(clprog_sas_fit STATIC ${sources})
+# Formulae and TOML tables are read as those of a model file are, and text is decoded as that of a data file is.
+target_include_directories(clprog_sas_fit PRIVATE src ../src ../data/src)
+target_link_libraries(clprog_sas_fit
+    PUBLIC clprog::sas clprog::sas_data
+    PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt tomlplusplus::tomlplusplus)
+set_source_files_properties(src/file/write_problem.cpp PROPERTIES
+    COMPILE_DEFINITIONS CLPROG_SAS_FIT_VERSION="${PROJECT_VERSION}")
 clprog_warnings(clprog_sas_fit)
-clprog_install(clprog_sas_fit NAME sas_fit HEADERS include DEPENDS Ceres fmt PARTS sas sas_data)
+clprog_install(clprog_sas_fit NAME sas_fit HEADERS include DEPENDS fmt tomlplusplus PARTS sas sas_data)
 
 if(CLPROG_BUILD_TESTS)
-    clprog_add_test(sas_fit_test SOURCES tests/fit_test.cpp LIBRARIES clprog::sas_fit LABELS sas)
+    file(GLOB tests CONFIGURE_DEPENDS tests/*_test.cpp)
+    clprog_add_test(sas_fit_test SOURCES ${tests} LIBRARIES clprog::sas_fit LABELS sas)
+    clprog_add_doc_test(sas_fitting_page ../../docs/fitting.md LIBRARIES clprog::sas_fit LABELS sas)
+    set_tests_properties(sas_fitting_page PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()

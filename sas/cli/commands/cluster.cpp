@@ -1,9 +1,8 @@
 #include "commands/cluster.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <stdexcept>
+#include <string_view>
 
 #ifdef CLSAS_WITH_MPI
 #include <mpi.h>
@@ -15,11 +14,14 @@
 namespace clsas {
 namespace {
 
+// Whether a launcher's variables, Open MPI's or those of the MPICH family, say that this is one of several processes.
 bool is_one_of_several() {
-    return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}, [](const char* variable) {
-        const char* size = std::getenv(variable);
-        return size != nullptr && std::string_view(size) != "1";
-    });
+    const auto differs = [](const char* variable, std::string_view alone) {
+        const char* value = std::getenv(variable);
+        return value != nullptr && value != alone;
+    };
+    return differs("OMPI_COMM_WORLD_SIZE", "1") || differs("PMI_SIZE", "1") || differs("MV2_COMM_WORLD_SIZE", "1") ||
+           differs("PMIX_RANK", "0");
 }
 
 }  // namespace
@@ -45,6 +47,13 @@ Cluster::Cluster() : initialised_(is_one_of_several() || std::getenv("PMIX_RANK"
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     int size = 1;
     MPI_Comm_size(MPI_COMM_WORLD, &size);
+    // Under a launcher that it does not know, MPI takes each process for the only one.
+    if (size == 1 && is_one_of_several()) {
+        MPI_Finalize();
+        throw std::runtime_error(
+            "the launcher belongs to another MPI than the one clsas was built with, so every rank would do all the "
+            "work; use that MPI's mpirun, or rebuild clsas with this one");
+    }
     size_ = static_cast<std::size_t>(size);
     rank_ = rank_in(MPI_COMM_WORLD);
     MPI_Comm node = MPI_COMM_NULL;

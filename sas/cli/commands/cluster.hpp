@@ -8,7 +8,7 @@ namespace clsas {
 /// The processes that mpirun started, or this process alone. MPI is initialised only in the first case.
 class Cluster {
 public:
-    /// Throws if there are several processes and clsas was built without MPI.
+    /// Throws if there are several processes and clsas was built without MPI, or with another than the launcher's.
     Cluster();
     Cluster(const Cluster&) = delete;
     Cluster& operator=(const Cluster&) = delete;

@@ -4,6 +4,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/session.hpp"
+#include "io/columns.hpp"
 #include "io/grids.hpp"
 #include "io/measurement.hpp"
 #include "io/values.hpp"
@@ -35,44 +36,21 @@ sas::Pattern parse_detector(const std::string& text) {
 
 // Without a file, the data set has points and no intensity.
 sas::DataSet requested_data(const EvalCommand& command) {
-    if (command.file) return load_measurement(*command.file, command.data);
+    if (command.file) return load_measurement(*command.file, command.dataset, command.data);
     if (!command.detector.empty()) return {.points = parse_detector(command.detector)};
     if (command.spin_echo.empty()) return {.points = sas::Curve{parse_grid(command.q, "--q", command.linear)}};
     if (!command.resolution.wavelength) throw UsageError("--spin-echo needs --wavelength");
     return {.points = sas::SpinEcho{parse_grid(command.spin_echo, "--spin-echo", true)}};
 }
 
-struct Column {
-    std::string_view name;
-    std::span<const double> values;
-};
-
-std::vector<Column> abscissa_columns(const sas::Curve& curve) { return {{"q", curve.q}}; }
-std::vector<Column> abscissa_columns(const sas::Pattern& pattern) { return {{"qx", pattern.qx}, {"qy", pattern.qy}}; }
-std::vector<Column> abscissa_columns(const sas::SpinEcho& echo) { return {{"spin_echo_length", echo.length}}; }
-
-void print_csv(const sas::DataSet& data, std::span<const double> model) {
-    constexpr std::size_t chunk_bytes = 1 << 16;
-    auto columns = std::visit([](const auto& points) { return abscissa_columns(points); }, data.points);
-    columns.push_back({"I", model});
-    if (!data.intensity.empty()) columns.push_back({"I_data", data.intensity});
-    if (!data.error.empty()) columns.push_back({"dI_data", data.error});
-
-    std::string text;
-    for (const auto& column : columns) text += fmt::format("{},", column.name);
-    text.back() = '\n';
-    for (std::size_t i = 0; i < model.size(); ++i) {
-        for (const auto& column : columns) text += fmt::format("{},", column.values[i]);
-        text.back() = '\n';
-        if (text.size() > chunk_bytes) print(std::exchange(text, {}));
-    }
-    print(text);
-}
-
 }  // namespace
 
 ExitStatus run(const EvalCommand& command) {
-    if (!command.plot.empty()) check_plot_name(command.plot);
+    // The first release refused this, and its tests of the command line must pass unchanged.
+    if (command.plot.ends_with(".pdf"))
+        throw UsageError("eval: --plot takes a .svg or .png file, and --pdf a .pdf file");
+    check_plot_name(command.plot, "--plot");
+    check_plot_name(command.pdf, "--pdf");
     const auto parameters = parse_assignments(command.assignments);
     const sas::Model model(command.model);
     sas::DataSet data = requested_data(command);
@@ -80,12 +58,13 @@ ExitStatus run(const EvalCommand& command) {
     for (const auto& notice : data.notices) report_warning(fmt::format("{}: {}", *command.file, notice));
 
     Session session(command.compute);
-    const auto result = session.bind(model, data.points)(parameters);
+    auto result = session.bind(model, data.points)(parameters);
     for (const auto& warning : result.warnings) report_warning(warning);
-    print_csv(data, result.intensity);
-    if (!command.plot.empty()) {
-        const auto title = command.file ? fmt::format("{}: {}", *command.file, command.model) : command.model;
-        write_plot(command.plot, title, data, result.intensity);
+    const std::vector<Trace> traces{{.data = std::move(data), .model = std::move(result.intensity)}};
+    write_csv({columns_of(traces.front())}, {}, print);
+    const auto title = command.file ? fmt::format("{}: {}", *command.file, command.model) : command.model;
+    for (const std::string& file : {command.plot, command.pdf}) {
+        if (!file.empty()) write_plot(file, title, traces, command.axes);
     }
     return Success;
 }

@@ -13,6 +13,7 @@ Session::Session(sas::EvaluatorOptions options)
     : options_(std::move(options)), context_(clprog::Context::shared(sas::evaluation_device(options_.device))) {
     const clprog::Device& device = context_.device();
     options_.device = device.id();
+    options_.notify = report_once;
     if (!options_.precision) {
         options_.precision = device.supports(Precision::Double) ? Precision::Double : Precision::Single;
     }
@@ -28,7 +29,6 @@ sas::Evaluator Session::bind(const sas::Model& model, sas::Points points) {
         progress_.show(fmt::format("evaluating: {:.0f}%", 100 * done));
         return true;
     };
-    options.notify = report_once;
     sas::Evaluator evaluator(model, std::move(points), std::move(options));
     for (const auto& notice : evaluator.notices()) report_once(notice);
     return evaluator;

@@ -12,89 +12,181 @@
 namespace clsas {
 namespace {
 
-namespace sas = clprog::sas;
+// What fits across a terminal, and what is worth reading there. JSON has the rest.
+constexpr std::size_t most_columns = 8;
+constexpr std::size_t most_other_minima = 5;
+constexpr double worst_other_minimum = 10;  // times the best chi-squared
 
-// Down to the third digit of the error.
-std::string rounded(const sas::FittedParameter& parameter) {
-    const double digits =
-        std::floor(std::log10(std::abs(parameter.value))) - std::floor(std::log10(parameter.standard_error)) + 3;
-    return fmt::format("{:.{}g}", parameter.value,
-                       std::isfinite(digits) ? static_cast<int>(std::clamp(digits, 3.0, 12.0)) : 6);
+std::string error_text(double error) {
+    if (std::isnan(error)) return "whole number";
+    return std::isinf(error) ? "undetermined" : fmt::format("{:.3g}", error);
 }
 
-std::string table_report(const std::string& file, const sas::FitResult& result) {
-    std::vector<Row> rows{{"Parameter", "Value", "Standard error"}};
-    if (result.parameters.size() > 1) rows.front().emplace_back("Correlation with those above");
-    for (std::size_t a = 0; a < result.parameters.size(); ++a) {
-        const auto& parameter = result.parameters[a];
-        std::string correlations;
-        for (std::size_t b = 0; b < a; ++b) {
-            const bool known = std::isfinite(parameter.standard_error + result.parameters[b].standard_error);
-            correlations += known ? fmt::format("{:5.2f}  ", result.correlation[a][b]) : "    -  ";
-        }
-        rows.push_back(
-            {parameter.name, rounded(parameter),
-             std::isinf(parameter.standard_error) ? "undetermined" : fmt::format("{:.3g}", parameter.standard_error),
-             correlations});
+std::string correlations_above(const sas::ProblemFit& result, std::size_t a) {
+    std::string text;
+    for (std::size_t b = 0; b < a; ++b) {
+        const bool known = std::isfinite(result.parameters[a].standard_error + result.parameters[b].standard_error);
+        text += known ? fmt::format("{:5.2f}  ", result.correlation[a][b]) : "    -  ";
     }
-    return fmt::format("{}: {} points, reduced chi-squared {:.5g}{}\n\n{}", printable(file), result.data.size(),
-                       result.chi2_reduced, result.converged ? "" : ", not converged", aligned(rows));
+    return text;
 }
 
-std::string csv_report(const FileFit& fit, std::size_t free_count) {
-    Row row{csv_text(fit.file)};
-    if (fit.result) {
-        for (const auto& parameter : fit.result->parameters) {
-            row.push_back(fmt::format("{}", parameter.value));
-            row.push_back(fmt::format("{}", parameter.standard_error));
+std::string strongest_correlation(const sas::ProblemFit& result, std::size_t a) {
+    std::vector<double> row = result.correlation[a];
+    row[a] = 0;
+    const auto strongest = std::ranges::max_element(row, {}, [](double value) { return std::abs(value); });
+    if (*strongest == 0) return "";
+    return fmt::format("{:5.2f} with {}", *strongest,
+                       result.parameters[static_cast<std::size_t>(strongest - row.begin())].name);
+}
+
+std::string estimates_table(const sas::ProblemFit& result) {
+    const std::size_t count = result.parameters.size();
+    std::vector<Row> rows{{"Parameter", "Value", "Standard error"}};
+    if (count > 1)
+        rows[0].emplace_back(count > most_columns ? "Strongest correlation" : "Correlation with those above");
+    for (const auto& [name, value, error] : estimates(result)) {
+        const std::size_t a = rows.size() - 1;
+        rows.push_back({name, rounded(value, error), error_text(error),
+                        a >= count             ? "(derived)"
+                        : count > most_columns ? strongest_correlation(result, a)
+                                               : correlations_above(result, a)});
+    }
+    return aligned(rows);
+}
+
+std::string data_table(const sas::ProblemFit& result) {
+    if (result.curves.size() == 1) return "";
+    std::vector<Row> rows{{"Data", "Points", "Chi-squared per point"}};
+    for (const sas::FittedCurve& curve : result.curves) {
+        rows.push_back({curve.name, std::to_string(curve.data.size()),
+                        fmt::format("{:.4g}", curve.chi2 / static_cast<double>(curve.data.size()))});
+    }
+    return '\n' + aligned(rows);
+}
+
+std::string minima_table(const sas::ProblemFit& result) {
+    std::vector<Row> rows{{"Reduced chi-squared", "Other minima"}};
+    for (const sas::FitMinimum& minimum : std::span(result.minima).subspan(1)) {
+        if (rows.size() > most_other_minima || minimum.chi2_reduced > worst_other_minimum * result.chi2_reduced) break;
+        Row values;
+        for (std::size_t j = 0; j < result.parameters.size() && values.size() < most_columns; ++j) {
+            const auto& [name, value, error] = result.parameters[j];
+            if (std::abs(minimum.values[j] - value) <= (std::isnan(error) ? 0 : error)) continue;
+            values.push_back(fmt::format("{}={:.4g}", name, minimum.values[j]));
         }
-        row.push_back(fmt::format("{}", fit.result->chi2_reduced));
-        row.push_back(fmt::format("{}", fit.result->data.size()));
-        row.push_back(fmt::format("{}", fit.result->converged));
+        rows.push_back({fmt::format("{:.5g}", minimum.chi2_reduced), join(values, " ")});
+    }
+    if (rows.size() == 1) return "";
+    const std::size_t rest = result.minima.size() - rows.size();
+    return '\n' + aligned(rows) + (rest > 0 ? fmt::format("--json lists {} more\n", rest) : "");
+}
+
+std::string table_report(const std::string& label, const sas::ProblemFit& result) {
+    return fmt::format("{}: {} points, reduced chi-squared {:.5g}{}\n\n{}{}{}", printable(label), result.points,
+                       result.chi2_reduced, result.converged ? "" : ", not converged", estimates_table(result),
+                       data_table(result), minima_table(result));
+}
+
+std::string csv_number(double value) { return std::isnan(value) ? "" : fmt::format("{}", value); }
+
+std::string csv_report(const FrameFit& fit, const ReportStyle& style) {
+    Row row{csv_text(fit.frame.file)};
+    if (style.names_data_sets)
+        row.insert(row.end(), {std::to_string(fit.frame.dataset.value_or(0)), csv_text(fit.title)});
+    if (fit.result) {
+        for (const auto& [name, value, error] : estimates(*fit.result)) {
+            row.insert(row.end(), {csv_number(value), csv_number(error)});
+        }
+        row.insert(row.end(), {csv_number(fit.result->chi2_reduced), std::to_string(fit.result->points),
+                               fmt::format("{}", fit.result->converged)});
     } else {
-        row.resize(row.size() + 2 * free_count + 3);
+        row.resize(row.size() + 2 * style.names.size() + 3);
     }
     row.push_back(fit.warnings.empty() ? "" : csv_text(join(fit.warnings, "; ")));
     row.push_back(fit.error.empty() ? "" : csv_text(fit.error));
     return join(row, ",") + '\n';
 }
 
-std::string json_report(const FileFit& fit) {
-    Json object{{"file", fit.file}};
-    if (fit.result) {
-        const auto& parameters = fit.result->parameters;
-        Json correlation;
-        for (std::size_t a = 0; a < parameters.size(); ++a) {
-            object["best"][parameters[a].name] = parameters[a].value;
-            object["stderr"][parameters[a].name] = parameters[a].standard_error;
-            for (std::size_t b = 0; b < parameters.size(); ++b) {
-                correlation[parameters[a].name][parameters[b].name] = fit.result->correlation[a][b];
-            }
-        }
-        object.update({{"chi2_reduced", fit.result->chi2_reduced},
-                       {"points", fit.result->data.size()},
-                       {"converged", fit.result->converged},
-                       {"evaluations", fit.result->evaluations},
-                       {"correlation", correlation},
-                       {"warnings", fit.warnings}});
+// The names are distinct, so no key needs the search that would make a large matrix cubic.
+template <class ValueOf>
+Json by_name(const std::vector<sas::FittedParameter>& parameters, ValueOf value_of) {
+    Json::object_t object;
+    object.reserve(parameters.size());
+    for (std::size_t j = 0; j < parameters.size(); ++j) object.emplace_back(parameters[j].name, value_of(j));
+    return object;
+}
+
+Json data_json(const sas::FittedCurve& curve) {
+    Json values = Json::object();
+    for (const auto& [name, value] : curve.values) {
+        if (const auto* number = std::get_if<double>(&value)) values[name] = *number;
+        if (const auto* word = std::get_if<std::string>(&value)) values[name] = *word;
     }
+    return {{"name", curve.name}, {"points", curve.data.size()}, {"chi2", curve.chi2}, {"values", values}};
+}
+
+Json result_json(const sas::ProblemFit& result, const std::vector<std::string>& warnings) {
+    const auto all = estimates(result);
+    Json minima;
+    for (const sas::FitMinimum& minimum : result.minima) {
+        minima.push_back({{"best", by_name(all, [&](std::size_t j) { return minimum.values[j]; })},
+                          {"chi2_reduced", minimum.chi2_reduced}});
+    }
+    Json data;
+    for (const sas::FittedCurve& curve : result.curves) data.push_back(data_json(curve));
+    const auto correlations_of = [&](std::size_t a) {
+        return by_name(result.parameters, [&](std::size_t b) { return result.correlation[a][b]; });
+    };
+    return {{"best", by_name(all, [&](std::size_t j) { return all[j].value; })},
+            {"stderr", by_name(all, [&](std::size_t j) { return all[j].standard_error; })},
+            {"chi2_reduced", result.chi2_reduced},
+            {"points", result.points},
+            {"converged", result.converged},
+            {"evaluations", result.evaluations},
+            {"correlation", by_name(result.parameters, correlations_of)},
+            {"warnings", warnings},
+            {"minima", minima},
+            {"data", data}};
+}
+
+std::string json_report(const FrameFit& fit) {
+    Json object{{"file", fit.frame.file}};
+    if (fit.frame.dataset) object["dataset"] = *fit.frame.dataset;
+    if (fit.frame.dataset || !fit.title.empty()) object["title"] = fit.title;
+    if (fit.result) object.update(result_json(*fit.result, fit.warnings));
     if (!fit.error.empty()) object["error"] = fit.error;
     return json_line(object);
 }
 
 }  // namespace
 
-std::string report_heading(ReportFormat format, const std::vector<sas::FreeParameter>& free) {
-    if (format != ReportFormat::Csv) return {};
-    std::string heading = "file,";
-    for (const auto& parameter : free) heading += fmt::format("{0},{0}_stderr,", parameter.name);
-    return heading + "chi2_reduced,points,converged,warnings,error\n";
+std::vector<sas::FittedParameter> estimates(const sas::ProblemFit& result) {
+    auto all = result.parameters;
+    all.insert(all.end(), result.derived.begin(), result.derived.end());
+    return all;
 }
 
-std::string report(ReportFormat format, const FileFit& fit, std::size_t free_count) {
+std::string rounded(double value, double error) {
+    const double digits = std::floor(std::log10(std::abs(value))) - std::floor(std::log10(error)) + 3;
+    return fmt::format("{:.{}g}", value, std::isfinite(digits) ? static_cast<int>(std::clamp(digits, 3.0, 12.0)) : 6);
+}
+
+std::string ReportStyle::heading(const FrameFit& fit) const {
+    if (format != ReportFormat::Csv) return {};
+    std::vector<std::string> columns = names;
+    if (fit.result && names.empty()) {
+        for (const auto& estimate : estimates(*fit.result)) columns.push_back(estimate.name);
+    }
+    std::string text = names_data_sets ? "file,dataset,title," : "file,";
+    for (const std::string& name : columns) text += fmt::format("{},{},", csv_name(name), csv_name(name + "_stderr"));
+    return text + "chi2_reduced,points,converged,warnings,error\n";
+}
+
+std::string ReportStyle::report(const FrameFit& fit) const {
     if (format == ReportFormat::Json) return json_report(fit);
-    if (format == ReportFormat::Csv) return csv_report(fit, free_count);
-    return fit.result ? table_report(fit.file, *fit.result) : "";
+    if (format == ReportFormat::Csv) return csv_report(fit, *this);
+    return fit.result ? table_report(fit.label, *fit.result) : "";
 }
 
 }  // namespace clsas

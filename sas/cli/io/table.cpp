@@ -1,6 +1,7 @@
 #include "io/table.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "io/console.hpp"
 
@@ -50,6 +51,11 @@ std::string csv_text(std::string_view text) {
         field += character;
     }
     return field + '"';
+}
+
+std::string csv_name(std::string_view name) {
+    const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.'; };
+    return std::ranges::all_of(name, is_plain) ? std::string(name) : csv_text(name);
 }
 
 }  // namespace clsas

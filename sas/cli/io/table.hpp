@@ -16,4 +16,7 @@ using Row = std::vector<std::string>;
 /// A CSV field for text from outside. It is quoted, and guarded so that a spreadsheet does not run it as a formula.
 [[nodiscard]] std::string csv_text(std::string_view text);
 
+/// The same for a column's name, which stays bare if it is a plain one such as `core.scale`.
+[[nodiscard]] std::string csv_name(std::string_view name);
+
 }  // namespace clsas

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "io/console.hpp"
+#include "io/json_output.hpp"
 
 namespace clsas {
 namespace {
@@ -51,9 +52,11 @@ private:
 }  // namespace
 
 std::string gnuplot_text(std::string_view text) {
+    // An SVG must be UTF-8, and a file's name need not be. Writing JSON replaces the bytes that are not.
+    const std::string valid = Json::parse(json_line(text));
     // Backquotes and macros are expanded before a line is parsed, so all that could matter is written in octal.
     std::string quoted = "\"";
-    for (const char character : printable(text)) {
+    for (const char character : printable(valid)) {
         const bool special = std::string_view("\"'`@\\#;$&<>\t").find(character) != std::string_view::npos;
         quoted += special ? fmt::format("\\{:03o}", static_cast<int>(character)) : std::string(1, character);
     }

@@ -5,6 +5,9 @@
 
 namespace clsas {
 
+constexpr std::string_view viridis =
+    "set palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725')\n";
+
 /// A gnuplot string that stays text whatever it holds: no command, macro or line break takes effect in it.
 [[nodiscard]] std::string gnuplot_text(std::string_view text);
 

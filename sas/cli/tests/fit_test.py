@@ -1,14 +1,12 @@
-"""`clsas fit`, and the plots."""
+"""`clsas fit` and `clsas rank`, without a problem file."""
 
+import csv
+import json
 import os
 import shutil
-import unittest
-from xml.etree import ElementTree
 
-from support import SPHERES, CommandTest, json_lines, rows
+from support import FIT, SPHERES, CommandTest, column, json_lines, rows
 
-FIT = ["fit", "sphere", "sld=3.47", "sld_solvent=6.36", "radius=70", "--free", "scale", "background", "radius=20:300"]
-FIT += ["radius_pd=0:0.3"]
 TRUTH = {"scale": 0.01, "background": 0.002, "radius": 85, "radius_pd": 0.08}
 
 
@@ -50,44 +48,55 @@ class Fit(CommandTest):
             ]
         )
 
+    def test_a_formula_ties_one_parameter_to_another(self):
+        tied = ["fit", "ellipsoid", "radius_polar=radius_equatorial", "--free", "scale", "radius_equatorial=20:300"]
+        (result,) = json_lines(self.clsas(*tied, "--derived", "d=2*radius_polar", "--data", SPHERES, "--json"))
+        (sphere,) = json_lines(self.clsas("fit", "sphere", "--free", "scale", "radius", "--data", SPHERES, "--json"))
+        self.assert_close([result["best"]["d"] / 2], [sphere["best"]["radius"]], 1e-4)
+        self.assert_close([result["stderr"]["d"] / 2], [sphere["stderr"]["radius"]], 1e-2)
 
-@unittest.skipUnless(shutil.which("gnuplot"), "needs gnuplot")
-class Plot(CommandTest):
-    def texts(self, name):
-        nodes = ElementTree.parse(self.folder / name).iter("{http://www.w3.org/2000/svg}text")
-        return "\n".join("".join(node.itertext()) for node in nodes)
-
-    def test_a_name_stays_text(self):
-        name = "a_1^2 `touch ran` \"'; @x $y \\n <b>&.dat"
-        shutil.copy(SPHERES, self.folder / name)
-        self.clsas(*FIT, "--data", name, "--plot", "|fit.svg")
-        self.assertEqual({path.name for path in self.folder.iterdir()}, {name, "|fit.svg"})
-        self.assertIn(name, self.texts("|fit.svg"))
-        self.assertIn("(data − model) / σ", self.texts("|fit.svg"))
-
-    def test_each_of_many_files_gets_a_plot(self):
-        self.clsas(*FIT, "--data", SPHERES, SPHERES, "--plot", "fit.png")
-        for name in ("fit-1.png", "fit-2.png"):
-            self.assertEqual((self.folder / name).read_bytes()[:4], b"\x89PNG")
-
-    def test_every_kind_of_points_is_drawn(self):
-        for arguments, label in [
-            ("sphere --q 0.1:0.1:1", "q (1/Å)"),
-            ("sphere scale=0 background=0", "I (1/cm)"),
-            ("sphere --detector 0.1:9", "qy (1/Å)"),
-            ("sphere --spin-echo 0:200:9 --wavelength 2", "spin-echo length"),
+    def test_ranges_sectors_and_boxes_select_points(self):
+        (self.folder / "curve").write_text("0.1 1 1\n0.2 90 1\n0.3 2 1\n0.4 3 1\n")
+        pixels = [(x, y) for x in (-2, -1, 1, 2) for y in (-2, -1, 1, 2)]
+        (self.folder / "image").write_text("qx qy I dI\n" + "".join(f"{x / 99} {y / 99} {y} 1\n" for x, y in pixels))
+        for arguments, points, mean in [
+            ("curve --exclude 0.15:0.25", 3, 2),
+            ("image --box :,0:", 8, 1.5),
+            ("image --exclude-box :,-0.015:", 4, -2),
+            ("image --sector 63:5 --exclude-box :,:0 --box 0.015:,0.015:", 2, 2),
         ]:
-            self.clsas("eval", *arguments.split(), "--plot", "plot.svg")
-            self.assertIn(label, self.texts("plot.svg"))
+            flat = ["fit", "power_law", "scale=0", "--free", "background", "--json", "--data"]
+            (result,) = json_lines(self.clsas(*flat, *arguments.split()))
+            self.assertEqual(result["points"], points, arguments)
+            self.assert_close([result["best"]["background"]], [mean])
 
-    def test_a_failed_plot_loses_neither_the_result_nor_the_old_picture(self):
-        (self.folder / "old.svg").write_text("old")
-        broken = self.folder / "gnuplot"
-        broken.write_text("#!/bin/sh\necho no terminal >&2\nexit 1\n")
-        broken.chmod(0o755)
-        environment = os.environ | {"PATH": f"{self.folder}:{os.environ['PATH']}"}
-        run = self.clsas(*FIT, "--data", SPHERES, "--json", "--plot", "old.svg", status=1, env=environment)
-        self.assertIn("best", json_lines(run)[0])
-        self.assertIn("no terminal", run.stderr)
-        self.assertEqual((self.folder / "old.svg").read_text(), "old")
-        self.assertIn("absent/a.svg", self.clsas("eval", "sphere", "--plot", "absent/a.svg", status=1).stderr)
+    def test_the_data_sets_of_a_file_are_a_series(self):
+        frames = ("# q I dI\n" + "".join(f"{q} {level} 1\n" for q in (0.1, 0.2, 0.3, 0.4, 0.5)) for level in (5, 6, 7))
+        (self.folder / "run").write_text("\n".join(frames))
+        flat = ["fit", "power_law", "scale=0", "--free", "background", "--data", "run", "--dataset"]
+        self.assert_close(column(self.clsas(*flat, "all", "--chain"), "background"), [5, 6, 7])
+        self.assertEqual([row["dataset"] for row in rows(self.clsas(*flat, "2-1,0"))], ["2", "1", "0"])
+
+    def test_the_curve_comes_with_its_residuals_and_parts(self):
+        crowded = ["fit", "sphere@hardsphere", "volfraction=0.01", *FIT[2:], "--data", SPHERES]
+        (result,) = json_lines(self.clsas(*crowded, "--json", "--curves", "curve.csv"))
+        with (self.folder / "curve.csv").open() as file:
+            table = list(csv.DictReader(file))
+        self.assertEqual(list(table[0]), ["q", "I", "I_data", "dI_data", "residual", "P", "S"])
+        self.assert_close([sum(float(row["residual"]) ** 2 for row in table) / 116], [result["chi2_reduced"]])
+
+    def test_an_output_does_not_replace_the_data(self):
+        shutil.copy(SPHERES, self.folder / "data")
+        self.assert_refused([("fit sphere --free radius --data data --curves ./data", 2, "overwritten")])
+
+    def test_another_launcher_is_refused(self):
+        run = self.clsas(*FIT, "--data", SPHERES, status=1, env=os.environ | {"MV2_COMM_WORLD_SIZE": "2"})
+        self.assertIn("every rank would", run.stderr)
+        self.assertEqual(run.stdout, "")
+
+
+class Rank(CommandTest):
+    def test_the_true_shape_comes_first_and_a_shape_that_holds_it_ties(self):
+        run = self.clsas("rank", "dab", "fuzzy_sphere", "sphere", "sld_solvent=6.36", "--data", SPHERES, "--json")
+        ranking = [(one["model"], one["rank"]) for one in json.loads(run.stdout)["models"]]
+        self.assertEqual(ranking, [("sphere", 1), ("fuzzy_sphere", 1), ("dab", 3)])

@@ -13,6 +13,9 @@ from pathlib import Path
 CLSAS = os.environ["CLSAS"]
 ROOT = Path(__file__).resolve().parents[3]
 SPHERES = ROOT / "examples" / "data" / "simulated_spheres.dat"
+CONTRAST = ROOT / "examples" / "contrast" / "problem.toml"
+FIT = ["fit", "sphere", "sld=3.47", "sld_solvent=6.36", "radius=70", "--free", "scale", "background", "radius=20:300"]
+FIT += ["radius_pd=0:0.3"]
 
 
 def sphere(q, radius, contrast=5.0):

@@ -1,52 +1,6 @@
-#include <algorithm>
-#include <clprog/context.hpp>
-#include <clprog/sas.hpp>
-#include <clprog/sas/fit.hpp>
-#include <cmath>
-
-#include "support/catch.hpp"
-
-using namespace clprog::sas;
+#include "simulation.hpp"
 
 namespace {
-
-// Keeps the programs compiled from one fit to the next within a test.
-struct WarmDevice {
-    clprog::Context context = clprog::Context::shared(evaluation_device());
-};
-
-Curve curve(double first, double last, int count) {
-    Curve points;
-    for (int i = 0; i < count; ++i) points.q.push_back(first * std::pow(last / first, i / (count - 1.0)));
-    return points;
-}
-
-// Errors of 2%, and a scatter of `scatter` errors that is irregular but the same everywhere.
-DataSet simulate(const Model& model, const Points& points, const Parameters& truth, double scatter = 1) {
-    DataSet data{.points = points, .intensity = Evaluator(model, points)(truth).intensity};
-    double phase = 0;
-    for (double& value : data.intensity) {
-        data.error.push_back(0.02 * std::abs(value));
-        phase += 1;
-        value += scatter * data.error.back() * std::sqrt(2.0) * std::sin(phase * phase);
-    }
-    return data;
-}
-
-std::string all_warnings(const FitResult& result) {
-    std::string text;
-    for (const auto& warning : result.warnings) text += warning + '\n';
-    return text;
-}
-
-void check_recovers(const FitResult& result, const Parameters& truth, double standard_errors = 3) {
-    CHECK(result.converged);
-    for (const auto& [name, value, error] : result.parameters) {
-        INFO(name);
-        REQUIRE(std::isfinite(error));
-        CHECK_THAT(value, WithinAbs(std::get<double>(truth.at(name)), standard_errors * error));
-    }
-}
 
 struct Spheres : WarmDevice {
     Model model{"sphere"};
@@ -113,8 +67,13 @@ TEST_CASE_METHOD(Spheres, "doubtful fits say so") {
         const auto result = fit(model, data, start, free);
         CHECK_THAT(all_warnings(result), ContainsSubstring("scale is not determined"));
         CHECK_THAT(all_warnings(result), ContainsSubstring("sld is not determined"));
+        CHECK_THAT(all_warnings(result), ContainsSubstring("only scale * (sld - sld_solvent)^2 is"));
         CHECK(std::isinf(result.parameters[0].standard_error));
         CHECK_THAT(result.parameters[2].value, WithinAbs(60, 3 * result.parameters[2].standard_error));
+    }
+    SECTION("a model that cannot fit") {
+        const auto result = fit(model, data, {}, {{"scale"}, {"background"}, {"radius"}});
+        CHECK_THAT(all_warnings(result), ContainsSubstring("does not fit") && ContainsSubstring("free radius_pd"));
     }
     SECTION("too few iterations") {
         const auto result = fit(model, data, start, free, {.max_iterations = 1});
@@ -139,8 +98,6 @@ TEST_CASE_METHOD(Spheres, "a fit that makes no sense is refused with the cause")
     CHECK_THROWS_WITH(fit(model, data, start, {{"radius", -5, 90}}), ContainsSubstring("beyond its limits"));
     CHECK_THROWS_WITH(fit(model, data, start, {{"radius", 90, 10}}), ContainsSubstring("no room"));
     CHECK_THROWS_WITH(fit(model, data, start, {{"radius_pd_n"}}), ContainsSubstring("whole values"));
-    CHECK_THROWS_WITH(fit(model, data, start, {{"radius"}}, {.starts = 4}),
-                      ContainsSubstring("upper bound for radius"));
     CHECK_THROWS_WITH(fit(model, data.within(0, 0.0055), start, free), ContainsSubstring("more points"));
     CHECK_THROWS_WITH(fit(model, data, {{"sld_solvnet", 1.0}}, free), ContainsSubstring("sld_solvent"));
     CHECK_THROWS_AS(fit(model, data, start, free, {.progress = [](std::size_t, double) { return false; }}),
@@ -156,14 +113,47 @@ TEST_CASE_METHOD(Spheres, "SESANS is fitted with no background") {
     CHECK_THROWS_WITH(fit(model, scan, {}, {{"background"}}), ContainsSubstring("SESANS has no background"));
 }
 
-TEST_CASE_METHOD(WarmDevice, "many starts find the oblate ellipsoid that a prolate start misses") {
+TEST_CASE_METHOD(WarmDevice, "a search finds both the oblate and the prolate ellipsoid") {
     const Model model("ellipsoid");
     const Parameters truth{{"scale", 0.01}, {"background", 0.01}, {"radius_polar", 25.0}, {"radius_equatorial", 50.0}};
     const auto data = simulate(model, curve(0.005, 0.2, 60), truth);
     const Parameters prolate{{"background", 0.01}, {"radius_polar", 70.0}, {"radius_equatorial", 35.0}};
     const std::vector<FreeParameter> free{{"scale"}, {"radius_polar", 5, 200}, {"radius_equatorial", 5, 200}};
-    CHECK(fit(model, data, prolate, free).chi2_reduced > 3);
     check_recovers(fit(model, data, prolate, free, {.starts = 8}), truth);
+
+    const auto searched =
+        fit(model, data, {{"background", 0.01}}, {{"scale"}, {"radius_polar"}, {"radius_equatorial"}});
+    check_recovers(searched, truth);
+    REQUIRE(searched.minima.size() > 1);
+    CHECK(searched.minima[0].chi2_reduced == searched.chi2_reduced);
+    CHECK(searched.minima[1].values[1] > searched.minima[1].values[2]);
+}
+
+TEST_CASE_METHOD(Spheres, "what has no start is found, and so is a way out of a hopeless start") {
+    truth["radius"] = 230.0;
+    truth["radius_pd"] = 0.03;
+    data = simulate(model, curve(0.004, 0.3, 900), truth);
+    free = {{"scale"}, {"background"}, {"radius"}, {"radius_pd"}};
+    check_recovers(fit(model, data, {{"radius_pd_n", 35.0}}, free), truth);
+    check_recovers(fit(model, data, {{"radius_pd_n", 35.0}, {"radius", 8.0}, {"radius_pd", 0.001}}, free), truth);
+}
+
+TEST_CASE_METHOD(WarmDevice, "a whole number is searched for, even from a start") {
+    const Model model("multilayer_vesicle");
+    const auto data = simulate(model, curve(0.005, 0.2, 60), {{"n_shells", 4.0}, {"radius", 70.0}});
+    const auto result = fit(model, data, {{"n_shells", 1.0}, {"radius", 70.0}}, {{"scale"}, {"n_shells"}, {"radius"}});
+    CHECK(result.parameters[1].value == 4);
+    CHECK(std::isnan(result.parameters[1].standard_error));
+    CHECK_THAT(result.parameters[2].value, WithinAbs(70, 3 * result.parameters[2].standard_error));
+    CHECK(all_warnings(result).empty());
+}
+
+TEST_CASE_METHOD(WarmDevice, "a size stops where the data no longer see it") {
+    const Model model("lorentz");
+    const auto data = simulate(model, curve(0.01, 0.1, 30), {{"cor_length", 1e7}, {"background", 0.0}}, 0);
+    const auto result = fit(model, data, {{"background", 0.0}}, {{"scale"}, {"cor_length"}});
+    CHECK_THAT(result.parameters[1].value, WithinRel(30 / 0.01, 1e-9));
+    CHECK_THAT(all_warnings(result), ContainsSubstring("cannot see a larger size"));
 }
 
 TEST_CASE_METHOD(WarmDevice, "a fit steps back from points that the model refuses") {

@@ -70,6 +70,11 @@ void check_table(const std::string& name, const WeightTable& table, const Parame
 
 }  // namespace
 
+const std::vector<std::string>& shape_names() {
+    static const std::vector<std::string> names{"gaussian", "boltzmann", "uniform", "rectangle", "lognormal", "schulz"};
+    return names;
+}
+
 ParameterSet::ParameterSet(const Expression& expression, const Parameters& given) : expression_(&expression) {
     values_.reserve(expression.parameters().size());
     for (const auto& info : expression.parameters()) values_.push_back(info.default_value);
@@ -77,8 +82,6 @@ ParameterSet::ParameterSet(const Expression& expression, const Parameters& given
 }
 
 void ParameterSet::assign(const std::string& name, Address address, const Value& value) {
-    static const std::vector<std::string> shapes{"gaussian",  "boltzmann", "uniform",
-                                                 "rectangle", "lognormal", "schulz"};
     const auto [parameter, aspect] = address;
     const ParameterInfo& info = expression_->parameters()[parameter];
     switch (aspect) {
@@ -100,7 +103,7 @@ void ParameterSet::assign(const std::string& name, Address address, const Value&
             edit_spread(parameter).sigmas = number_within(name, value, 0, infinity);
             break;
         case Aspect::Shape:
-            edit_spread(parameter).shape = static_cast<Shape>(chosen_word(name, value, shapes));
+            edit_spread(parameter).shape = static_cast<Shape>(chosen_word(name, value, shape_names()));
             break;
     }
 }

@@ -9,6 +9,9 @@
 
 namespace clprog::sas::detail {
 
+/// The words that `NAME_pd_type` takes, in the order of `Shape`.
+[[nodiscard]] const std::vector<std::string>& shape_names();
+
 /// The dispersity asked of one parameter.
 struct Spread {
     std::size_t parameter = 0;

@@ -1,58 +1,55 @@
 #pragma once
 
-#include <optional>
+#include <deque>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "problem/variable.hpp"
+#include "problem/comparison.hpp"
 
 namespace clprog::sas::fitting {
 
-using Vector = std::vector<double>;
-
-/// The model at one point of the free parameters.
+/// A point of the variables, and how well it fits.
 struct Trial {
     Vector x{};
-    Vector shape{};  ///< the intensity with scale 1 and no background; empty if there is an error
-    std::string error{};
-    std::vector<std::string> warnings{};
+    double cost = infinity;  ///< chi-squared and the penalties of normal priors; infinite if the point is refused
+    double chi2 = infinity;
+    Vector chi2_by_data{};
+    Quadratic quadratic{};  ///< empty unless derivatives were asked for
 
-    [[nodiscard]] bool valid() const { return error.empty(); }
+    [[nodiscard]] bool valid() const { return cost < infinity; }
 };
 
-/// A trial with the derivatives of its residuals.
-struct Linearisation {
-    Trial trial{};
-    Vector residuals{};
-    std::vector<Vector> columns{};  ///< one for each variable; zero if no neighbour can be evaluated
-    double chi2 = 0;
+/// How much care derivatives get.
+enum class Care {
+    Many,   ///< for many points that may lie far apart
+    Few,    ///< for a few that lie close together
+    Final,  ///< for the standard errors
 };
 
-[[nodiscard]] double dot(std::span<const double> a, std::span<const double> b);
-
-/// Weighted residuals as a function of the free parameters.
+/// The cost of a problem as a function of its variables. Every call takes many points, and keeps all the data sets'
+/// evaluators busy at once. `problem` must outlive it.
 class Objective {
 public:
-    /// Every point of `data` has a positive error, or it has no errors.
-    Objective(const Model& model, const DataSet& data, Parameters values, std::vector<Variable> variables,
-              const EvaluatorOptions& options);
+    Objective(const ResolvedProblem& problem, const EvaluatorOptions& options);
 
-    /// Evaluates the points in one call.
-    [[nodiscard]] std::vector<Trial> evaluate(std::vector<Vector> points);
+    /// The cost of each point, after its linear variables have been solved for.
+    [[nodiscard]] std::vector<Trial> screen(std::vector<Vector> points, LinearVariables which = LinearVariables::All);
 
-    /// Evaluates `x` and its neighbours in one call, so that they share the grids that the evaluator adapts.
-    /// Only the trial is filled in if `x` is invalid.
-    [[nodiscard]] Linearisation linearise(const Vector& x);
+    /// The same with derivatives.
+    [[nodiscard]] std::vector<Trial> linearise(std::vector<Vector> points, Care care);
 
-    /// Moves a free scale and background of a valid trial to their best values, if those are within their bounds.
-    void fit_linear_terms(Trial& trial) const;
+    /// The chi-squared of each point as it stands; infinite where it is refused.
+    [[nodiscard]] Vector chi2(std::span<const Vector> points);
 
-    [[nodiscard]] Vector intensity(const Trial& trial) const;
-    [[nodiscard]] Vector residuals(const Trial& trial) const;
-    [[nodiscard]] double chi2(const Trial& trial) const;
+    /// One data set's model at each point as it stands; NaN where it is refused.
+    [[nodiscard]] std::vector<Vector> intensities(std::size_t data_set, std::vector<Vector> points);
+
+    /// One data set's model at one point, with its warnings. Throws InputError with the reason if it is refused.
+    [[nodiscard]] Result evaluate(std::size_t data_set, const Vector& x);
 
     /// The chi-squared of a model that is 0 everywhere.
-    [[nodiscard]] double signal() const { return dot(weighted_data_, weighted_data_); }
+    [[nodiscard]] double signal() const { return signal_; }
 
     /// The relative error of the model's values that is left by rounding and by changes of adaptive order.
     [[nodiscard]] double noise() const { return noise_; }
@@ -60,39 +57,23 @@ public:
     /// The relative error that rounding leaves in a column of the Jacobian.
     [[nodiscard]] double derivative_noise() const { return rounding_ / relative_step_; }
 
-    [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
-    [[nodiscard]] std::size_t size() const { return weights_.size(); }
-    [[nodiscard]] double freedom() const { return static_cast<double>(size() - variables_.size()); }
-    [[nodiscard]] bool weighted() const { return weighted_; }
+    [[nodiscard]] const ResolvedProblem& problem() const { return problem_; }
     [[nodiscard]] std::size_t evaluations() const { return evaluations_; }
-    [[nodiscard]] const std::vector<std::string>& notices() const { return evaluator_.notices(); }
+    [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
 private:
-    /// Scale or background: a variable, or else a fixed value.
-    struct LinearTerm {
-        std::optional<std::size_t> index{};
-        double fixed = 0;
+    [[nodiscard]] std::vector<Trial> assess(std::vector<Vector> points, Differences differences, LinearVariables which);
+    [[nodiscard]] Trial read_trial(std::size_t point, Vector x, bool with_derivatives, LinearVariables which) const;
+    void collect();
 
-        [[nodiscard]] double at(const Vector& x) const { return index ? x[*index] : fixed; }
-    };
-
-    [[nodiscard]] LinearTerm linear_term(const Model& model, std::string_view name) const;
-    [[nodiscard]] std::vector<Vector> neighbours(const Vector& x, std::size_t index, bool both_sides) const;
-    [[nodiscard]] Vector slope(std::span<const Trial> trials, std::size_t index) const;
-    [[nodiscard]] Vector weighted_shape(const Trial& trial) const;
-
-    Evaluator evaluator_;
-    Parameters values_;
-    std::vector<Variable> variables_;
-    LinearTerm scale_;
-    LinearTerm background_;
-    bool weighted_;
-    Vector weights_;
-    Vector weighted_data_;
-    double rounding_;
-    double noise_;
-    bool central_;
-    double relative_step_;
+    const ResolvedProblem& problem_;
+    std::deque<Comparison> comparisons_;
+    std::vector<std::string> notices_;
+    double signal_ = 0;
+    double rounding_ = 0;
+    double noise_ = 0;
+    bool central_ = false;
+    double relative_step_ = 0;
     std::size_t evaluations_ = 0;
 };
 

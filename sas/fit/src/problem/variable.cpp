@@ -2,100 +2,144 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <clprog/sas/error.hpp>
-#include <cmath>
-#include <numeric>
 
 namespace clprog::sas::fitting {
 namespace {
 
-Role role_of(std::string_view name) {
-    if (name == "scale") return Role::Scale;
-    return name == "background" ? Role::Background : Role::Shape;
+constexpr Range usual_widths{0.01, 0.4};
+constexpr double widest_width = 1;
+constexpr Range usual_jitters{1, 45};
+constexpr double widest_jitter = 180;
+constexpr double usual_most_whole = 10;
+
+Range settle_range(const std::string& name, Range given, Range limits) {
+    const Range range{given.low == -infinity ? limits.low : given.low,
+                      given.high == infinity ? limits.high : given.high};
+    if (!(range.low < range.high)) {
+        throw InputError(fmt::format("the bounds of {}, {} to {}, leave no room", name, range.low, range.high));
+    }
+    if (range.low < limits.low || range.high > limits.high) {
+        throw InputError(fmt::format("the bounds of {}, {} to {}, go beyond its limits, {} to {}", name, range.low,
+                                     range.high, limits.low, limits.high));
+    }
+    return range;
 }
 
-double usual_start(const Model& model, const ParameterInfo& info, std::string_view name) {
-    if (!name.ends_with("_pd") || info.default_value != 0) return info.default_value;
+void check_prior(const Variable& variable) {
+    const auto& [kind, mean, sd] = variable.prior;
+    if (kind == PriorKind::Normal && !(std::isfinite(mean) && std::isnormal(square(sd)) && sd > 0)) {
+        throw InputError(fmt::format("the normal prior of {} needs a finite mean and a positive width", variable.name));
+    }
+}
+
+double usual_start(const Variable& variable, const std::vector<const ModelParameter*>& uses) {
+    if (variable.prior.kind == PriorKind::Normal) return variable.prior.mean;
     // The intensity is even in a width, so a fit could not leave its default of 0.
-    name.remove_suffix(3);
-    return model.parameter(name).kind == ParameterKind::Angle ? 10 : 0.1;
+    if (variable.nature == Nature::Width) return 0.1;
+    if (variable.nature == Nature::Jitter) return 10;
+    return uses.empty() ? 1 : uses.front()->info.default_value;
 }
 
-double point_within(double low, double high, double outside) {
-    if (!std::isfinite(low) || !std::isfinite(high)) return std::clamp(outside, low, high);
-    return low > 0 ? std::sqrt(low * high) : std::midpoint(low, high);
+double point_within(Range range, double wanted) {
+    if (range.contains(wanted) || !std::isfinite(width(range))) return clamp(wanted, range);
+    return range.low > 0 ? std::sqrt(range.low * range.high) : std::midpoint(range.low, range.high);
 }
 
-double typical_size(const Variable& variable, const ParameterInfo& info) {
-    if (variable.is_angle) return 100;
-    if (info.kind == ParameterKind::Sld || info.kind == ParameterKind::Magnetic) return 10;
-    for (const double size : {variable.start, variable.high - variable.low, info.default_value}) {
-        if (std::isnormal(size)) return std::abs(size);
+// Where such a parameter is found in most samples.
+Range usual_range(const Variable& variable, const Visibility& visible, Range slds) {
+    const double start = variable.start;
+    switch (variable.nature) {
+        case Nature::Length:
+            return visible.lengths;
+        case Nature::Width:
+            return usual_widths;
+        case Nature::Jitter:
+            return usual_jitters;
+        case Nature::Angle:
+            return {0, 180};
+        case Nature::Sld:
+            return {std::min(slds.low - 3, -1.0), std::max(slds.high + 3, 7.0)};
+        case Nature::Wavenumber:
+            return visible.q;
+        case Nature::Intensity:
+            return {visible.intensity / 100, visible.intensity * 10};
+        case Nature::Factor:
+            return {std::abs(start) * 1e-5, std::abs(start) * 10};
+        case Nature::Whole:
+            return {0, std::max(usual_most_whole, 3 * start)};
+        default:
+            return start > 0 ? Range{start / 10, start * 10} : Range{2 * start - 1, 1};
     }
-    return 1;
 }
 
-Variable make_variable(const Model& model, const Parameters& values, const FreeParameter& free) {
-    const std::string& name = free.name;
-    if (name.ends_with("_pd_type")) throw InputError(fmt::format("{} is a choice, and cannot be fitted", name));
-    const ParameterInfo info = model.parameter(name);
-    if (!info.choices.empty() || name.ends_with("_pd_n")) {
-        throw InputError(fmt::format("{} takes only whole values, and cannot be fitted", name));
+Range search_range(const Variable& variable, Range usual) {
+    const Range bounds = variable.bounds;
+    if (std::isfinite(width(variable.range)) && variable.nature != Nature::Length && variable.nature != Nature::Angle) {
+        // An amount that may be 0 is still spread over the decades above it.
+        const bool from_zero = bounds.low == 0 && usual.low > 0 && usual.low < bounds.high / 20;
+        return {from_zero ? usual.low : bounds.low, bounds.high};
     }
-    Variable variable{.name = name,
-                      .role = role_of(name),
-                      .low = std::isinf(free.low) && free.low < 0 ? info.low : free.low,
-                      .high = std::isinf(free.high) && free.high > 0 ? info.high : free.high,
-                      .is_angle = info.units.starts_with("deg") && !name.ends_with("_pd")};
-    const double low = variable.low;
-    const double high = variable.high;
-    if (!(low < high)) throw InputError(fmt::format("the bounds of {}, {} to {}, leave no room", name, low, high));
-    if (low < info.low || high > info.high) {
-        throw InputError(fmt::format("the bounds of {}, {} to {}, go beyond its limits, {} to {}", name, low, high,
-                                     info.low, info.high));
-    }
+    const Range common = overlap(bounds, usual);
+    if (width(common) > 0 && variable.nature != Nature::Angle) return common;
+    if (std::isfinite(width(bounds))) return width(bounds) >= 360 && bounds.contains(0) ? common : bounds;
+    const double reach = 10 * std::max(std::abs(variable.start), 1.0);
+    return overlap(bounds, {variable.start - reach, variable.start + reach});
+}
 
-    const bool given = values.contains(name);
-    variable.start = given ? number_or_default(info, values) : usual_start(model, info, name);
-    if (variable.start < low || variable.start > high) {
-        if (given) {
-            throw InputError(
-                fmt::format("{} starts at {}, outside its bounds, {} to {}", name, variable.start, low, high));
-        }
-        variable.start = point_within(low, high, variable.start);
-    }
-    variable.magnitude = typical_size(variable, info);
-    return variable;
+double typical_size(const Variable& variable) {
+    if (variable.nature == Nature::Angle) return 300;
+    if (variable.nature == Nature::Sld) return 10;
+    const double size = std::isnormal(variable.start) ? std::abs(variable.start) : width(variable.search);
+    return variable.search.low > 0 && !variable.linear ? std::min(size, 10 * variable.search.low) : size;
 }
 
 }  // namespace
 
-double number_or_default(const ParameterInfo& info, const Parameters& values) {
-    const auto given = values.find(info.name);
-    if (given == values.end()) return info.default_value;
-    const auto* number = std::get_if<double>(&given->second);
-    if (number == nullptr || !std::isfinite(*number)) {
-        throw InputError(fmt::format("{} must be a finite number in this fit", info.name));
-    }
-    if (*number < info.low || *number > info.high) {
-        throw InputError(
-            fmt::format("{} is {}, outside its limits, {} to {}", info.name, *number, info.low, info.high));
-    }
-    return *number;
+double Variable::unit(double value) const {
+    return nature == Nature::Angle ? magnitude / 10 : std::max(std::abs(value), magnitude / 10);
 }
 
-std::vector<Variable> make_variables(const Model& model, const Parameters& values,
-                                     const std::vector<FreeParameter>& free) {
-    if (free.empty()) throw InputError("a fit needs at least one free parameter");
-    std::vector<Variable> variables;
-    for (const auto& parameter : free) {
-        if (std::ranges::count(variables, parameter.name, &Variable::name) > 0) {
-            throw InputError(fmt::format("{} is made free twice", parameter.name));
+Variable make_variable(const std::string& name, const Free& free, const std::vector<const ModelParameter*>& uses) {
+    Variable variable{.name = name, .has_start = free.start.has_value(), .prior = free.prior};
+    Range limits;
+    for (const ModelParameter* use : uses) {
+        if (use->nature == Nature::Choice) {
+            throw InputError(fmt::format("{} is a choice among words or whole values, and cannot be fitted", name));
         }
-        variables.push_back(make_variable(model, values, parameter));
+        if (!variable.whole()) variable.nature = use->nature;
+        limits = overlap(limits, {use->info.low, use->info.high});
     }
-    return variables;
+    variable.range = settle_range(name, free.range, limits);
+    check_prior(variable);
+    if (free.start && !(std::isfinite(*free.start) && variable.range.contains(*free.start))) {
+        throw InputError(fmt::format("{} starts at {}, outside its bounds, {} to {}", name, *free.start,
+                                     variable.range.low, variable.range.high));
+    }
+    variable.start = free.start.value_or(point_within(variable.range, usual_start(variable, uses)));
+    if (variable.whole()) {
+        variable.range = {std::ceil(variable.range.low), std::floor(variable.range.high)};
+        if (width(variable.range) < 0) throw InputError(fmt::format("the bounds of {} hold no whole number", name));
+        variable.start = clamp(std::round(variable.start), variable.range);
+    }
+    return variable;
+}
+
+void adapt_to_data(Variable& variable, const Visibility& visible, Range slds) {
+    variable.bounds = variable.range;
+    if (std::isinf(variable.range.high)) {
+        const double most = variable.nature == Nature::Length   ? visible.largest_length
+                            : variable.nature == Nature::Width  ? widest_width
+                            : variable.nature == Nature::Jitter ? widest_jitter
+                                                                : infinity;
+        variable.bounds.high = std::max({most, variable.start, 2 * variable.range.low});
+    }
+    Range usual = usual_range(variable, visible, slds);
+    if (const auto& [kind, mean, sd] = variable.prior; kind == PriorKind::Normal) {
+        usual = {mean - 3 * sd, mean + 3 * sd};
+    }
+    variable.search = search_range(variable, usual);
+    variable.magnitude = typical_size(variable);
 }
 
 }  // namespace clprog::sas::fitting

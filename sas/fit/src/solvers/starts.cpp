@@ -1,84 +1,116 @@
 #include "solvers/starts.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <clprog/sas/error.hpp>
-#include <cmath>
-
 namespace clprog::sas::fitting {
 namespace {
 
-// A few, not many: the best of very many would all lie in the widest valley, which need not be the deepest.
-constexpr std::size_t candidates_per_start = 8;
-constexpr std::size_t values_per_call = std::size_t{1} << 20;
+constexpr std::size_t candidates_per_start = 16;
 
-// The generalised golden ratio. Multiples of its inverse powers fill a cube evenly, however many are taken.
-double golden_ratio(std::size_t dimensions) {
-    double ratio = 2;
-    for (int i = 0; i < 60; ++i) ratio = std::pow(1 + ratio, 1 / static_cast<double>(dimensions + 1));
-    return ratio;
-}
-
-double between_bounds(const Variable& variable, double fraction) {
-    const bool spans_decades = variable.low > 0 && variable.high > 10 * variable.low;
-    if (!spans_decades) return std::lerp(variable.low, variable.high, fraction);
-    return std::min(variable.low * std::pow(variable.high / variable.low, fraction), variable.high);
-}
-
-Vector candidate(const std::vector<Variable>& variables, double ratio, std::size_t number) {
-    Vector x;
-    auto stride = static_cast<double>(number);
-    for (const Variable& variable : variables) {
-        if (variable.role == Role::Shape) {
-            stride /= ratio;
-            x.push_back(between_bounds(variable, std::fmod(0.5 + stride, 1.0)));
-        } else {
-            x.push_back(variable.start);
-        }
+// Points that fill a cube evenly, however many are taken: multiples of the inverse powers of the generalised golden
+// ratio.
+class EvenPoints {
+public:
+    explicit EvenPoints(std::size_t dimensions) {
+        double ratio = 2;
+        for (int i = 0; i < 60; ++i) ratio = std::pow(1 + ratio, 1 / static_cast<double>(dimensions + 1));
+        for (double stride = 1 / ratio; strides_.size() < dimensions; stride /= ratio) strides_.push_back(stride);
     }
-    return x;
+
+    [[nodiscard]] double operator()(std::size_t number, std::size_t dimension) const {
+        // In many dimensions neighbouring strides are alike, so the first points would all lie near the diagonal.
+        constexpr std::size_t skipped = 1000;
+        return std::fmod(static_cast<double>(number + skipped) * strides_[dimension], 1.0);
+    }
+
+private:
+    Vector strides_;
+};
+
+double within_search(const Variable& variable, double fraction) {
+    const Range range =
+        variable.whole() ? Range{variable.search.low - 0.5, variable.search.high + 0.5} : variable.search;
+    const bool logarithmic = range.low > 0 && range.high > (variable.whole() ? 50 : 5) * range.low;
+    const double value = logarithmic ? range.low * std::pow(range.high / range.low, fraction)
+                                     : std::lerp(range.low, range.high, fraction);
+    return clamp(variable.whole() ? std::round(value) : value, variable.bounds);
 }
 
-std::optional<Vector> best_of(const Objective& objective, std::span<Trial> trials) {
-    std::optional<Vector> best;
-    double least = std::numeric_limits<double>::infinity();
-    for (Trial& trial : trials) {
-        if (!trial.valid()) continue;
-        objective.fit_linear_terms(trial);
-        if (const double chi2 = objective.chi2(trial); chi2 < least) {
-            least = chi2;
-            best = trial.x;
-        }
-    }
-    return best;
+// The very best candidates all lie in the widest valley, which need not be the deepest. So the picks begin with
+// those, and then thin out over the best fifth.
+std::size_t rank_of_pick(std::size_t pick, std::size_t picks, std::size_t candidates) {
+    const double depth = square(static_cast<double>(pick) / static_cast<double>(picks)) / 5;
+    return pick + static_cast<std::size_t>(depth * static_cast<double>(candidates));
+}
+
+template <class Cost>
+Indices ranking(const std::vector<Trial>& trials, Cost cost) {
+    Vector costs(trials.size());
+    std::ranges::transform(trials, costs.begin(), cost);
+    Indices order = rising_order(costs);
+    std::erase_if(order, [&](std::size_t i) { return std::isinf(costs[i]); });
+    return order;
 }
 
 }  // namespace
 
-std::vector<Vector> spread_starts(Objective& objective, std::size_t count) {
-    const auto& variables = objective.variables();
-    const auto dimensions = static_cast<std::size_t>(std::ranges::count(variables, Role::Shape, &Variable::role));
-    if (count == 0 || dimensions == 0) return {};
-    for (const Variable& variable : variables) {
-        if (variable.role == Role::Shape && !std::isfinite(variable.high - variable.low)) {
-            throw InputError(fmt::format("many starts need a lower and an upper bound for {}", variable.name));
+std::vector<Vector> spread_starts(Objective& objective, const Vector& base, const Indices& searched,
+                                  std::size_t count) {
+    if (searched.empty()) return {};
+    const EvenPoints even(searched.size());
+    std::vector<Vector> candidates(count * candidates_per_start, base);
+    for (std::size_t n = 0; n < candidates.size(); ++n) {
+        for (std::size_t d = 0; d < searched.size(); ++d) {
+            candidates[n][searched[d]] = within_search(objective.problem().variables[searched[d]], even(n, d));
         }
     }
-
-    const double ratio = golden_ratio(dimensions);
-    const std::size_t starts_per_call = values_per_call / (candidates_per_start * objective.size()) + 1;
+    std::vector<Trial> trials = objective.screen(std::move(candidates));
+    const Indices order = ranking(trials, [](const Trial& trial) { return trial.cost; });
     std::vector<Vector> starts;
-    for (std::size_t first = 0; first < count; first += starts_per_call) {
-        const std::size_t last = std::min(first + starts_per_call, count);
-        std::vector<Vector> candidates;
-        for (std::size_t n = first * candidates_per_start; n < last * candidates_per_start; ++n) {
-            candidates.push_back(candidate(variables, ratio, n));
+    for (std::size_t pick = 0; pick < count && rank_of_pick(pick, count, order.size()) < order.size(); ++pick) {
+        starts.push_back(std::move(trials[order[rank_of_pick(pick, count, order.size())]].x));
+    }
+    return starts;
+}
+
+std::vector<Vector> starts_by_data_set(Objective& objective, const Trial& base, const Indices& searched,
+                                       std::size_t count) {
+    const ResolvedProblem& problem = objective.problem();
+    const auto is_own = [&](std::size_t j) { return problem.variables[j].data.size() == 1; };
+    if (problem.data.size() == 1 || std::ranges::none_of(searched, is_own)) return {};
+
+    std::vector<Vector> candidates(2 * count * candidates_per_start, base.x);
+    for (const ResolvedData& data : problem.data) {
+        Indices own = data.shape_variables;
+        std::erase_if(own, [&](std::size_t j) { return !is_own(j) || !std::ranges::binary_search(searched, j); });
+        const EvenPoints even(own.size());
+        // The first candidate stays as it is.
+        for (std::size_t n = 1; n < candidates.size(); ++n) {
+            for (std::size_t d = 0; d < own.size(); ++d) {
+                candidates[n][own[d]] = within_search(problem.variables[own[d]], even(n, d));
+            }
         }
-        auto trials = objective.evaluate(std::move(candidates));
-        for (std::size_t n = 0; n < trials.size(); n += candidates_per_start) {
-            auto best = best_of(objective, std::span(trials).subspan(n, candidates_per_start));
-            if (best) starts.push_back(std::move(*best));
+    }
+    const std::vector<Trial> trials = objective.screen(std::move(candidates), LinearVariables::OfOneDataSet);
+    std::vector<Vector> starts(count, base.x);
+    for (std::size_t k = 0; k < problem.data.size(); ++k) {
+        const Indices order = ranking(trials, [k](const Trial& trial) { return trial.chi2_by_data[k]; });
+        for (std::size_t pick = 0; pick < std::min(count, order.size()); ++pick) {
+            for (const std::size_t j : problem.data[k].variables) {
+                if (is_own(j)) starts[pick][j] = trials[order[pick]].x[j];
+            }
+        }
+    }
+    return starts;
+}
+
+std::vector<Vector> other_whole_numbers(const ResolvedProblem& problem, const Vector& base) {
+    std::vector<Vector> starts;
+    for (std::size_t j = 0; j < base.size(); ++j) {
+        if (!problem.variables[j].whole()) continue;
+        const double reach = std::max(base[j] / 2, 8.0);
+        for (int distance = 1; distance <= std::min(reach, 1e6); distance += 1 + distance / 6) {
+            for (const double value : {base[j] - distance, base[j] + distance}) {
+                if (problem.variables[j].bounds.contains(value)) starts.emplace_back(base)[j] = value;
+            }
         }
     }
     return starts;

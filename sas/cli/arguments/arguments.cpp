@@ -1,64 +1,9 @@
-#include <fmt/format.h>
-
-#include <CLI/CLI.hpp>
 #include <limits>
 
-#include "commands/commands.hpp"
+#include "arguments/options.hpp"
 #include "commands/session.hpp"
-#include "io/values.hpp"
 
 namespace clsas {
-namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr std::size_t max_count = 100'000;
-
-// Stricter than CLI11's own conversions, which let NaN through and read 010 as octal.
-template <class Target>
-CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target, double least, double most,
-                        const std::string& help) {
-    const auto store = [=, &target](const std::string& text) {
-        const double value = parse_number(text, name);
-        if (value < least) throw UsageError(fmt::format("{} must be at least {}, not {}", name, least, text));
-        if (value > most) throw UsageError(fmt::format("{} must be at most {}, not {}", name, most, text));
-        target = value;
-    };
-    return app.add_option_function<std::string>(name, store, help)->type_name("NUMBER");
-}
-
-template <class Target>
-void add_count(CLI::App& app, const std::string& name, Target& target, std::size_t least, const std::string& help) {
-    const auto store = [=, &target](const std::string& text) { target = parse_count(text, least, max_count, name); };
-    app.add_option_function<std::string>(name, store, help)->type_name("N");
-}
-
-template <class Target, class Value>
-void add_choice(CLI::App& app, const std::string& name, Target& target,
-                const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
-    std::string words;
-    for (const auto& choice : choices) words += (words.empty() ? "" : "|") + choice.first;
-    const auto store = [=, &target](const std::string& text) {
-        const auto chosen = std::ranges::find(choices, text, &std::pair<std::string, Value>::first);
-        if (chosen == choices.end()) throw UsageError(fmt::format("{} must be {}, not '{}'", name, words, text));
-        target = chosen->second;
-    };
-    app.add_option_function<std::string>(name, store, help)->type_name(words);
-}
-
-CLI::Option* add_text(CLI::App& app, const std::string& name, std::string& target, const std::string& form,
-                      const std::string& help) {
-    return app.add_option(name, target, help)->type_name(form);
-}
-
-CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<std::string>& target, const std::string& form,
-                      const std::string& help) {
-    return app.add_option(name, target, help)->type_name(form);
-}
-
-void add_model(CLI::App& app, std::string& model, std::vector<std::string>& assignments) {
-    add_text(app, "MODEL", model, "", "A name, a model file, or an expression of them with @, * and +")->required();
-    add_list(app, "VALUES", assignments, "NAME=VALUE", "Parameters; NAME_pd=@FILE reads a table of weights");
-}
 
 void add_compute(CLI::App& app, sas::EvaluatorOptions& options) {
     using clprog::Precision;
@@ -82,13 +27,13 @@ void add_reading(CLI::App& app, std::string& unit, std::string& columns) {
 
 void add_data(CLI::App& app, DataOptions& options) {
     app.option_defaults()->group("Data");
-    add_count(app, "--dataset", options.dataset, 0, "Which data set of the file, from 0");
     add_text(app, "--q-range", options.q_range, "LOW:HIGH", "Use these |q| (or spin-echo lengths), ends included");
     add_reading(app, options.q_unit, options.columns);
 }
 
-void add_resolution(CLI::App& app, ResolutionOptions& options) {
+void add_resolution(CLI::App& app, sas::ResolutionOverride& options) {
     app.option_defaults()->group("Resolution (replaces the file's)");
+    constexpr double infinity = std::numeric_limits<double>::infinity();
     auto* none = app.add_flag("--no-resolution", options.none, "Do not smear");
     auto* dq = add_number(app, "--dq", options.dq, 0, infinity, "Pinhole: one standard deviation, in 1/A");
     auto* ratio = add_number(app, "--dq-over-q", options.dq_over_q, 0, infinity, "Pinhole: the same, relative to q");
@@ -101,9 +46,16 @@ void add_resolution(CLI::App& app, ResolutionOptions& options) {
     ratio->excludes(length, width);
 }
 
-void add_plot(CLI::App& app, std::string& file) {
-    add_text(app, "--plot", file, "FILE", "Draw to a .svg or .png file");
+void add_axes(CLI::App& app, Axes& axes) {
+    const std::vector<std::pair<std::string, Axes>> choices{{"log", Axes::Log},
+                                                            {"linear", Axes::Linear},
+                                                            {"guinier", Axes::Guinier},
+                                                            {"kratky", Axes::Kratky},
+                                                            {"porod", Axes::Porod}};
+    add_choice(app, "--axes", axes, choices, "How curves are drawn (log)");
 }
+
+namespace {
 
 void describe(CLI::App& /*app*/, DevicesCommand& /*command*/) {}
 
@@ -114,7 +66,9 @@ void describe(CLI::App& app, ModelsCommand& command) {
 }
 
 void describe(CLI::App& app, EvalCommand& command) {
-    add_model(app, command.model, command.assignments);
+    add_text(app, "MODEL", command.model, "", "A name, a model file, or an expression of them with @, * and +")
+        ->required();
+    add_list(app, "VALUES", command.assignments, "NAME=VALUE", "Parameters; NAME_pd=@FILE reads a table of weights");
     auto* q = add_text(app, "--q", command.q, "MIN:MAX:N", "N values of q, evenly spaced in log q (" + command.q + ")");
     auto* linear = app.add_flag("--linear", command.linear, "Space them evenly in q instead");
     auto* detector = add_text(app, "--detector", command.detector, "QMAX:N", "A 2D pattern of N x N pixels");
@@ -124,8 +78,11 @@ void describe(CLI::App& app, EvalCommand& command) {
     data->type_name("FILE")->excludes(q, linear, detector, echo);
     detector->excludes(q, linear, echo);
     echo->excludes(q, linear);
-    add_plot(app, command.plot);
+    add_text(app, "--plot", command.plot, "FILE", "Draw to a .svg or .png file");
+    add_text(app, "--pdf", command.pdf, "FILE", "Draw to a .pdf file");
+    add_axes(app, command.axes);
     add_data(app, command.data);
+    add_count(app, "--dataset", command.dataset, 0, "Which data set of the file, from 0");
     for (const char* name : {"--dataset", "--q-range", "--q-unit", "--columns"}) app.get_option(name)->needs(data);
     add_resolution(app, command.resolution);
     add_compute(app, command.compute);
@@ -139,7 +96,8 @@ void describe(CLI::App& app, BatchCommand& command) {
 void describe(CLI::App& app, BenchCommand& command) {
     add_text(app, "WORKLOADS", command.file, "", "A JSON file of workloads")->required();
     add_list(app, "ID", command.ids, "", "Those to run; all by default");
-    add_number(app, "--seconds", command.seconds, 0, infinity, "Time spent on each workload (1)");
+    add_number(app, "--seconds", command.seconds, 0, std::numeric_limits<double>::infinity(),
+               "Time spent on each workload (1)");
     add_compute(app, command.compute);
 }
 
@@ -147,20 +105,6 @@ void describe(CLI::App& app, DataCommand& command) {
     add_text(app, "FILE", command.file, "", "A data file of any supported format")->required();
     app.add_flag("--json", command.json, "Print JSON");
     add_reading(app, command.q_unit, command.columns);
-}
-
-void describe(CLI::App& app, FitCommand& command) {
-    add_model(app, command.model, command.assignments);
-    add_list(app, "--data", command.files, "FILE", "Files to fit, each on its own")->required();
-    add_list(app, "--free", command.free, "NAME[=LOW:HIGH]", "Parameters to fit, with their bounds")->required();
-    add_count(app, "--starts", command.starts, 1, "Search from this many starting points within the bounds (1)");
-    add_count(app, "--max-iterations", command.max_iterations, 1, "Steps allowed from each start (200)");
-    auto* json = app.add_flag("--json", command.json, "Print a line of JSON for each file");
-    app.add_flag("--csv", command.csv, "Print a row of CSV for each file; the default for many files")->excludes(json);
-    add_plot(app, command.plot);
-    add_data(app, command.data);
-    add_resolution(app, command.resolution);
-    add_compute(app, command.compute);
 }
 
 template <class Kind>
@@ -184,7 +128,10 @@ Command parse_arguments(int argc, const char* const* argv) {
     add_command<BatchCommand>(app, chosen, "batch", "Evaluate cases given as JSON Lines");
     add_command<BenchCommand>(app, chosen, "bench", "Time workloads");
     add_command<DataCommand>(app, chosen, "data", "Say what a data file holds");
-    add_command<FitCommand>(app, chosen, "fit", "Fit a model to data files");
+    add_command<FitCommand>(app, chosen, "fit", "Fit a model to data files, or fit problem files");
+    add_command<SampleCommand>(app, chosen, "sample", "Draw from the posterior of a fit, and give its evidence");
+    add_command<RankCommand>(app, chosen, "rank", "Fit many models to a data set, and rank them");
+    add_command<PlotCommand>(app, chosen, "plot", "Draw data files");
     try {
         app.parse(argc, argv);
     } catch (const CLI::CallForHelp&) {

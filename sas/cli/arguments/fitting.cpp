@@ -1,0 +1,108 @@
+// The arguments of fit, sample, rank and plot.
+#include "arguments/options.hpp"
+
+namespace clsas {
+namespace {
+
+constexpr std::size_t max_seed = (std::size_t{1} << 53) - 1;  // JSON readers keep it exactly
+
+void add_selection(CLI::App& app, FrameOptions& options) {
+    add_data(app, options.data);
+    add_text(app, "--dataset", options.datasets, "LIST",
+             "Which data sets of each file, from 0: such as 2, 0,4-7 or all");
+    add_list(app, "--exclude", options.exclude, "LOW:HIGH", "Leave out these ranges of |q|");
+    add_list(app, "--sector", options.sectors, "ANGLE:HALF_WIDTH",
+             "2D: use these wedges and their opposites, in degrees");
+    add_list(app, "--box", options.boxes, "LOW:HIGH,LOW:HIGH", "2D: use these boxes in qx and qy");
+    add_list(app, "--exclude-box", options.exclude_boxes, "LOW:HIGH,LOW:HIGH", "2D: leave out these boxes");
+}
+
+void add_problem(CLI::App& app, ProblemOptions& options) {
+    const std::size_t earlier = app.get_options().size();
+    app.option_defaults()->group("Problem");
+    add_text(app, "MODEL", options.model, "", "A name, a model file, or an expression of them with @, * and +");
+    add_list(app, "VALUES", options.assignments, "NAME=VALUE",
+             "Fixed values, starts, or formulae such as length=2*radius");
+    add_list(app, "--data", options.files, "FILE", "Data files, each taken on its own");
+    add_list(app, "--free", options.free, "NAME[=LOW:HIGH]", "Parameters to find, with their ranges");
+    add_list(app, "--prior", options.priors, "NAME=PRIOR", "uniform, log or normal:MEAN:SD");
+    add_list(app, "--derived", options.derived, "NAME=FORMULA", "Quantities to report, with their uncertainties");
+    add_selection(app, options.frames);
+    add_resolution(app, options.frames.resolution);
+
+    const std::vector<CLI::Option*> others = app.get_options();
+    auto* files =
+        add_list(app, "--problem", options.problem_files, "FILE", "Problem files, in place of all of the above");
+    files->group("Problem");
+    // CLI11's own `excludes` would list every one of them in the help.
+    app.parse_complete_callback([=] {
+        for (const CLI::Option* other : std::span(others).subspan(earlier)) {
+            if (files->count() == 0 || other->count() == 0) continue;
+            throw UsageError(fmt::format("--problem excludes {}; say that in the problem file", other->get_name()));
+        }
+    });
+}
+
+void add_plot(CLI::App& app, const std::string& name, std::string& file, const std::string& what) {
+    add_text(app, name, file, "FILE", fmt::format("Draw {} to a .svg, .png or .pdf file", what));
+}
+
+}  // namespace
+
+void describe(CLI::App& app, FitCommand& command) {
+    add_count(app, "--starts", command.starts, 1, "Search all parameters, from this many starting points");
+    app.add_flag("--local", command.local, "Only go downhill from the given values and the defaults")
+        ->excludes("--starts");
+    app.add_flag("--chain", command.chain, "Start each frame from the result of the one before");
+    add_count(app, "--max-iterations", command.max_iterations, 1, "Steps allowed from each start (200)");
+    app.option_defaults()->group("Output");
+    auto* json = app.add_flag("--json", command.json, "Print a line of JSON for each fit");
+    app.add_flag("--csv", command.csv, "Print a row of CSV for each fit; the default for a series")->excludes(json);
+    add_text(app, "--save", command.save, "FILE", "Write a problem file that holds the data and the result");
+    add_text(app, "--curves", command.curves, "FILE", "Write the fitted curve, its residuals and its parts as CSV");
+    add_plot(app, "--plot", command.plot, "the fit");
+    add_axes(app, command.axes);
+    add_plot(app, "--plot-series", command.plot_series, "the parameters against the frame");
+    add_problem(app, command.problem);
+    add_compute(app, command.compute);
+}
+
+void describe(CLI::App& app, SampleCommand& command) {
+    const auto store_seed = [&command](const std::string& text) {
+        command.seed = parse_count(text, 0, max_seed, "--seed");
+    };
+    app.add_option_function<std::string>("--seed", store_seed, "The same seed gives the same samples (0)")
+        ->type_name("N");
+    add_count(app, "--max-steps", command.max_steps, 24, "The longest round of sampling before it gives up (768)");
+    app.option_defaults()->group("Output");
+    app.add_flag("--json", command.json, "Print a line of JSON");
+    add_text(app, "--samples", command.samples, "FILE", "Write the samples as CSV");
+    add_text(app, "--curves", command.curves, "FILE", "Write the median curve and its 95% band as CSV");
+    add_plot(app, "--corner", command.corner, "a corner plot");
+    add_plot(app, "--plot", command.plot, "the data and the band");
+    add_axes(app, command.axes);
+    add_problem(app, command.problem);
+    add_compute(app, command.compute);
+}
+
+void describe(CLI::App& app, RankCommand& command) {
+    add_list(app, "MODELS", command.words, "", "Models, by default the usual shapes; and NAME=VALUE to fix a value");
+    add_text(app, "--data", command.file, "FILE", "The data file")->required();
+    app.option_defaults()->group("Output");
+    app.add_flag("--json", command.json, "Print a line of JSON");
+    add_text(app, "--save", command.save, "FILE", "Write the first model's fit as a problem file");
+    add_plot(app, "--plot", command.plot, "the first model's fit");
+    add_axes(app, command.axes);
+    add_selection(app, command.frames);
+    add_resolution(app, command.frames.resolution);
+    add_compute(app, command.compute);
+}
+
+void describe(CLI::App& app, PlotCommand& command) {
+    add_list(app, "FILES", command.files, "", "Data files of any supported format")->required();
+    add_text(app, "-o,--output", command.output, "FILE", "A .svg, .png or .pdf file")->required();
+    add_axes(app, command.axes);
+    add_selection(app, command.frames);
+}
+
+}  // namespace clsas

@@ -1,0 +1,72 @@
+#include "io/columns.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "io/table.hpp"
+
+namespace clsas {
+namespace {
+
+namespace sas = clprog::sas;
+
+Columns abscissa(const sas::Curve& curve) { return {{"q", curve.q}}; }
+Columns abscissa(const sas::Pattern& pattern) { return {{"qx", pattern.qx}, {"qy", pattern.qy}}; }
+Columns abscissa(const sas::SpinEcho& echo) { return {{"spin_echo_length", echo.length}}; }
+
+}  // namespace
+
+Columns columns_of(const Trace& trace) {
+    Columns columns = std::visit([](const auto& points) { return abscissa(points); }, trace.data.points);
+    columns.insert(columns.end(), {{"I", trace.model},
+                                   {"I_data", trace.data.intensity},
+                                   {"dI_data", trace.data.error},
+                                   {"I_low", trace.low},
+                                   {"I_high", trace.high}});
+    std::erase_if(columns, [](const Column& column) { return column.values.empty(); });
+    return columns;
+}
+
+void write_csv(const std::vector<Columns>& blocks, const std::vector<std::string>& labels,
+               const std::function<void(std::string_view)>& write) {
+    constexpr std::size_t chunk_bytes = 1 << 16;
+    Row names;
+    for (const Columns& block : blocks) {
+        for (const Column& column : block) {
+            if (std::ranges::count(names, column.name) == 0) names.push_back(column.name);
+        }
+    }
+    std::string text = labels.empty() ? "" : "data,";
+    for (const std::string& name : names) text += csv_name(name) + ',';
+    text.back() = '\n';
+
+    for (std::size_t k = 0; k < blocks.size(); ++k) {
+        std::vector<const Column*> cells;
+        for (const std::string& name : names) {
+            const auto found = std::ranges::find(blocks[k], name, &Column::name);
+            cells.push_back(found == blocks[k].end() ? nullptr : &*found);
+        }
+        const std::string label = labels.empty() ? "" : csv_text(labels[k]) + ',';
+        for (std::size_t i = 0; i < blocks[k].front().values.size(); ++i) {
+            text += label;
+            for (const Column* cell : cells) {
+                if (cell != nullptr && !std::isnan(cell->values[i])) text += fmt::format("{}", cell->values[i]);
+                text += ',';
+            }
+            text.back() = '\n';
+            if (text.size() > chunk_bytes) write(std::exchange(text, {}));
+        }
+    }
+    write(text);
+}
+
+std::string csv_of(const std::vector<Columns>& blocks, const std::vector<std::string>& labels) {
+    std::string text;
+    write_csv(blocks, labels, [&](std::string_view chunk) { text += chunk; });
+    return text;
+}
+
+}  // namespace clsas

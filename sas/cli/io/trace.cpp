@@ -1,0 +1,16 @@
+#include "io/trace.hpp"
+
+#include <limits>
+
+namespace clsas {
+
+std::vector<double> Trace::residuals() const {
+    std::vector<double> values(has_residuals() ? data.size() : 0);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const double error = data.error.empty() ? 1 : data.error[i];
+        values[i] = error > 0 ? (data.intensity[i] - model[i]) / error : std::numeric_limits<double>::quiet_NaN();
+    }
+    return values;
+}
+
+}  // namespace clsas

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <clprog/sas/data.hpp>
+#include <string>
+#include <vector>
+
+namespace clsas {
+
+/// A data set and its model, as a plot or a table of curves shows them. Either may be missing.
+struct Trace {
+    std::string name{};
+    clprog::sas::DataSet data{};  ///< the points, with or without intensities
+    std::vector<double> model{};
+    std::vector<double> low{};  ///< the band about the model, if there is one
+    std::vector<double> high{};
+
+    [[nodiscard]] bool has_data() const { return data.size() > 0; }
+    [[nodiscard]] bool has_residuals() const { return has_data() && !model.empty(); }
+
+    /// (data - model) / error, or the plain difference if there are no errors. NaN where a point has no error.
+    [[nodiscard]] std::vector<double> residuals() const;
+};
+
+}  // namespace clsas

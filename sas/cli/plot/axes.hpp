@@ -1,0 +1,14 @@
+#pragma once
+
+namespace clsas {
+
+/// How a curve is drawn. SESANS and patterns have their own axes.
+enum class Axes {
+    Log,      ///< log I against log q
+    Linear,   ///< I against q
+    Guinier,  ///< log I against q²
+    Kratky,   ///< q² I against q
+    Porod,    ///< q⁴ I against log q
+};
+
+}  // namespace clsas

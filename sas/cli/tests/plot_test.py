@@ -1,0 +1,74 @@
+"""The plots of every command."""
+
+import os
+import shutil
+import unittest
+from xml.etree import ElementTree
+
+from support import CONTRAST, FIT, SPHERES, CommandTest, json_lines
+
+
+@unittest.skipUnless(shutil.which("gnuplot"), "needs gnuplot")
+class Plot(CommandTest):
+    def texts(self, name):
+        nodes = ElementTree.parse(self.folder / name).iter("{http://www.w3.org/2000/svg}text")
+        return "\n".join("".join(node.itertext()) for node in nodes)
+
+    def test_a_name_stays_text(self):
+        name = "a_1^2 `touch ran` \"'; @x $y \\n <b>&.dat"
+        shutil.copy(SPHERES, self.folder / name)
+        self.clsas(*FIT, "--data", name, "--plot", "|fit.svg")
+        self.assertEqual({path.name for path in self.folder.iterdir()}, {name, "|fit.svg"})
+        self.assertIn(name, self.texts("|fit.svg"))
+        self.assertIn("(data − model) / σ", self.texts("|fit.svg"))
+
+    def test_each_of_many_files_gets_a_plot(self):
+        self.clsas(*FIT, "--data", SPHERES, SPHERES, "--plot", "fit.png")
+        for name in ("fit-1.png", "fit-2.png"):
+            self.assertEqual((self.folder / name).read_bytes()[:4], b"\x89PNG")
+
+    def test_every_kind_of_points_is_drawn(self):
+        for arguments, label in [
+            ("sphere --q 0.1:0.1:1", "q (1/Å)"),
+            ("sphere scale=0 background=0", "I (1/cm)"),
+            ("sphere --detector 0.1:9", "qy (1/Å)"),
+            ("sphere --spin-echo 0:200:9 --wavelength 2", "spin-echo length"),
+        ]:
+            self.clsas("eval", *arguments.split(), "--plot", "plot.svg")
+            self.assertIn(label, self.texts("plot.svg"))
+
+    def test_a_failed_plot_loses_neither_the_result_nor_the_old_picture(self):
+        (self.folder / "old.svg").write_text("old")
+        broken = self.folder / "gnuplot"
+        broken.write_text("#!/bin/sh\necho no terminal >&2\nexit 1\n")
+        broken.chmod(0o755)
+        environment = os.environ | {"PATH": f"{self.folder}:{os.environ['PATH']}"}
+        run = self.clsas(*FIT, "--data", SPHERES, "--json", "--plot", "old.svg", status=1, env=environment)
+        self.assertIn("best", json_lines(run)[0])
+        self.assertIn("no terminal", run.stderr)
+        self.assertEqual((self.folder / "old.svg").read_text(), "old")
+        self.assertIn("absent/a.svg", self.clsas("eval", "sphere", "--plot", "absent/a.svg", status=1).stderr)
+
+    def test_a_name_that_is_not_utf8_leaves_the_svg_whole(self):
+        name = os.fsdecode(b"caf\xe9.dat")
+        shutil.copy(SPHERES, self.folder / name)
+        self.clsas("plot", name, "--output", "plot.svg")
+        self.assertIn("caf\ufffd.dat", self.texts("plot.svg"))
+
+    def test_data_are_drawn_together_on_the_axes_asked_for(self):
+        for axes, label in [("kratky", "q² I"), ("guinier", "q² (1/Å²)"), ("porod", "q⁴ I")]:
+            self.clsas("plot", SPHERES, CONTRAST.with_name("heavy.dat"), "--axes", axes, "-o", "plot.svg")
+            for text in (label, "heavy.dat", SPHERES.name):
+                self.assertIn(text, self.texts("plot.svg"))
+        self.clsas("plot", SPHERES, "-o", "data.pdf")
+        self.clsas("eval", "sphere", "--pdf", "model.pdf")
+        for name in ("data.pdf", "model.pdf"):
+            self.assertEqual((self.folder / name).read_bytes()[:5], b"%PDF-")
+
+    def test_a_series_and_a_posterior_are_drawn(self):
+        self.clsas(*FIT, "--data", SPHERES, SPHERES, "--plot-series", "series.svg")
+        self.assertIn("radius_pd", self.texts("series.svg"))
+        line = ["sample", "line", "background=0", "--free", "slope", "intercept", "--data", SPHERES]
+        self.clsas(*line, "--corner", "corner.svg", "--plot", "band.svg")
+        self.assertIn("intercept", self.texts("corner.svg"))
+        self.assertIn("95% band", self.texts("band.svg"))

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <clprog/sas/problem.hpp>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace clprog::sas {
+
+struct RankOptions {
+    EvaluatorOptions evaluator{};
+    Parameters values{};  ///< fixed, in each model that has the name
+    /// Called at each step with the model that is being fitted. Returning false throws Interrupted.
+    std::function<bool(const std::string&)> progress{};
+};
+
+struct RankedModel {
+    Problem problem{};  ///< what was fitted: one data set, and the parameters that were made free
+    ProblemFit fit{};
+    /// The Bayesian information criterion, less that of the first model. Lower is better.
+    double delta_bic = 0;
+    bool tied = false;    ///< the data do not clearly prefer the first model to this one; true of the first
+    std::string error{};  ///< if not empty, why the model could not be fitted; it then comes last
+};
+
+/// The shapes that most samples turn out to be.
+[[nodiscard]] std::vector<Model> usual_shapes();
+
+/// Searches each model for its best fit to the data, and sorts them, best first. Throws InputError for data or values
+/// that no model can take, and Interrupted if `progress` asks.
+[[nodiscard]] std::vector<RankedModel> rank(const DataSet& data, const std::vector<Model>& models = usual_shapes(),
+                                            const RankOptions& options = {});
+
+}  // namespace clprog::sas

@@ -1,0 +1,301 @@
+// Looks up a problem's names, by the rules of docs/problem-files.md.
+#include <fmt/format.h>
+
+#include <clprog/sas/error.hpp>
+#include <map>
+
+#include "model/text.hpp"
+#include "problem/limits.hpp"
+#include "problem/resolved.hpp"
+
+namespace clprog::sas {
+namespace fitting {
+namespace {
+
+struct Scope;
+
+// A setting or a derived quantity, and how far looking it up has come.
+struct Definition {
+    Setting setting;
+    Scope* scope;
+    std::optional<std::size_t> quantity{};
+    bool in_progress = false;
+    bool used = false;
+};
+
+using Definitions = std::map<std::string, Definition, std::less<>>;
+
+// The values of one data set, or the shared ones.
+struct Scope {
+    std::string prefix{};
+    Definitions definitions{};
+    ModelParameters parameters{};  // empty for the shared values
+};
+
+template <class Map>
+auto* find_in(Map& map, std::string_view name) {
+    const auto found = map.find(name);
+    return found == map.end() ? nullptr : &found->second;
+}
+
+class Resolver {
+public:
+    explicit Resolver(const Problem& problem) : problem_(problem), scopes_(problem.data.size()) {}
+
+    ResolvedProblem resolve() && {
+        declare_all();
+        uses_.resize(free_.size());
+        for (std::size_t k = 0; k < scopes_.size(); ++k) result_.data.push_back(resolve_data(k));
+        for (const Derived& derived : problem_.derived) {
+            result_.derived.push_back({derived.name, quantity_of(derived_.at(derived.name))});
+        }
+        check_all_used();
+        if (free_.empty()) fail(0, "a fit needs at least one free parameter");
+        for (std::size_t j = 0; j < free_.size(); ++j) result_.variables.push_back(variable_of(*free_[j], uses_[j]));
+        for (std::size_t k = 0; k < scopes_.size(); ++k) {
+            for (const std::size_t j : result_.data[k].variables) result_.variables[j].data.push_back(k);
+            for (const std::size_t j : result_.data[k].shape_variables) result_.variables[j].linear = false;
+        }
+        return std::move(result_);
+    }
+
+private:
+    [[noreturn]] void fail(std::size_t line, const std::string& message) const {
+        throw InputError(place(problem_.origin, line) + message);
+    }
+
+    void declare(Definitions& definitions, Scope& scope, const Setting& setting) {
+        const auto [entry, is_new] = definitions.try_emplace(setting.name, Definition{setting, &scope});
+        if (!is_new) fail(setting.line, fmt::format("{} is given twice", setting.name));
+        if (!std::holds_alternative<Free>(setting.value)) return;
+        entry->second.quantity = result_.quantities.add_variable(free_.size());
+        free_.push_back(&entry->second);
+        if (free_.size() > limits::free_parameters) {
+            fail(setting.line, fmt::format("a problem may have at most {} free parameters", limits::free_parameters));
+        }
+    }
+
+    void declare_all() {
+        if (scopes_.empty() || scopes_.size() > limits::data_sets) {
+            fail(0, fmt::format("a problem needs from 1 to {} data sets", limits::data_sets));
+        }
+        for (const Setting& setting : problem_.values) declare(shared_.definitions, shared_, setting);
+        for (const auto& [name, formula, line] : problem_.derived) {
+            if (shared_.definitions.contains(name)) fail(line, fmt::format("{} is both a value and derived", name));
+            if (name.find('.') != std::string::npos) fail(line, fmt::format("the name '{}' may not hold a dot", name));
+            declare(derived_, shared_, {name, Tie{formula}, line});
+        }
+        for (std::size_t k = 0; k < scopes_.size(); ++k) {
+            const ProblemData& data = problem_.data[k];
+            const std::string name = data_name(problem_, k);
+            if (!by_name_.emplace(name, &scopes_[k]).second) {
+                fail(data.line, fmt::format("two data sets are named '{}'", name));
+            }
+            scopes_[k] = {.prefix = name + '.', .parameters = model_parameters(data.model)};
+            for (const Setting& setting : data.values) declare(scopes_[k].definitions, scopes_[k], setting);
+        }
+    }
+
+    // The data set's own definition, or else the shared one.
+    Definition* definition_in(Scope& scope, std::string_view name) {
+        Definition* own = find_in(scope.definitions, name);
+        return own != nullptr ? own : find_in(shared_.definitions, name);
+    }
+
+    // The shared values have a default only where every data set with that parameter is left at the same one.
+    std::optional<double> default_in(const Scope& scope, std::string_view name) const {
+        if (const ModelParameter* parameter = find_in(scope.parameters, name)) return parameter->info.default_value;
+        if (&scope != &shared_) return std::nullopt;
+        std::optional<double> common;
+        for (const Scope& one : scopes_) {
+            const auto value = default_in(one, name);
+            if (one.definitions.contains(name) || (value && common && value != common)) return std::nullopt;
+            if (value) common = value;
+        }
+        return common;
+    }
+
+    [[nodiscard]] std::vector<std::string> names_visible_from(const Scope& scope) const {
+        std::vector<std::string> names;
+        const auto add = [&](const auto& map, const std::string& prefix) {
+            for (const auto& entry : map) names.push_back(prefix + entry.first);
+        };
+        for (const Definitions* definitions : {&scope.definitions, &shared_.definitions, &derived_}) {
+            add(*definitions, "");
+        }
+        add(scope.parameters, "");
+        for (const Scope& one : scopes_) {
+            add(one.definitions, one.prefix);
+            add(one.parameters, one.prefix);
+            if (&scope != &shared_) continue;
+            for (const auto& entry : one.parameters) {
+                if (!one.definitions.contains(entry.first)) names.push_back(entry.first);
+            }
+        }
+        return names;
+    }
+
+    std::size_t look_up(const std::string& name, const Definition& reader) {
+        const std::size_t dot = name.find('.');
+        const std::string bare = dot == std::string::npos ? name : name.substr(dot + 1);
+        Scope* const* scope = dot == std::string::npos ? &reader.scope : find_in(by_name_, name.substr(0, dot));
+        if (scope != nullptr) {
+            if (Definition* definition = definition_in(**scope, bare)) return quantity_of(*definition);
+            Definition* derived = find_in(derived_, name);
+            if (derived != nullptr && !(*scope)->parameters.contains(bare)) return quantity_of(*derived);
+            if (const auto value = default_in(**scope, bare)) return result_.quantities.add_constant(*value);
+        }
+        auto names = names_visible_from(*reader.scope);
+        std::erase(names, name);
+        fail(reader.setting.line, fmt::format("unknown name '{}' in the formula for {}{}", name, reader.setting.name,
+                                              detail::suggestion(name, names)));
+    }
+
+    std::size_t quantity_of_formula(const std::string& text, const Definition& definition) {
+        std::vector<std::string> names;
+        try {
+            names = detail::Formula::names(text);
+        } catch (const ModelError& error) {
+            fail(definition.setting.line, fmt::format("the formula for {}: {}", definition.setting.name, error.what()));
+        }
+        Indices operands;
+        operands.reserve(names.size());
+        for (const std::string& name : names) operands.push_back(look_up(name, definition));
+        // A bare name is the same quantity, so that a variable keeps the limits of a parameter that is tied to it.
+        if (names.size() == 1 && names.front() == text) return operands.front();
+        return result_.quantities.add_formula(detail::Formula(text, names), std::move(operands));
+    }
+
+    std::size_t quantity_of(Definition& definition) {
+        definition.used = true;
+        if (definition.quantity) return *definition.quantity;
+        const auto& [name, value, line] = definition.setting;
+        if (const auto* tie = std::get_if<Tie>(&value)) {
+            if (definition.in_progress) fail(line, fmt::format("the formula for {} depends on itself", name));
+            if (++depth_ > limits::formula_depth) {
+                fail(line, fmt::format("at most {} formulae may rest on one another", limits::formula_depth));
+            }
+            definition.in_progress = true;
+            definition.quantity = quantity_of_formula(tie->formula, definition);
+            --depth_;
+        } else {
+            const auto* number = std::get_if<double>(&std::get<Value>(value));
+            if (number == nullptr || !std::isfinite(*number)) fail(line, name + " must be a finite number here");
+            definition.quantity = result_.quantities.add_constant(*number);
+        }
+        return *definition.quantity;
+    }
+
+    void give_value(ResolvedData& data, const ModelParameter& parameter, Definition& definition) {
+        const std::string& name = parameter.info.name;
+        const std::size_t line = definition.setting.line;
+        const bool is_linear = parameter.nature == Nature::Scale || parameter.nature == Nature::Background;
+        if (const auto* value = std::get_if<Value>(&definition.setting.value); value != nullptr && !is_linear) {
+            definition.used = true;
+            return fix(data, parameter, *value, line);
+        }
+        const std::size_t quantity = quantity_of(definition);
+        const Indices& variables = result_.quantities.variables(quantity);
+        if (const auto variable = result_.quantities.as_variable(quantity)) uses_[*variable].push_back(&parameter);
+        merge(data.variables, variables);
+        if (is_linear) {
+            (parameter.nature == Nature::Scale ? data.scale : data.background) = quantity;
+        } else if (variables.empty()) {
+            fix(data, parameter, result_.quantities.value(quantity, {}), line);
+        } else {
+            data.inputs.push_back({name, quantity});
+            merge(data.shape_variables, variables);
+        }
+    }
+
+    void fix(ResolvedData& data, const ModelParameter& parameter, const Value& value, std::size_t line) const {
+        try {
+            check_value(parameter, value);
+        } catch (const InputError& error) {
+            fail(line, error.what());
+        }
+        data.fixed[parameter.info.name] = value;
+    }
+
+    ResolvedData resolve_data(std::size_t index) {
+        const ProblemData& given = problem_.data[index];
+        Scope& scope = scopes_[index];
+        const bool is_sesans = std::holds_alternative<SpinEcho>(given.data.points);
+        ResolvedData data{data_name(problem_, index), place(problem_.origin, given.line), given.model};
+        data.scale = result_.quantities.add_constant(*default_in(scope, "scale"));
+        data.background = result_.quantities.add_constant(is_sesans ? 0 : *default_in(scope, "background"));
+        for (const auto& [name, parameter] : scope.parameters) {
+            Definition* definition = definition_in(scope, name);
+            if (definition == nullptr || (is_sesans && parameter.nature == Nature::Background)) continue;
+            give_value(data, parameter, *definition);
+        }
+        return data;
+    }
+
+    // A name that nothing reads is most likely misspelt.
+    void check_used(Definition& definition, std::span<const Scope> readers) {
+        const auto& [name, value, line] = definition.setting;
+        if (definition.used) return;
+        if (std::ranges::none_of(readers,
+                                 [&](const Scope& one) { return one.parameters.contains(definition.setting.name); })) {
+            std::vector<std::string> names;
+            for (const Scope& one : readers) {
+                for (const auto& entry : one.parameters) names.push_back(entry.first);
+            }
+            const Model& model = problem_.data[static_cast<std::size_t>(readers.data() - scopes_.data())].model;
+            fail(line, fmt::format("{} parameter '{}', and no formula reads it{}",
+                                   readers.size() == 1 ? model.expression() + " has no" : "no model has a", name,
+                                   detail::suggestion(name, names)));
+        }
+        if (!std::holds_alternative<Free>(value)) return;
+        const bool overridden = definition.scope == &shared_ && std::ranges::any_of(readers, [&](const Scope& one) {
+                                    return one.definitions.contains(definition.setting.name);
+                                });
+        fail(line, overridden ? fmt::format("{} is free, but every data set overrides it", name)
+                              : "SESANS has no background, so it cannot be fitted");
+    }
+
+    void check_all_used() {
+        // Formulae come first: one that is misspelt leaves unread the variables that it names.
+        for (const bool formulae : {true, false}) {
+            const auto check_scope = [&](Scope& scope, std::span<const Scope> readers) {
+                for (auto& [name, definition] : scope.definitions) {
+                    if (std::holds_alternative<Tie>(definition.setting.value) != formulae) continue;
+                    check_used(definition, readers);
+                }
+            };
+            check_scope(shared_, scopes_);
+            for (Scope& scope : scopes_) check_scope(scope, {&scope, 1});
+        }
+    }
+
+    [[nodiscard]] Variable variable_of(const Definition& definition,
+                                       const std::vector<const ModelParameter*>& uses) const {
+        const auto& [name, value, line] = definition.setting;
+        try {
+            return make_variable(definition.scope->prefix + name, std::get<Free>(value), uses);
+        } catch (const InputError& error) {
+            fail(line, error.what());
+        }
+    }
+
+    const Problem& problem_;
+    Scope shared_;
+    std::vector<Scope> scopes_;
+    std::map<std::string, Scope*, std::less<>> by_name_;
+    Definitions derived_;
+    std::vector<const Definition*> free_;                   // for each variable
+    std::vector<std::vector<const ModelParameter*>> uses_;  // likewise: the parameters that it is the value of
+    std::size_t depth_ = 0;
+    ResolvedProblem result_;
+};
+
+}  // namespace
+
+ResolvedProblem resolve_names(const Problem& problem) { return Resolver(problem).resolve(); }
+
+}  // namespace fitting
+
+void check_names(const Problem& problem) { static_cast<void>(fitting::resolve_names(problem)); }
+
+}  // namespace clprog::sas

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "problem/numbers.hpp"
+
+namespace clprog::sas::fitting {
+
+/// The Gauss-Newton picture of the cost near a point: a step d changes it by 2 gradient·d + d·curvature·d.
+/// The curvature, JᵀJ, is sparse, since a data set's own variables meet only one another and the shared ones.
+struct Quadratic {
+    /// On or below the diagonal. Entries at the same place add up.
+    struct Entry {
+        std::size_t row = 0;
+        std::size_t column = 0;
+        double value = 0;
+    };
+
+    std::vector<Entry> curvature{};
+    Vector gradient{};
+
+    [[nodiscard]] Vector diagonal() const {
+        Vector sums(gradient.size());
+        for (const auto& [row, column, value] : curvature) {
+            if (row == column) sums[row] += value;
+        }
+        return sums;
+    }
+};
+
+}  // namespace clprog::sas::fitting

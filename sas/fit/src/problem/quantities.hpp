@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/formula.hpp"
+#include "problem/numbers.hpp"
+
+namespace clprog::sas::fitting {
+
+/// The numbers of a problem as functions of its variables: constants, the variables themselves, and formulae of
+/// earlier quantities. Each is known by the index that adding it returns.
+class Quantities {
+public:
+    std::size_t add_constant(double value);
+    std::size_t add_variable(std::size_t variable);
+    /// `operands` are the quantities that the formula's names stand for.
+    std::size_t add_formula(detail::Formula formula, Indices operands);
+
+    /// Costs only as much as the formulae that this quantity rests on.
+    [[nodiscard]] double value(std::size_t quantity, std::span<const double> x) const;
+
+    /// The derivative along a variable, by central differences. `x` is left as it was.
+    [[nodiscard]] double slope(std::size_t quantity, Vector& x, std::size_t variable, double step) const;
+
+    /// The variables that a quantity depends on, in rising order.
+    [[nodiscard]] const Indices& variables(std::size_t quantity) const { return nodes_[quantity].variables; }
+
+    /// The variable that this quantity is, if it is one.
+    [[nodiscard]] std::optional<std::size_t> as_variable(std::size_t quantity) const;
+
+private:
+    struct Node {
+        std::optional<detail::Formula> formula{};
+        Indices operands{};
+        Indices variables{};
+        Indices steps{};  // the quantities to evaluate, in order, with this one last; none for a constant
+    };
+
+    std::size_t add(Node node, double value);
+
+    std::vector<Node> nodes_;
+    mutable Vector values_;  // of the constants, and scratch space for the others
+    mutable Vector operands_;
+};
+
+}  // namespace clprog::sas::fitting

@@ -1,0 +1,168 @@
+#include "problem/resolved.hpp"
+
+#include <fmt/format.h>
+
+#include <clprog/sas/error.hpp>
+#include <numbers>
+
+namespace clprog::sas::fitting {
+namespace {
+
+// As many points as a search needs to tell one valley from another.
+constexpr std::size_t thinned_curve = 200;
+constexpr std::size_t thinned_pattern = 600;
+
+bool is_usable(double error) { return error > 0 && std::isfinite(error); }
+
+bool has_errors(const ProblemData& given) { return std::ranges::any_of(given.data.error, is_usable); }
+
+DataSet usable_points(const ProblemData& given, bool weighted, std::vector<std::string>& warnings) {
+    const DataSet& all = given.data;
+    if (!all.error.empty() && all.error.size() != all.size()) {
+        throw InputError(fmt::format("the data have {} errors for {} intensities", all.error.size(), all.size()));
+    }
+    if (!std::ranges::all_of(all.intensity, [](double value) { return std::isfinite(value); })) {
+        throw InputError("the data hold an intensity that is not finite");
+    }
+    if (weighted && !has_errors(given)) {
+        throw InputError("the data have no errors, so they cannot be weighed against the data sets that have");
+    }
+    DataSet data = select(all, given.selection);
+    if (data.size() == 0 && all.size() > 0) {
+        const auto [least, most] = std::ranges::minmax(all.abscissa());
+        throw InputError(fmt::format("no point is selected; the data run from {:g} to {:g}", least, most));
+    }
+    data = data.unmasked();
+    if (data.size() == 0)
+        throw InputError(all.size() > 0 ? "every point of the data is masked" : "the data have no points");
+    Indices kept;
+    for (std::size_t i = 0; i < data.size(); ++i) {
+        if (!weighted || (!data.error.empty() && is_usable(data.error[i]))) kept.push_back(i);
+    }
+    if (kept.empty()) throw InputError("no selected point has a positive error");
+    if (kept.size() < data.size()) {
+        warnings.push_back(fmt::format("left out {} of {} points, which have no positive error",
+                                       data.size() - kept.size(), data.size()));
+    }
+    if (!weighted) data.error.clear();
+    return data.subset(kept);
+}
+
+Range fixed_slds(const ResolvedData& data) {
+    Range slds{infinity, -infinity};
+    for (const ParameterInfo& info : data.model.parameters()) {
+        if (info.kind != ParameterKind::Sld) continue;
+        const auto given = data.fixed.find(info.name);
+        const auto* number = given == data.fixed.end() ? &info.default_value : std::get_if<double>(&given->second);
+        if (number != nullptr) slds = hull(slds, {*number, *number});
+    }
+    return slds;
+}
+
+// A variable is searched for wherever any of the data sets that it affects could see it.
+void adapt_variables(ResolvedProblem& problem) {
+    std::vector<Visibility> visible;
+    std::vector<Range> slds;
+    for (const ResolvedData& data : problem.data) {
+        visible.push_back(visibility(data.data));
+        slds.push_back(fixed_slds(data));
+    }
+    for (Variable& variable : problem.variables) {
+        const std::size_t first = variable.data.empty() ? 0 : variable.data.front();
+        Visibility all = visible[first];
+        Range all_slds = slds[first];
+        for (const std::size_t k : variable.data) {
+            all = {hull(all.lengths, visible[k].lengths), std::max(all.largest_length, visible[k].largest_length),
+                   hull(all.q, visible[k].q), std::max(all.intensity, visible[k].intensity)};
+            all_slds = hull(all_slds, slds[k]);
+        }
+        adapt_to_data(variable, all, all_slds);
+    }
+}
+
+// The lowest q are all kept, since they alone tell the size. The golden ratio spreads the rest without a pattern that
+// could beat against a detector's rows.
+Indices fair_share(const DataSet& data, std::size_t wanted) {
+    const double share = static_cast<double>(wanted) / static_cast<double>(data.size());
+    Indices kept;
+    double rank = 0;
+    for (const std::size_t i : rising_order(data.abscissa())) {
+        rank += 1;
+        if (std::fmod(rank * std::numbers::phi, 1.0) < std::max(share, 16 / rank)) kept.push_back(i);
+    }
+    std::ranges::sort(kept);
+    return kept;
+}
+
+}  // namespace
+
+std::size_t ResolvedProblem::points() const {
+    std::size_t count = 0;
+    for (const ResolvedData& one : data) count += one.data.size();
+    return count;
+}
+
+double ResolvedProblem::freedom() const {
+    return std::max(static_cast<double>(points()) - static_cast<double>(variables.size()), 1.0);
+}
+
+Parameters ResolvedProblem::values(std::size_t data_set, const Vector& x) const {
+    const ResolvedData& one = data[data_set];
+    Parameters all = one.fixed;
+    for (const auto& [name, quantity] : one.inputs) all[name] = quantities.value(quantity, x);
+    all["scale"] = quantities.value(one.scale, x);
+    all["background"] = quantities.value(one.background, x);
+    return all;
+}
+
+std::string ResolvedProblem::about(std::size_t data_set, const std::string& message) const {
+    return data.size() > 1 ? data[data_set].name + ": " + message : message;
+}
+
+std::string place(const std::string& origin, std::size_t line) {
+    if (line == 0) return origin.empty() ? "" : origin + ": ";
+    return fmt::format("{}:{}: ", origin, line);
+}
+
+std::string data_name(const Problem& problem, std::size_t index) {
+    return problem.data[index].name.empty() ? fmt::format("data{}", index + 1) : problem.data[index].name;
+}
+
+ResolvedProblem resolve(const Problem& problem) {
+    ResolvedProblem resolved = resolve_names(problem);
+    resolved.weighted = std::ranges::any_of(problem.data, has_errors);
+    if (!resolved.weighted) {
+        resolved.warnings.emplace_back(
+            "the data have no errors, so the fit is unweighted, and its standard errors come from the scatter about "
+            "the model");
+    }
+    for (std::size_t k = 0; k < problem.data.size(); ++k) {
+        std::vector<std::string> warnings;
+        try {
+            resolved.data[k].data = usable_points(problem.data[k], resolved.weighted, warnings);
+        } catch (const InputError& error) {
+            throw InputError(resolved.data[k].place + resolved.about(k, error.what()));
+        }
+        for (const auto& warning : warnings) resolved.warnings.push_back(resolved.about(k, warning));
+    }
+    if (resolved.points() <= resolved.variables.size()) {
+        throw InputError(fmt::format("{}a fit needs more points than free parameters, and has {} for {}",
+                                     place(problem.origin, 0), resolved.points(), resolved.variables.size()));
+    }
+    adapt_variables(resolved);
+    return resolved;
+}
+
+std::optional<ResolvedProblem> thinned(const ResolvedProblem& problem) {
+    std::optional<ResolvedProblem> thin;
+    for (std::size_t k = 0; k < problem.data.size(); ++k) {
+        const DataSet& data = problem.data[k].data;
+        const std::size_t wanted = std::holds_alternative<Pattern>(data.points) ? thinned_pattern : thinned_curve;
+        if (data.size() <= 2 * wanted) continue;
+        if (!thin) thin = problem;
+        thin->data[k].data = data.subset(fair_share(data, wanted));
+    }
+    return thin;
+}
+
+}  // namespace clprog::sas::fitting

@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <array>
+#include <clprog/sas/error.hpp>
+#include <clprog/sas/selection.hpp>
+#include <cmath>
+#include <numbers>
+
+namespace clprog::sas {
+namespace {
+
+bool keeps_pixel(const Selection& selection, double qx, double qy) {
+    const auto in_box = [&](const Box& box) { return box.qx.contains(qx) && box.qy.contains(qy); };
+    const auto in_sector = [&](const Sector& sector) {
+        const double angle = std::atan2(qy, qx) * 180 / std::numbers::pi;
+        return std::abs(std::remainder(angle - sector.angle, 180)) <= sector.half_width;
+    };
+    if (std::ranges::any_of(selection.exclude_boxes, in_box)) return false;
+    if (selection.sectors.empty() && selection.boxes.empty()) return true;
+    return std::ranges::any_of(selection.sectors, in_sector) || std::ranges::any_of(selection.boxes, in_box);
+}
+
+bool has_pinhole(const ResolutionOverride& resolution) { return resolution.dq || resolution.dq_over_q; }
+bool has_slit(const ResolutionOverride& resolution) { return resolution.slit_length || resolution.slit_width; }
+
+double pinhole_width(const ResolutionOverride& resolution, double q) {
+    return resolution.dq ? *resolution.dq : *resolution.dq_over_q * q;
+}
+
+void replace(Curve& curve, const ResolutionOverride& resolution) {
+    if (!resolution.none && !has_pinhole(resolution) && !has_slit(resolution)) return;
+    curve = {std::move(curve.q)};
+    if (has_pinhole(resolution)) {
+        for (const double q : curve.q) curve.dq.push_back(pinhole_width(resolution, q));
+    }
+    if (resolution.slit_length) curve.slit_length.assign(curve.q.size(), *resolution.slit_length);
+    if (resolution.slit_width) curve.slit_width.assign(curve.q.size(), *resolution.slit_width);
+}
+
+void replace(Pattern& pattern, const ResolutionOverride& resolution) {
+    if (has_slit(resolution)) throw InputError("a slit does not apply to a 2D pattern");
+    if (!resolution.none && !has_pinhole(resolution)) return;
+    pattern.dq_parallel.clear();
+    for (std::size_t i = 0; has_pinhole(resolution) && i < pattern.qx.size(); ++i) {
+        pattern.dq_parallel.push_back(pinhole_width(resolution, std::hypot(pattern.qx[i], pattern.qy.at(i))));
+    }
+    pattern.dq_perpendicular = pattern.dq_parallel;
+}
+
+void replace(SpinEcho& echo, const ResolutionOverride& resolution) {
+    if (has_pinhole(resolution) || has_slit(resolution)) throw InputError("a pinhole or slit does not apply to SESANS");
+    if (resolution.wavelength) echo.wavelength.assign(echo.length.size(), *resolution.wavelength);
+    if (resolution.acceptance) echo.acceptance = *resolution.acceptance;
+    if (resolution.none) echo.acceptance = SpinEcho{}.acceptance;
+}
+
+}  // namespace
+
+DataSet select(const DataSet& data, const Selection& selection) {
+    const auto* pattern = std::get_if<Pattern>(&data.points);
+    if (pattern == nullptr && selection.sectors.size() + selection.boxes.size() + selection.exclude_boxes.size() > 0) {
+        throw InputError("sectors and boxes apply only to a 2D pattern");
+    }
+    const std::vector<double> q = data.abscissa();
+    if (q.size() != data.size()) throw InputError("the data have more or fewer intensities than points");
+    std::vector<std::size_t> kept;
+    for (std::size_t i = 0; i < q.size(); ++i) {
+        const auto holds_point = [&](const Range& range) { return range.contains(q[i]); };
+        // A q that is NaN stays, so that the evaluator names it.
+        if (q[i] < selection.q_range.low || q[i] > selection.q_range.high) continue;
+        if (std::ranges::any_of(selection.exclude, holds_point)) continue;
+        if (pattern == nullptr || keeps_pixel(selection, pattern->qx[i], pattern->qy[i])) kept.push_back(i);
+    }
+    return data.subset(kept);
+}
+
+void override_resolution(Points& points, const ResolutionOverride& resolution) {
+    const std::array kinds{resolution.none, resolution.dq.has_value(), resolution.dq_over_q.has_value(),
+                           has_slit(resolution)};
+    if (std::ranges::count(kinds, true) > 1) throw InputError("give only one of dq, dq_over_q, a slit and none");
+    if ((resolution.wavelength || resolution.acceptance) && !std::holds_alternative<SpinEcho>(points)) {
+        throw InputError("a wavelength and an acceptance apply only to SESANS");
+    }
+    std::visit([&](auto& kind) { replace(kind, resolution); }, points);
+}
+
+}  // namespace clprog::sas
