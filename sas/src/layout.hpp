@@ -13,8 +13,7 @@ namespace clprog::sas::detail {
 // What OpenCL C and the kernels' own headers would provide.
 using uint = std::uint32_t;
 using scalar = double;
-using SasInput = const double*;
-using std::cbrt, std::fabs, std::floor;
+using std::cbrt, std::floor;
 inline uint clz(uint value) { return static_cast<uint>(std::countl_zero(value)); }
 
 #define SAS_INLINE inline

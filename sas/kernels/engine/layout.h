@@ -14,6 +14,7 @@ enum SasBlock { SAS_BLOCK = 16, SAS_PANEL_MODES = 6 };
 // After these come the model's values, a SasSize for each size and, for a pattern, a SasView.
 enum SasRecord {
     SAS_RECORD_SCALE,
+    SAS_RECORD_NEGLIGIBLE_WEIGHT,
     SAS_RECORD_EXTENT,
     SAS_RECORD_POLAR_EXTENT,
     SAS_RECORD_AZIMUTH_EXTENT,
@@ -98,8 +99,8 @@ typedef struct {
     uint rows, columns, orders, azimuths, projection, weights;
 } SasTable;
 
-// Interpolation in a table takes this many neighbours.
-enum SasTaps { SAS_TAPS = 16 };
+// Interpolation takes this many neighbours. More allow a coarser table, and make each look-up dearer.
+enum SasTaps { SAS_CURVE_TAPS = 32, SAS_SERIES_TAPS = 16 };
 
 // ---- The round.
 

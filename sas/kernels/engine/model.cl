@@ -12,10 +12,11 @@ typedef struct {
 SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasDirections* directions, real q, SasWorker worker,
                                 SasMoments contrasts, Parameters* p, const Setup* setup) {
     SasSums total = sas_no_sums();
+    const scalar least_weight = grid->plan.record[SAS_RECORD_NEGLIGIBLE_WEIGHT] / (scalar)grid->outer_count;
     uint ring_index = worker.index % directions->ring_count;
     for (uint outer = worker.index / directions->ring_count; outer < grid->outer_count;) {
         const scalar weight = sas_visit(grid, outer, p);
-        if (weight == 0) {
+        if (weight <= least_weight) {
             ring_index += (directions->ring_count - ring_index + worker.count - 1) / worker.count * worker.count;
         } else {
             SasVector anywhere;

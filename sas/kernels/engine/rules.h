@@ -30,20 +30,3 @@ SAS_INLINE SasPolarRule sas_polar_rule(uint least_count) {
     const SasPolarRule rule = {((step * (step - 1) / 2 + 64) << octave) - 64, step << octave};
     return rule;
 }
-
-// How far the polynomial through a panel's values may be off. `modes` takes each value to its share of the highest
-// Legendre coefficients. Where those fall steadily the next pair is foretold; noise gets no such credit.
-SAS_INLINE scalar sas_panel_error(SasInput modes, SasInput values) {
-    scalar coefficient[SAS_PANEL_MODES] = {0, 0, 0, 0, 0, 0};
-    for (int node = 0; node < SAS_BLOCK; ++node) {
-        for (int mode = 0; mode < SAS_PANEL_MODES; ++mode) {
-            coefficient[mode] += modes[node * SAS_PANEL_MODES + mode] * values[node];
-        }
-    }
-    const scalar first = fabs(coefficient[0]) + fabs(coefficient[1]);
-    const scalar second = fabs(coefficient[2]) + fabs(coefficient[3]);
-    const scalar third = fabs(coefficient[4]) + fabs(coefficient[5]);
-    if (!(third < second && second < first)) return third > second ? third : second;
-    const scalar ratio = third / second > second / first ? third / second : second / first;
-    return second * ratio * ratio;
-}

@@ -1,11 +1,35 @@
 // Applies resolution, and then adds the background.
 
+// How far the polynomial through each new panel's values may be off. `modes` takes the values to the highest Legendre
+// coefficients. Where those fall steadily the next pair is foretold; noise gets no such credit.
+kernel void sas_panel_errors(global const uint* round, global const SAS_STORAGE* modes, global const SAS_STORAGE* curves,
+                             global SAS_STORAGE* errors) {
+    const uint items = sas_round(round)->blocks;
+    for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
+        const SasPlace place = sas_place(round, item * SAS_BLOCK);
+        const uint start = sas_set(round, place.set)->curve + place.index;
+        scalar pair[SAS_PANEL_MODES / 2] = {0, 0, 0};
+#pragma unroll
+        for (int mode = 0; mode < SAS_PANEL_MODES; ++mode) {
+            real sum = 0;
+#pragma unroll
+            for (int node = 0; node < SAS_BLOCK; node += SAS_LANES) {
+                sum += sas_load(modes + mode * SAS_BLOCK + node) * sas_load(curves + start + node);
+            }
+            pair[mode / 2] += fabs(sas_sum_lanes(sum));
+        }
+        const bool falls = pair[2] < pair[1] && pair[1] < pair[0];
+        const scalar ratio = falls ? max(pair[2] / pair[1], pair[1] / pair[0]) : 1;
+        errors[start / SAS_BLOCK] = max(pair[1], pair[2]) * ratio * ratio;
+    }
+}
+
 // Each row is a weighted sum over the nodes of some panels. The rows are sorted by q, so that a panel meets one run of
-// them; `row_order` says where each belongs. The weights begin with the modes that sas_panel_error reads.
+// them; `row_order` says where each belongs.
 kernel void sas_smear_panels(uint row_count, float target_error, global const uint* round,
                              global const SAS_STORAGE* numbers, global const uint* row_order,
                              global const SAS_STORAGE* weights, global const SAS_STORAGE* curves,
-                             global SAS_STORAGE* results) {
+                             global const SAS_STORAGE* errors, global SAS_STORAGE* results) {
     const uint vectors = (row_count + SAS_LANES - 1) / SAS_LANES;
     const uint items = sas_round(round)->sets * vectors;
     for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
@@ -16,14 +40,15 @@ kernel void sas_smear_panels(uint row_count, float target_error, global const ui
         real error = 0;
         for (global const SasLeaf* leaf = leaves; leaf < leaves + set->leaf_count; ++leaf) {
             if (row - leaf->first_row >= leaf->row_count) continue;
-            SasInput values = curves + leaf->values + leaf->stride * set->member;
+            const uint start = leaf->values + leaf->stride * set->member;
+            SasInput values = curves + start;
             SasInput column = weights + leaf->weights + (row - leaf->first_row);
             real part = 0;
 #pragma unroll
             for (int node = 0; node < SAS_BLOCK; ++node)
                 part += values[node] * sas_load(column + node * leaf->row_count);
             sum += part;
-            error += sas_panel_error(weights, values) * sas_load(column + SAS_BLOCK * leaf->row_count);
+            error += errors[start / SAS_BLOCK] * sas_load(column + SAS_BLOCK * leaf->row_count);
         }
         sum += sas_background(set, numbers);
         if (any_lane(error > (scalar)target_error * fabs(sum))) results[set->report + SAS_REPORT_DOUBT] = 1;

@@ -34,24 +34,24 @@ kernel void sas_project(uint stage, uint set, global const uint* round, global c
 // The weights of Lagrange's polynomial through the neighbours of a position on an even grid.
 typedef struct {
     int first;
-    scalar weight[SAS_TAPS];
+    scalar weight[SAS_CURVE_TAPS];
 } SasStencil;
 
-SAS_INLINE SasStencil sas_stencil(scalar position) {
+SAS_INLINE SasStencil sas_stencil(scalar position, int taps) {
     SasStencil stencil;
-    stencil.first = (int)position - (SAS_TAPS / 2 - 1);
+    stencil.first = (int)position - (taps / 2 - 1);
     const scalar offset = position - (scalar)stencil.first;
     scalar product = 1;
 #pragma unroll
-    for (int tap = 0; tap < SAS_TAPS; ++tap) {
+    for (int tap = 0; tap < taps; ++tap) {
         stencil.weight[tap] = product;
         product *= (offset - (scalar)tap) * ((scalar)1 / (scalar)(tap + 1));
     }
     product = 1;
 #pragma unroll
-    for (int tap = SAS_TAPS - 1; tap >= 0; --tap) {
+    for (int tap = taps - 1; tap >= 0; --tap) {
         stencil.weight[tap] *= product;
-        product *= ((scalar)tap - offset) * ((scalar)1 / (scalar)(SAS_TAPS - tap));
+        product *= ((scalar)tap - offset) * ((scalar)1 / (scalar)(taps - tap));
     }
     return stencil;
 }
@@ -72,11 +72,11 @@ SAS_INLINE void sas_look_up_sizes(SasPlan plan, SasInput values, scalar q, scala
         const scalar ratio = fields[SAS_TABLE_CENTRE] + fields[SAS_TABLE_WIDTH] * node[SAS_NODE_POSITION];
         scalar gain = 1;
         for (int power = 0; power < (int)fields[SAS_TABLE_POWER]; ++power) gain *= ratio;
-        const SasStencil stencil = sas_stencil(position * ratio);
+        const SasStencil stencil = sas_stencil(position * ratio, SAS_CURVE_TAPS);
         scalar square_sum = 0;
         scalar plain_sum = 0;
 #pragma unroll
-        for (int tap = 0; tap < SAS_TAPS; ++tap) {
+        for (int tap = 0; tap < SAS_CURVE_TAPS; ++tap) {
             const uint row = sas_row(table, stencil.first + tap);
             square_sum += stencil.weight[tap] * values[row];
             if (plan.orders->keeps_amplitude) plain_sum += stencil.weight[tap] * values[table->point_count + row];
@@ -90,8 +90,8 @@ SAS_INLINE void sas_look_up_sizes(SasPlan plan, SasInput values, scalar q, scala
 SAS_INLINE scalar sas_look_up_series(SasPlan plan, SasInput coefficients, scalar q, scalar x, scalar y) {
     global const SasTable* table = sas_table(plan);
     const scalar half_turns = q > 0 ? atan2(y, x) * (scalar)(1 / PI) + 2 : 2;
-    const SasStencil radial = sas_stencil(q / plan.numbers[table->numbers + SAS_TABLE_STEP]);
-    const SasStencil around = sas_stencil(half_turns * (scalar)table->azimuths);
+    const SasStencil radial = sas_stencil(q / plan.numbers[table->numbers + SAS_TABLE_STEP], SAS_SERIES_TAPS);
+    const SasStencil around = sas_stencil(half_turns * (scalar)table->azimuths, SAS_SERIES_TAPS);
     const uint first_azimuth = (uint)around.first % table->azimuths;
     SasInput weights = plan.numbers + table->weights + first_azimuth * table->orders;
     real sum = 0;
@@ -99,7 +99,7 @@ SAS_INLINE scalar sas_look_up_series(SasPlan plan, SasInput coefficients, scalar
         real coefficient = 0;
         real weight = 0;
 #pragma unroll
-        for (int tap = 0; tap < SAS_TAPS; ++tap) {
+        for (int tap = 0; tap < SAS_SERIES_TAPS; ++tap) {
             const uint row = sas_row(table, radial.first + tap);
             coefficient += radial.weight[tap] * sas_load(coefficients + row * table->orders + order);
             weight += around.weight[tap] * sas_load(weights + tap * table->orders + order);

@@ -20,6 +20,7 @@ std::string environment(const char* name) {
 
 void evaluate(Engine& engine, std::span<const Parameters> sets, Call call) {
     engine.collect();
+    call.widths_vary = sets.size() > 1;
     call.load = [&](std::size_t set, ParameterSet& parameters) {
         parameters = ParameterSet(engine.expression, sets[set]);
         return true;

@@ -50,6 +50,7 @@ Buffers::Buffers(const Context& on, bool doubles)
       polar_rules(on, doubles),
       sums(on, doubles),
       curves(on, doubles),
+      panel_errors(on, doubles),
       samples(on, doubles),
       pixel_values(on, doubles),
       results(on, doubles),

@@ -84,7 +84,7 @@ void Pipeline::upload(const Plan& plan) {
 void Pipeline::run(const Round& round, const Plan& plan, std::span<const uint> slots,
                    const std::function<void(double)>& progress) {
     fetched_results_ = 0;
-    has_curves_ = false;
+    has_panel_errors_ = false;
     if (round.panels) curves_end_ = round.curves_end;
     const Dispatch& dispatch = dispatcher_.lay_out(round, plan, slots);
     upload_if_changed(dispatch.words, round_words_, buffers_.round);
@@ -114,10 +114,10 @@ void Pipeline::copy_result(uint set, std::span<double> values) {
     buffers_.results.copy(pass_.result_start(set), values);
 }
 
-void Pipeline::copy_curves(std::size_t start, std::span<double> values) {
-    if (!has_curves_) buffers_.curves.fetch(curves_end_);
-    has_curves_ = true;
-    buffers_.curves.copy(start, values);
+double Pipeline::panel_error(std::size_t start) {
+    if (!has_panel_errors_) buffers_.panel_errors.fetch(curves_end_ / SAS_BLOCK);
+    has_panel_errors_ = true;
+    return buffers_.panel_errors.at(start / SAS_BLOCK);
 }
 
 FormFactor Pipeline::means_of(std::size_t stage, bool with_amplitude) {

@@ -31,7 +31,7 @@ public:
 
     [[nodiscard]] double report(uint set, SasReport field) override;
     void copy_result(uint set, std::span<double> values) override;
-    void copy_curves(std::size_t start, std::span<double> values) override;
+    [[nodiscard]] double panel_error(std::size_t start) override;
 
     /// One stage's means, after a round with one set and no resolution.
     [[nodiscard]] FormFactor means_of(std::size_t stage, bool with_amplitude);
@@ -55,7 +55,7 @@ private:
     std::size_t standard_rings_ = 0;
     std::size_t curves_end_ = 0;
     std::size_t fetched_results_ = 0;
-    bool has_curves_ = false;
+    bool has_panel_errors_ = false;
 };
 
 }  // namespace clprog::sas::detail

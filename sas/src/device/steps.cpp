@@ -153,7 +153,7 @@ private:
 class Smear final : public Step {
 public:
     explicit Smear(const CompiledProgram& finishing)
-        : over_panels_(finishing, "sas_smear_panels"), over_pixels_(finishing, "sas_smear_pixels") {}
+        : errors_(finishing, "sas_panel_errors"), over_panels_(finishing, "sas_smear_panels"), over_pixels_(finishing, "sas_smear_pixels") {}
 
     void run(const Frame& frame) override {
         Buffers& buffers = frame.buffers;
@@ -161,10 +161,14 @@ public:
         const std::size_t sets = frame.round.sets.size();
         if (const auto& panels = frame.round.panels) {
             const std::size_t rows = panels->row_order->size();
+            RealArray& weights = buffers.copy_of(panels->weights);
+            buffers.panel_errors.reserve(frame.round.curves_end / SAS_BLOCK);
+            errors_(grid_for(machine, frame.dispatch.points / SAS_BLOCK, 2), buffers.round, weights.argument(),
+                    frame.curves().argument(), buffers.panel_errors.argument());
             over_panels_(grid_for(machine, sets * ((rows + machine.lanes - 1) / machine.lanes), 8), word(rows),
                          static_cast<float>(resolution_target), buffers.round, buffers.numbers.argument(),
-                         buffers.copy_of(panels->row_order), buffers.copy_of(panels->weights).argument(),
-                         frame.curves().argument(), buffers.results.argument());
+                         buffers.copy_of(panels->row_order), weights.argument(), frame.curves().argument(),
+                         buffers.panel_errors.argument(), buffers.results.argument());
         }
         if (const auto& pixels = frame.round.pixels) {
             over_pixels_(grid_for(machine, sets * pixels->count, 4), word(pixels->count), buffers.round,
@@ -175,7 +179,7 @@ public:
     }
 
 private:
-    Launcher over_panels_, over_pixels_;
+    Launcher errors_, over_panels_, over_pixels_;
 };
 
 class CompareWithData final : public Step {

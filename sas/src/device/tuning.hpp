@@ -48,9 +48,11 @@ constexpr std::size_t most_threads = 8;
 /// Seconds that the host takes to build a ladder. A set that costs the device less gets one rule for all q.
 /// Felt by `list-width` and `schulz-width`.
 constexpr double ladder_seconds = 2e-5;
+/// Evaluations that the host is taken to spend on each node of a rule that it builds. Felt by `stack`.
+constexpr double node_cost = 100;
 /// Evaluations that one look-up in a table costs, and one order of a series. Felt by `oriented`.
-constexpr double look_up_cost = 40;
-constexpr double series_order_cost = 2;
+constexpr double look_up_cost = 120;
+constexpr double series_order_cost = 3;
 /// Seconds that the host takes for one term of a series' weights, and the device to start a table's steps.
 /// Felt by `oriented`.
 constexpr double series_term_seconds = 1e-9;

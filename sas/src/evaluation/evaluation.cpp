@@ -47,6 +47,7 @@ Evaluation::Evaluation(Engine& engine, Call call)
               .cutoff = engine.options.cutoff,
               .rate = engine.pipeline.machine().rate(),
               .workers = engine.pipeline.machine().workers(),
+              .widths_vary = call_.widths_vary,
               .keeps_amplitudes = call_.wants_means,
               .radius_mode = call_.radius_mode},
       allowance_(allowance_for(engine, samplers_)),

@@ -26,6 +26,7 @@ struct Call {
     const void* owner = nullptr;  // the batch that submitted it
 
     bool independent = false;
+    bool widths_vary = false;
     /// For means in place of results: there is no resolution, and amplitudes are kept.
     bool wants_means = false;
     std::optional<int> radius_mode{};

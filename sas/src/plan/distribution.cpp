@@ -67,8 +67,11 @@ Distribution place(const Subject& subject, const Spread& spread, Growth growth, 
     }
     const double reach = spread.shape == Shape::Uniform ? 1 : spread.sigmas.value_or(spread.count ? 3 : infinity);
     const double edge = std::min(reach, spread.shape == Shape::Rectangle ? std::numbers::sqrt3 : infinity);
-    density.limits = {std::max(-edge, (least - placed.centre) / placed.width),
-                      std::min(edge, (info.high - placed.centre) / placed.width)};
+    // A limit of 0 must give the same number whatever the centre, or no two sets would share a ladder.
+    const auto position = [&](double limit) {
+        return relative && limit == 0 ? -std::copysign(1 / spread.width, placed.centre) : (limit - placed.centre) / placed.width;
+    };
+    density.limits = {std::max(-edge, position(least)), std::min(edge, position(info.high))};
     recipe.range = density.limits;
     if (spread.count) {
         recipe.kind = Recipe::Kind::List;

@@ -12,6 +12,7 @@ void note_parameters(const Definition& model, const StagePlan& plan, double& mos
     const auto note = [&](const Distribution& distribution, bool is_promised) {
         if (distribution.is_continuous() && !is_promised) planned.unpromised.push_back(distribution.parameter);
         const auto nodes = static_cast<double>(distribution.ladder->longest().size());
+        planned.cost += tuning::node_cost * nodes;
         if (nodes > most_nodes) planned.longest = distribution.parameter;
         most_nodes = std::max(most_nodes, nodes);
     };
@@ -69,7 +70,7 @@ const PlannedSet& Planner::add(const ParameterSet& set, const Reach& reach, Effo
         stages_.push_back({plan.demand, static_cast<std::size_t>(plan.directions.standard_rings), table_points,
                            plan.table ? plan.table->rows * plan.table->orders() : 0, plan.keeps_amplitude});
         planned.point_cost += plan.table ? tuning::look_up_cost : plan.demand.evaluations;
-        planned.cost += (plan.table ? static_cast<double>(table_points) : reach.points) * tuning::mean_share *
+        planned.cost += (plan.table ? static_cast<double>(table_points) : std::max<double>(reach.points, SAS_BLOCK)) * tuning::mean_share *
                         plan.demand.evaluations;
         planned.mean_points += plan.demand.mean_points;
         note_parameters(subject(stage).model, plan, most_nodes, planned);

@@ -18,6 +18,7 @@ struct PlanInputs {
     double rate = 1e9;                 // evaluations a second
     double workers = 1;                // points that the device works on at once
     double company = 1;                // sets that share those workers
+    bool widths_vary = false;  // from set to set, so that they cannot share their ladders
     bool keeps_amplitudes = false;     // even where no beta approximation needs them
     std::optional<int> radius_mode{};  // in place of the sets' own
 

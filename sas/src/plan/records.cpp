@@ -96,6 +96,7 @@ void Records::write_stage(const Subject& subject, const StagePlan& plan, StagePl
     const DirectionPlan& directions = plan.directions;
     double* record = &numbers_[place.record];
     record[SAS_RECORD_SCALE] = plan.scale;
+    record[SAS_RECORD_NEGLIGIBLE_WEIGHT] = plan.negligible_weight;
     if (model.is_anisotropic()) {
         record[SAS_RECORD_EXTENT] = std::isfinite(plan.extent) ? plan.extent : 0;
         record[SAS_RECORD_POLAR_EXTENT] = directions.polar_extent;
@@ -234,7 +235,7 @@ void Records::add_series(const Subject& subject, const TablePlan& plan, SasTable
         return word(numbers_.size() - values.size());
     };
     const std::array<Vector3, 3> axes = particle_axes(subject);
-    std::vector<Vector3> directions(plan.azimuths + SAS_TAPS);
+    std::vector<Vector3> directions(plan.azimuths + SAS_SERIES_TAPS);
     for (std::size_t k = 0; k < directions.size(); ++k) {
         const double azimuth = pi * static_cast<double>(k) / static_cast<double>(plan.azimuths);
         for (std::size_t axis = 0; axis < 3; ++axis) {

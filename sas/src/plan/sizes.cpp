@@ -34,13 +34,14 @@ void check_validity(const Definition& model, StagePlan& plan) {
     plan.may_be_invalid = holds.low == 0;
 }
 
-// A ladder that other widths can share is always worth its making. One of its own is not, for a set that costs less.
+// A ladder that other sets can share is always worth its making. One of its own is not, for a set that costs less.
 bool is_worth_a_ladder(const Subject& subject, const Recipe& recipe, double evaluations) {
     const Interval limits = recipe.density.limits;
     const bool cut_by_limit = std::isfinite(limits.low) && limits.low != -limits.high;
     const bool is_shared = recipe.density.skew == 0 && !cut_by_limit &&
                            (recipe.kind == Recipe::Kind::List || recipe.kind == Recipe::Kind::Continuous);
-    return is_shared || evaluations > tuning::ladder_seconds * subject.inputs.rate;
+    const bool is_fixed = !subject.inputs.widths_vary && recipe.kind != Recipe::Kind::Table;
+    return is_shared || is_fixed || evaluations > tuning::ladder_seconds * subject.inputs.rate;
 }
 
 // A volume is as smooth as the amplitude at q = 0, but an effective radius may have kinks. So it takes the whole of a
@@ -54,6 +55,17 @@ Recipe radius_recipe(const Subject& subject, const SizePlan& size, double contin
         recipe.oversampling *= std::pow(radius_step, subject.effort.radius_level / continuous_sizes);
     }
     return recipe;
+}
+
+// In several dimensions most of a grid lies in its corners, which weigh almost nothing. This much weight may be left
+// out there, since not even the largest particle could make it count.
+double negligible_weight(const Subject& subject, const StagePlan& plan) {
+    if (plan.sizes.size() < 3 || !std::ranges::all_of(plan.sizes, &SizePlan::is_promised)) return 0;
+    double largest = 1;
+    for (const SizePlan& size : plan.sizes) {
+        largest = std::max(largest, std::abs(size.distribution.range().high / size.distribution.centre));
+    }
+    return subject.inputs.tolerance / 2 / std::pow(largest, growth_of(subject.model).power);
 }
 
 }  // namespace
@@ -118,6 +130,7 @@ void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan
         size.count = static_cast<double>(distribution.ladder->rule_for(frequency, size.growth()).size());
         plan.demand.mean_points *= static_cast<double>(size.means->rule_for(0, size.growth()).size());
     }
+    plan.negligible_weight = negligible_weight(subject, plan);
 }
 
 }  // namespace clprog::sas::detail

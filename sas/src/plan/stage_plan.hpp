@@ -72,6 +72,7 @@ struct StagePlan {
     std::vector<SizePlan> sizes{};
     double extent = 0;
     bool may_be_invalid = false;
+    double negligible_weight = 0;  // of all the points of the outer grid that may be left out
     double channels = 1;
     DirectionPlan directions{};
     std::optional<TablePlan> table{};

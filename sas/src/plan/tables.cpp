@@ -16,20 +16,19 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr double taps = SAS_TAPS;
 constexpr double multiply_adds_per_evaluation = 16;
 constexpr double most_points = 1 << 22;
 constexpr double highest_series_degree = 1500;  // above this, Legendre functions underflow where they count
 
 // The phase from one grid point to the next, at which interpolation meets a tenth of the tolerance.
-double phase_step(const Subject& subject) { return 2 * std::pow(subject.inputs.tolerance / 2, 1 / taps); }
+double phase_step(const Subject& subject, int taps) { return 2 * std::pow(subject.inputs.tolerance / 2, 1.0 / taps); }
 
-double row_count(const Subject& subject, const StagePlan& plan) {
-    return std::ceil(subject.reach.largest_q * plan.extent / phase_step(subject)) + taps / 2 + 1;
+double row_count(const Subject& subject, const StagePlan& plan, int taps) {
+    return std::ceil(subject.reach.largest_q * plan.extent / phase_step(subject, taps)) + taps / 2.0 + 1;
 }
 
-TablePlan even_grid(const Subject& subject, const StagePlan& plan) {
-    return {phase_step(subject) / plan.extent, static_cast<std::size_t>(row_count(subject, plan))};
+TablePlan even_grid(const Subject& subject, const StagePlan& plan, int taps) {
+    return {phase_step(subject, taps) / plan.extent, static_cast<std::size_t>(row_count(subject, plan, taps))};
 }
 
 void consider_curve(const Subject& subject, double budget, StagePlan& plan) {
@@ -39,12 +38,12 @@ void consider_curve(const Subject& subject, double budget, StagePlan& plan) {
                size.distribution.range().low >= 0;
     });
     const double sizes = scaling == plan.sizes.end() ? 1 : scaling->count;
-    const double rows = row_count(subject, plan);
+    const double rows = row_count(subject, plan, SAS_CURVE_TAPS);
     const double cost = rows * tuning::mean_share * plan.demand.evaluations / sizes +
                         subject.reach.points * (1 + tuning::mean_share * sizes) * tuning::look_up_cost;
     if (!(cost < budget && rows < most_points)) return;
     if (scaling != plan.sizes.end()) scaling->is_tabulated = true;
-    plan.table = even_grid(subject, plan);
+    plan.table = even_grid(subject, plan, SAS_CURVE_TAPS);
 }
 
 Rule in_radians(const std::optional<Distribution>& jitter) {
@@ -66,10 +65,10 @@ void consider_series(const Subject& subject, double budget, StagePlan& plan) {
     // Learning how long the series is must not cost much of what it could save.
     if (static_cast<double>(theta.size() + SAS_BLOCK) * directions.degree * width * term_cost > budget / 4) return;
 
-    TablePlan table = even_grid(subject, plan);
+    TablePlan table = even_grid(subject, plan, SAS_SERIES_TAPS);
     const auto orders = static_cast<double>(table.series.emplace(theta, phi, degree, error).orders());
-    const double azimuths = std::ceil(2 * orders * pi / phase_step(subject));
-    table.azimuths = std::max<std::size_t>(static_cast<std::size_t>(azimuths), SAS_TAPS);
+    const double azimuths = std::ceil(2 * orders * pi / phase_step(subject, SAS_SERIES_TAPS));
+    table.azimuths = std::max<std::size_t>(static_cast<std::size_t>(azimuths), SAS_SERIES_TAPS);
     table.columns = standard_polar_rule(static_cast<std::size_t>(sas_rings_for(directions.degree + 2 * orders)));
     table.columns.resize(padded(table.columns.size()));
     const double at_one_angle = plan.demand.evaluations / directions.rings;

@@ -50,6 +50,8 @@ double Growth::log_at(double x) const {
 }
 
 Interval significant_range(const Density& density, const Growth& growth, double depth) {
+    // What lies beyond a point of a bell is a fifteenth of the density there.
+    if (density.shape != Shape::Boltzmann) depth -= 2;
     return {tail_end(density, growth, depth, std::min(density.limits.low, 0.0)),
             tail_end(density, growth, depth, std::max(density.limits.high, 0.0))};
 }

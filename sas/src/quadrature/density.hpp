@@ -40,7 +40,7 @@ struct Growth {
     bool operator==(const Growth&) const = default;
 };
 
-/// The range outside which the density times the growth has fallen by exp(-depth), or is cut off.
+/// The range outside which lies less than exp(-depth) of the density times the growth, or where it is cut off.
 [[nodiscard]] Interval significant_range(const Density& density, const Growth& growth, double depth);
 
 /// Take any f(k size), and its mean over the density. As a function of log k, that mean has no frequency above this

@@ -90,8 +90,8 @@ void Panel::add_piece(const Piece& piece, Weights& weights) const {
 
 std::vector<double> Panel::error_modes() {
     std::vector<double> modes;
-    for (std::size_t k = 0; k < SAS_BLOCK; ++k) {
-        for (unsigned degree = SAS_BLOCK - SAS_PANEL_MODES; degree < SAS_BLOCK; ++degree) {
+    for (unsigned degree = SAS_BLOCK - SAS_PANEL_MODES; degree < SAS_BLOCK; ++degree) {
+        for (std::size_t k = 0; k < SAS_BLOCK; ++k) {
             modes.push_back((2 * degree + 1) * nodes().weight[k] * std::legendre(degree, nodes().x[k]));
         }
     }

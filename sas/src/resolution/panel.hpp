@@ -41,7 +41,7 @@ public:
     /// Adds the integral of the curve against the part of a piece that lies in this panel.
     void add_piece(const Piece& piece, Weights& weights) const;
 
-    /// The `modes` of sas_panel_error.
+    /// The `modes` of sas_panel_errors.
     [[nodiscard]] static std::vector<double> error_modes();
 
 private:

@@ -22,6 +22,7 @@ public:
     /// Forgets every panel if they have come to take much room. Earlier leaves are then void.
     void trim();
 
+    /// They begin with the panels' error modes.
     [[nodiscard]] Lasting<double> weights() const { return weights_; }
 
     /// The rows in the order of their supports, which is the order in which leaves count them.

@@ -217,11 +217,8 @@ private:
     PanelErrors errors_of(uint set, const Cohort& cohort, Readings& readings) const {
         std::vector<double> errors;
         errors.reserve(cohort.leaves.size());
-        const Lasting<double> modes = matrix_->weights();
         for (const SasLeaf& leaf : cohort.leaves) {
-            Panel::Weights values{};
-            readings.copy_curves(leaf.values + std::size_t{leaf.stride} * members_[set].number, values);
-            errors.push_back(sas_panel_error(modes->data(), values.data()));
+            errors.push_back(readings.panel_error(leaf.values + std::size_t{leaf.stride} * members_[set].number));
         }
         std::vector<double> values(measured_rows());
         readings.copy_result(set, values);

@@ -54,7 +54,8 @@ public:
     virtual ~Readings() = default;
     [[nodiscard]] virtual double report(uint set, SasReport field) = 0;
     virtual void copy_result(uint set, std::span<double> values) = 0;
-    virtual void copy_curves(std::size_t start, std::span<double> values) = 0;
+    /// Of the panel whose values start there.
+    [[nodiscard]] virtual double panel_error(std::size_t start) = 0;
 };
 
 /// What a sampler is told about a set.
