@@ -1,4 +1,4 @@
-// A superball is a pile of superellipses whose sizes follow that same superellipse, so one rule serves both integrals.
+// A superball is a pile of superellipses whose sizes follow that same superellipse, so one kind of rule serves both integrals.
 
 #define NODES_AT_ONCE 48
 
@@ -33,9 +33,8 @@ static inline real slice(real qa, real qb, scalar size, const ArcNode* nodes, in
 }
 
 // Transform of an octant of the superball of unit radius.
-static inline real octant(real qa, real qb, real qc, const Arc start) {
+static inline real octant(real qa, real qb, real qc, Arc strips, const Arc start) {
     real sum = 0;
-    Arc strips = start;
     // Nodes cost several logarithms each, so those of the inner integral are kept, a batch at a time.
     for (bool more = next_arc_node(&strips); more;) {
         ArcNode nodes[NODES_AT_ONCE];
@@ -51,7 +50,9 @@ static inline real octant(real qa, real qb, real qc, const Arc start) {
 
 real amplitude(real qa, real qb, real qc, const Parameters* p) {
     const scalar radius = 0.5 * p->length_a;
-    const scalar phase = fabs(radius) * sqrt(largest_lane(square(qa) + square(qb) + square(qc)));
-    const real shape = octant(radius * qa, radius * qb, radius * qc, superellipse_arc(exponent(p), phase));
+    const real across = square(qa) + square(qb);
+    const Arc strips = superellipse_arc(exponent(p), fabs(radius) * sqrt(largest_lane(across)));
+    const Arc pile = superellipse_arc(exponent(p), fabs(radius) * sqrt(largest_lane(across + square(qc))));
+    const real shape = octant(radius * qa, radius * qb, radius * qc, strips, pile);
     return cube(p->length_a) * shape;
 }

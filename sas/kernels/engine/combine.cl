@@ -23,29 +23,37 @@ SAS_INLINE real sas_total_at(SasStageSums of, uint index) {
     return total;
 }
 
-// A model, or P@S.
-SAS_INLINE real sas_scatterer(SasIndices round, uint stage, SasPlace place, SasInput numbers, SasIndices indices,
-                              SasInput sums) {
+// A lone work-item takes several vectors of a set at a time, so as to look up each stage once for all of them.
+#define SAS_VECTORS_AT_ONCE (SAS_GROUP_SIZE > 1 ? 1 : 8)
+
+// Multiplies `count` vectors by the intensity of a model, or of P@S.
+SAS_INLINE void sas_multiply_by_scatterer(real* product, uint count, SasIndices round, uint stage, SasPlace place,
+                                          SasInput numbers, SasIndices indices, SasInput sums) {
     const SasPlan plan = sas_plan(round, stage, place.set, numbers, indices);
     const SasStageSums particles = sas_stage_sums(round, stage, place.set, plan, sums);
     const scalar weight = sas_total(sums, particles.work, SAS_MEAN_WEIGHT);
     const scalar volume = sas_total(sums, particles.work, SAS_MEAN_SHELL_VOLUME);
-    real intensity = sas_total_at(particles, place.index);
-    if (sas_stage(round, stage)->structure) {
-        const uint other = sas_stage(round, stage)->structure - 1;
-        const SasStageSums of_structure =
-            sas_stage_sums(round, other, place.set, sas_plan(round, other, place.set, numbers, indices), sums);
-        const real structure =
-            sas_total_at(of_structure, place.index) * (1 / sas_total(sums, of_structure.work, SAS_MEAN_WEIGHT));
+    // Particles of no volume scatter nothing, and must not make that 0 / 0.
+    const scalar scale = plan.record[SAS_RECORD_SCALE] / (volume != 0 ? volume : weight);
+    if (!sas_stage(round, stage)->structure) {
+        for (uint k = 0; k < count; ++k) product[k] *= scale * sas_total_at(particles, place.index + k * SAS_LANES);
+        return;
+    }
+    const uint other = sas_stage(round, stage)->structure - 1;
+    const SasStageSums of_structure =
+        sas_stage_sums(round, other, place.set, sas_plan(round, other, place.set, numbers, indices), sums);
+    const scalar per_weight = 1 / sas_total(sums, of_structure.work, SAS_MEAN_WEIGHT);
+    for (uint k = 0; k < count; ++k) {
+        const uint index = place.index + k * SAS_LANES;
+        const real intensity = sas_total_at(particles, index);
+        const real structure = sas_total_at(of_structure, index) * per_weight;
         if (plan.orders->beta) {
-            const real amplitude = sas_total_at(particles, particles.point_count + place.index);
-            intensity += amplitude * amplitude / weight * (structure - 1);
+            const real amplitude = sas_total_at(particles, particles.point_count + index);
+            product[k] *= scale * (intensity + amplitude * amplitude / weight * (structure - 1));
         } else {
-            intensity *= structure;
+            product[k] *= scale * intensity * structure;
         }
     }
-    // Particles of no volume scatter nothing, and must not make that 0 / 0.
-    return intensity * (plan.record[SAS_RECORD_SCALE] / (volume != 0 ? volume : weight));
 }
 
 SAS_INLINE void sas_write_report(SasIndices round, uint set, SasInput sums, SasOutput report) {
@@ -71,22 +79,27 @@ kernel void sas_combine(global const uint* round, global const SAS_STORAGE* numb
     const bool is_final = sas_round(round)->is_final != 0;
     const uint end = sas_end_item(items);
     for (uint item = sas_first_item(items); item < end;) {
-        SasPlace place = sas_place(round, item * SAS_LANES);
+        const SasPlace place = sas_place(round, item * SAS_LANES);
         global const SasSet* set = sas_set(round, place.set);
         if (place.index == 0) sas_write_report(round, place.set, sums, results + set->report);
-        for (; item < end && place.index < set->point_count; ++item, place.index += SAS_LANES) {
-            real sum = is_final ? sas_background(set, numbers) : 0;
-            real product = 1;
-            for (uint stage = 0; stage < sas_round(round)->stages; ++stage) {
-                if (sas_stage(round, stage)->particles) continue;
-                product *= sas_scatterer(round, stage, place, numbers, indices, sums);
-                if (sas_stage(round, stage)->ends_summand) {
-                    sum += product;
-                    product = 1;
-                }
-            }
-            sas_store(sum, (is_final ? results + set->result : curves + set->curve) + place.index);
+        const uint left = min(end - item, (set->point_count - place.index) / SAS_LANES);
+        const uint count = SAS_VECTORS_AT_ONCE > 1 ? min(left, (uint)SAS_VECTORS_AT_ONCE) : 1;
+        real sum[SAS_VECTORS_AT_ONCE], product[SAS_VECTORS_AT_ONCE];
+        for (uint k = 0; k < count; ++k) {
+            sum[k] = is_final ? sas_background(set, numbers) : 0;
+            product[k] = 1;
         }
+        for (uint stage = 0; stage < sas_round(round)->stages; ++stage) {
+            if (sas_stage(round, stage)->particles) continue;
+            sas_multiply_by_scatterer(product, count, round, stage, place, numbers, indices, sums);
+            for (uint k = 0; k < count && sas_stage(round, stage)->ends_summand; ++k) {
+                sum[k] += product[k];
+                product[k] = 1;
+            }
+        }
+        SasOutput out = (is_final ? results + set->result : curves + set->curve) + place.index;
+        for (uint k = 0; k < count; ++k) sas_store(sum[k], out + k * SAS_LANES);
+        item += count;
     }
 }
 

@@ -94,8 +94,10 @@ SAS_INLINE scalar sas_look_up_series(SasPlan plan, SasInput coefficients, scalar
     const SasStencil around = sas_stencil(half_turns * (scalar)table->azimuths, SAS_SERIES_TAPS);
     const uint first_azimuth = (uint)around.first % table->azimuths;
     SasInput weights = plan.numbers + table->weights + first_azimuth * table->orders;
+    const scalar degree = sas_wave_degree(q * plan.record[SAS_RECORD_EXTENT], plan.record[SAS_RECORD_MARGIN]);
+    const uint orders = min(table->orders, (uint)degree / 2 + 4);
     real sum = 0;
-    for (uint order = 0; order < table->orders; order += SAS_LANES) {
+    for (uint order = 0; order < orders; order += SAS_LANES) {
         real coefficient = 0;
         real weight = 0;
 #pragma unroll

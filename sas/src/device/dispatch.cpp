@@ -147,7 +147,9 @@ Schedule Dispatcher::schedule_for(const PlannedStage& planned, std::size_t stage
     return last.schedule;
 }
 
+// In whole blocks, so that vectors are aligned.
 uint Dispatcher::allocate(std::size_t length) {
+    length = padded(length);
     checked_word(dispatch_.sums + length);
     return word(std::exchange(dispatch_.sums, dispatch_.sums + length));
 }

@@ -57,8 +57,6 @@ constexpr double series_order_cost = 3;
 /// Felt by `oriented`.
 constexpr double series_term_seconds = 1e-9;
 constexpr double table_seconds = 5e-5;
-/// The mean cost of a point over that of the dearest, as taken when methods are compared. Felt by `oriented`.
-constexpr double mean_share = 0.4;
 
 // ---- Checking sums that rest on no promise
 

@@ -70,8 +70,7 @@ const PlannedSet& Planner::add(const ParameterSet& set, const Reach& reach, Effo
         stages_.push_back({plan.demand, static_cast<std::size_t>(plan.directions.standard_rings), table_points,
                            plan.table ? plan.table->rows * plan.table->orders() : 0, plan.keeps_amplitude});
         planned.point_cost += plan.table ? tuning::look_up_cost : plan.demand.evaluations;
-        planned.cost += (plan.table ? static_cast<double>(table_points) : std::max<double>(reach.points, SAS_BLOCK)) * tuning::mean_share *
-                        plan.demand.evaluations;
+        planned.cost += plan.demand.evaluations * (plan.table ? even_share * static_cast<double>(table_points) : std::max<double>(reach.share * reach.points, SAS_BLOCK));
         planned.mean_points += plan.demand.mean_points;
         note_parameters(subject(stage).model, plan, most_nodes, planned);
     }

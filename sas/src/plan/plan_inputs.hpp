@@ -29,12 +29,16 @@ struct PlanInputs {
     [[nodiscard]] double jobs_wanted(double points) const { return workers / (points * company); }
 };
 
+/// The `share` of evenly spaced q.
+constexpr double even_share = 1.0 / 3;
+
 /// The q at which one set will be evaluated, as far as its plan depends on them.
 struct Reach {
     double largest_q = 0;
     double mixed_q = 0;  // above this, the points of any one block lie within a factor of 4
     double points = 1;   // about how many
     bool smeared = false;
+    double share = even_share;  // the mean of (q / largest_q)², which stands for the mean cost over the greatest
 };
 
 /// How hard to try where the model makes no promise. Each level shortens the steps of some rules.

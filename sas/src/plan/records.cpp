@@ -231,6 +231,7 @@ uint Records::add_table(const Subject& subject, const StagePlan& plan) {
 // The weights cover half a turn of the detector, and go on far enough for interpolation never to wrap around.
 void Records::add_series(const Subject& subject, const TablePlan& plan, SasTable& table) {
     const auto append = [&](const std::vector<double>& values) {
+        numbers_.resize(padded(numbers_.size()));  // so that vectors are aligned
         numbers_.insert(numbers_.end(), values.begin(), values.end());
         return word(numbers_.size() - values.size());
     };

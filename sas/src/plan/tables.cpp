@@ -39,8 +39,8 @@ void consider_curve(const Subject& subject, double budget, StagePlan& plan) {
     });
     const double sizes = scaling == plan.sizes.end() ? 1 : scaling->count;
     const double rows = row_count(subject, plan, SAS_CURVE_TAPS);
-    const double cost = rows * tuning::mean_share * plan.demand.evaluations / sizes +
-                        subject.reach.points * (1 + tuning::mean_share * sizes) * tuning::look_up_cost;
+    const double cost = rows * even_share * plan.demand.evaluations / sizes +
+                        subject.reach.points * (1 + std::sqrt(subject.reach.share) * sizes) / 2 * tuning::look_up_cost;
     if (!(cost < budget && rows < most_points)) return;
     if (scaling != plan.sizes.end()) scaling->is_tabulated = true;
     plan.table = even_grid(subject, plan, SAS_CURVE_TAPS);
@@ -90,7 +90,7 @@ std::size_t TablePlan::orders() const { return series ? padded(series->orders())
 
 void consider_table(const Subject& subject, StagePlan& plan) {
     const Definition& model = subject.model;
-    const double direct = subject.reach.points * tuning::mean_share * plan.demand.evaluations;
+    const double direct = subject.reach.points * subject.reach.share * plan.demand.evaluations;
     const double budget = direct - tuning::table_seconds * subject.inputs.rate;
     if (!model.bounded || !(budget > 0) || !std::isnormal(plan.extent)) return;
     const bool pattern = subject.inputs.pattern;

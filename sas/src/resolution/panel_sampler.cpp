@@ -69,7 +69,10 @@ public:
         check(density * range.length(), limits::resolution_points, "points");
         check(density * std::min(total_support_, range.length() * static_cast<double>(rows_->size())),
               limits::resolution_weights, "weights");
-        return {range.high, 0, 10.0 * static_cast<double>(SAS_BLOCK) + density * range.length(), true};
+        // A smooth curve takes about ten octaves, of which only the highest costs much.
+        const double even = density * range.length() + static_cast<double>(SAS_BLOCK);
+        const double points = even + 10.0 * static_cast<double>(SAS_BLOCK);
+        return {range.high, 0, points, true, (even * even_share + static_cast<double>(SAS_BLOCK)) / points};
     }
 
     void begin_pass(std::size_t sets, bool independent) override {

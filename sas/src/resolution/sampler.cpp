@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "resolution/panel_sampler.hpp"
 #include "resolution/pixel_sampler.hpp"
@@ -28,6 +29,8 @@ public:
             reach_.largest_q = std::max(reach_.largest_q, high);
             if (high > 4 * low) reach_.mixed_q = std::max(reach_.mixed_q, high);
         }
+        const double squares = std::inner_product(q.begin(), q.end(), q.begin(), 0.0);
+        if (squares > 0) reach_.share = squares / (reach_.points * reach_.largest_q * reach_.largest_q);
         points_ = std::make_shared<const std::vector<double>>(std::move(points));
     }
 
