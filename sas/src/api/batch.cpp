@@ -66,9 +66,9 @@ public:
     void submit(std::span<const double> values, std::span<double> curves, std::span<Status> status) {
         const std::size_t count = engine_->point_count;
         check_size("curves", curves.size(), status.size(), count);
-        const auto curve_of = [=](std::size_t set) { return curves.subspan(set * count, count); };
-        start(values, status, {.values = curve_of},
-              [=](std::size_t set) { std::ranges::fill(curve_of(set), std::numeric_limits<double>::quiet_NaN()); });
+        start(values, status, {.matrix = curves}, [=](std::size_t set) {
+            std::ranges::fill(curves.subspan(set * count, count), std::numeric_limits<double>::quiet_NaN());
+        });
     }
 
     void submit_chi2(std::span<const double> values, std::span<double> sums, std::span<Status> status) {

@@ -83,11 +83,7 @@ Result Evaluator::operator()(const Parameters& parameters) {
 std::vector<Result> Evaluator::evaluate_many(std::span<const Parameters> sets) {
     std::vector<Result> results(sets.size());
     std::vector<Outcome> outcomes(sets.size());
-    const auto values = [&](std::size_t set) {
-        results[set].intensity.resize(size());
-        return std::span(results[set].intensity);
-    };
-    evaluate(*engine_, sets, {.outcomes = outcomes, .values = values});
+    evaluate(*engine_, sets, {.outcomes = outcomes, .results = results});
     for (std::size_t set = 0; set < sets.size(); ++set) {
         if (outcomes[set].status() == Status::Refused) {
             results[set] = {.error = refusal_of(*engine_, outcomes[set])};

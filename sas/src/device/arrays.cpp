@@ -1,5 +1,7 @@
 #include "device/arrays.hpp"
 
+#include "workers.hpp"
+
 namespace clprog::sas::detail {
 
 RealArray::RealArray(const Context& context, bool is_double)
@@ -19,22 +21,32 @@ void RealArray::reserve(std::size_t size) {
         typed_);
 }
 
-void RealArray::fetch(std::size_t count) {
+void RealArray::upload_parts(std::size_t size, std::span<const Part> parts) {
+    if (parts.size() == 1) return upload(parts[0].first);
     std::visit(
-        [count]<class T>(Typed<T>& typed) {
-            if (typed.fetched.size() < count) typed.fetched = PinnedArray<T>(typed.device.context(), count + count / 2);
-            typed.device.download(std::span<T>(typed.fetched.data(), count));
+        [&](auto& typed) {
+            const auto all = typed.host_span(size);
+            share_out(parts.size(), [&](std::size_t k) { std::ranges::copy(parts[k].first, &all[parts[k].second]); });
+            typed.device.upload(all);
         },
         typed_);
 }
 
+void RealArray::fetch(std::size_t count) {
+    std::visit([count](auto& typed) { typed.device.download(typed.host_span(count)); }, typed_);
+}
+
 double RealArray::at(std::size_t index) const {
-    return std::visit([index](const auto& typed) -> double { return typed.fetched[index]; }, typed_);
+    return std::visit([index](const auto& typed) -> double { return typed.host[index]; }, typed_);
 }
 
 void RealArray::copy(std::size_t start, std::span<double> values) const {
-    std::visit([&](const auto& typed) { std::copy_n(typed.fetched.data() + start, values.size(), values.begin()); },
+    std::visit([&](const auto& typed) { std::copy_n(typed.host.data() + start, values.size(), values.begin()); },
                typed_);
+}
+
+std::vector<double> RealArray::list(std::size_t start, std::size_t count) const {
+    return std::visit([=](const auto& typed) { return std::vector<double>(typed.host.data() + start, typed.host.data() + start + count); }, typed_);
 }
 
 Argument RealArray::argument() {

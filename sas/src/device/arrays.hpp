@@ -19,13 +19,18 @@ public:
 
     void upload(std::span<const double> values);
 
+    /// Uploads `size` values, from lists that each have their place.
+    using Part = std::pair<std::span<const double>, std::size_t>;
+    void upload_parts(std::size_t size, std::span<const Part> parts);
+
     /// Makes it at least this long, keeping what it holds.
     void reserve(std::size_t size);
 
-    /// Waits for the device, and reads the leading values back, for `at` and `copy`.
+    /// Waits for the device, and reads the leading values back, for the three functions that follow.
     void fetch(std::size_t count);
     [[nodiscard]] double at(std::size_t index) const;
     void copy(std::size_t start, std::span<double> values) const;
+    [[nodiscard]] std::vector<double> list(std::size_t start, std::size_t count) const;
 
     [[nodiscard]] Argument argument();
 
@@ -33,7 +38,12 @@ private:
     template <class T>
     struct Typed {
         DeviceArray<T> device;
-        PinnedArray<T> fetched{};
+        PinnedArray<T> host{};  // what was fetched, or is about to be uploaded
+
+        std::span<T> host_span(std::size_t count) {
+            if (host.size() < count) host = PinnedArray<T>(device.context(), count + count / 2);
+            return {host.data(), count};
+        }
     };
     std::variant<Typed<double>, Typed<float>> typed_;
 };

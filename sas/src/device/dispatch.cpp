@@ -48,8 +48,8 @@ void Dispatcher::begin_pass(const Pass& pass) {
 const Dispatch& Dispatcher::lay_out(const Round& round, const Plan& plan, std::span<const uint> slots) {
     const std::size_t count = round.sets.size();
     const std::size_t stages = stages_.size();
-    is_placed_.resize(plan.slot_count());
-    placed_.resize(plan.slot_count() * stages);
+    is_placed_.resize(plan.slots().size());
+    placed_.resize(plan.slots().size() * stages);
     last_.assign(stages, {});
     sets_.resize(count);
     works_.resize(count * stages);
@@ -59,11 +59,11 @@ const Dispatch& Dispatcher::lay_out(const Round& round, const Plan& plan, std::s
     for (uint number = 0; number < count; ++number) {
         const Assignment& assigned = round.sets[number];
         const uint slot = slots[assigned.set];
-        const PlannedSet& planned = plan[slot];
-        sets_[number] = {.numbers = checked_word(planned.numbers),
-                         .indices = word(planned.indices),
-                         .records = word(planned.place.record),
-                         .orders = word(planned.place.orders),
+        const Plan::Slot& planned = plan.slots()[slot];
+        sets_[number] = {.numbers = checked_word(planned.part_start.record),
+                         .indices = word(planned.part_start.orders),
+                         .records = word(planned.set->place.record),
+                         .orders = word(planned.set->place.orders),
                          .slot = slot,
                          .is_fresh = !is_placed_[slot],
                          .points = assigned.points,
@@ -79,14 +79,14 @@ const Dispatch& Dispatcher::lay_out(const Round& round, const Plan& plan, std::s
         if (is_placed_[slot]) continue;
         is_placed_[slot] = dispatch_.has_fresh_sets = true;
         for (std::size_t stage = 0; stage < stages; ++stage) {
-            place_lasting(plan.stage(slot, stage), stage, number, placed_[slot * stages + stage]);
+            place_lasting(planned.stages[stage], stage, number, placed_[slot * stages + stage]);
         }
     }
     lasting_sums_ = dispatch_.sums;
     for (std::size_t stage = 0; stage < stages; ++stage) {
         for (std::size_t number = 0; number < count; ++number) {
             const SasSet& set = sets_[number];
-            place_points(plan.stage(set.slot, stage), stage, set,
+            place_points(plan.slots()[set.slot].stages[stage], stage, set,
                          works_[stage * count + number] = placed_[set.slot * stages + stage]);
         }
         stages_[stage].tasks = checked_word(dispatch_.stages[stage].tasks);

@@ -77,8 +77,14 @@ void Pipeline::begin_pass(const Pass& pass, RealArray* data, std::size_t point_c
 }
 
 void Pipeline::upload(const Plan& plan) {
-    buffers_.numbers.upload(plan.numbers());
-    upload_if_changed(plan.indices(), index_words_, buffers_.indices);
+    std::vector<RealArray::Part> numbers;
+    plan_indices_.clear();
+    for (const PlanPart& part : plan.parts()) {
+        numbers.emplace_back(part.records.numbers(), part.start.record);
+        plan_indices_.insert(plan_indices_.end(), part.records.indices().begin(), part.records.indices().end());
+    }
+    buffers_.numbers.upload_parts(plan.size().record, numbers);
+    upload_if_changed(plan_indices_, index_words_, buffers_.indices);
 }
 
 void Pipeline::run(const Round& round, const Plan& plan, std::span<const uint> slots,
@@ -93,7 +99,7 @@ void Pipeline::run(const Round& round, const Plan& plan, std::span<const uint> s
         standard_rings_ = sas_polar_rule(word(dispatch.standard_rings)).count;
     }
     buffers_.sums.reserve(dispatch.sums);
-    const Frame frame{round, dispatch, buffers_, plan.slot_count(), data_, point_count_, progress};
+    const Frame frame{round, dispatch, buffers_, plan.slots().size(), data_, point_count_, progress};
     for (const auto& step : steps_) step->run(frame);
 }
 
@@ -112,6 +118,11 @@ double Pipeline::report(uint set, SasReport field) {
 void Pipeline::copy_result(uint set, std::span<double> values) {
     fetch_results(pass_.result_start(pass_.sets));
     buffers_.results.copy(pass_.result_start(set), values);
+}
+
+std::vector<double> Pipeline::result(uint set, std::size_t count) {
+    fetch_results(pass_.result_start(pass_.sets));
+    return buffers_.results.list(pass_.result_start(set), count);
 }
 
 double Pipeline::panel_error(std::size_t start) {

@@ -30,7 +30,8 @@ public:
              const std::function<void(double)>& progress);
 
     [[nodiscard]] double report(uint set, SasReport field) override;
-    void copy_result(uint set, std::span<double> values) override;
+    [[nodiscard]] std::vector<double> result(uint set, std::size_t count) override;
+    void copy_result(uint set, std::span<double> values);
     [[nodiscard]] double panel_error(std::size_t start) override;
 
     /// One stage's means, after a round with one set and no resolution.
@@ -51,6 +52,7 @@ private:
     Pass pass_;
     RealArray* data_ = nullptr;
     std::size_t point_count_ = 0;
+    std::vector<uint> plan_indices_;
     std::vector<uint> round_words_, index_words_;  // as on the device, if they are short
     std::size_t standard_rings_ = 0;
     std::size_t curves_end_ = 0;

@@ -22,14 +22,20 @@ double relative_change(std::span<const double> before, std::span<const double> a
     return change;
 }
 
-}  // namespace
-
 // The estimate is the error of a rule with twice the step. At a kink that is four times our own, and a structure
 // factor's peak can magnify ours by more than that.
+bool radius_is_in_doubt(double error, Allowance allowance) { return error > allowance.target / 4; }
+
+}  // namespace
+
+bool Convergence::is_needed(double radius_error, const PlannedSet& planned, Allowance allowance) {
+    return !planned.unpromised.empty() || radius_is_in_doubt(radius_error, allowance);
+}
+
 bool Convergence::check_radius(double error, const PlannedSet& planned, Allowance allowance) {
     if (radius_is_over_) return false;
     radius_miss_ = error > 2 * allowance.promise ? std::optional(error) : std::nullopt;
-    if (!(error > allowance.target / 4) || radius_step * planned.mean_points > tuning::checking_evaluations / 2)
+    if (!radius_is_in_doubt(error, allowance) || radius_step * planned.mean_points > tuning::checking_evaluations / 2)
         return false;
     ++effort_.radius_level;
     return true;

@@ -21,6 +21,9 @@ struct Allowance {
 /// and the set must then be planned and evaluated again.
 class Convergence {
 public:
+    /// Whether a set that has just had its first evaluation needs checking at all.
+    [[nodiscard]] static bool is_needed(double radius_error, const PlannedSet& planned, Allowance allowance);
+
     [[nodiscard]] Effort effort() const { return effort_; }
 
     /// `error` is the kernels' estimate for the mean effective radius.

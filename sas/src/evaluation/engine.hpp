@@ -33,7 +33,7 @@ struct Engine {
     Pipeline pipeline;
     Samplers samplers;              // none if there are no points
     Samplers unsmeared;             // made when a form factor is first asked for
-    std::vector<Planner> planners;  // one for each thread
+    std::vector<Planner> planners;  // one for each part of a plan
     Plan plan;
     std::unique_ptr<Evaluation> in_flight;
 };

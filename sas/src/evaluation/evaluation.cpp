@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
-#include <future>
 #include <numeric>
-#include <thread>
 
 #include "device/tuning.hpp"
+#include "workers.hpp"
 
 namespace clprog::sas::detail {
 namespace {
@@ -73,7 +72,8 @@ void Evaluation::start_pass() {
     const std::size_t length = padded(engine_.point_count + (engine_.is_spin_echo() ? 1 : 0));
     const std::size_t count =
         std::min(waiting_.size(), std::clamp<std::size_t>(most_results / (length + 1), 1, most_sets));
-    states_.assign(count, {});
+    states_.clear();
+    states_.resize(count);
     requests_.assign(count, {});
     slots_.resize(count);
     Sets all(count);
@@ -109,38 +109,29 @@ void Evaluation::finish_pass() {
 // Returns the sets that have a new slot.
 Evaluation::Sets Evaluation::plan(const Sets& sets) {
     if (sets.empty()) return {};
-    static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
-    const std::size_t threads =
-        std::clamp<std::size_t>(sets.size() / tuning::sets_per_thread, 1, std::min(cores, tuning::most_threads));
-    while (engine_.planners.size() < threads) engine_.planners.emplace_back(engine_.expression);
-    const auto plan_one_share = [&](std::size_t share) {
-        const std::size_t first = sets.size() * share / threads;
-        plan_share(engine_.planners[share], std::span(sets).subspan(first, sets.size() * (share + 1) / threads - first),
-                   most_numbers / static_cast<double>(threads));
-    };
-    {
-        std::vector<std::future<void>> others;
-        for (std::size_t share = 1; share < threads; ++share)
-            others.push_back(std::async(std::launch::async, plan_one_share, share));
-        plan_one_share(0);
-        for (auto& other : others) other.get();
-    }
+    const std::size_t parts = std::max<std::size_t>(sets.size() / tuning::sets_per_part, 1);
+    while (engine_.planners.size() < parts) engine_.planners.emplace_back(engine_.expression);
+    share_out(parts, [&](std::size_t part) {
+        const std::size_t first = sets.size() * part / parts;
+        plan_part(engine_.planners[part], std::span(sets).subspan(first, sets.size() * (part + 1) / parts - first),
+                   most_numbers / static_cast<double>(parts));
+    });
     Sets planned;
     planned.reserve(sets.size());
     for (const uint set : sets) {
         SetState& state = states_[set];
-        if (state.stage == SetState::Stage::Unplannable) state.convergence.give_up(engine_.plan[slots_[set]]);
+        if (state.stage == SetState::Stage::Unplannable && state.convergence) state.convergence->give_up(engine_.plan[slots_[set]]);
         if (state.stage != SetState::Stage::Planned) continue;
-        slots_[set] = word(engine_.plan.slot_count() + planned.size());
+        slots_[set] = word(engine_.plan.slots().size() + planned.size());
         planned.push_back(set);
     }
-    for (std::size_t share = 0; share < threads; ++share) engine_.plan.take(engine_.planners[share]);
+    for (std::size_t part = 0; part < parts; ++part) engine_.plan.take(engine_.planners[part]);
     if (!planned.empty()) engine_.pipeline.upload(engine_.plan);
     return planned;
 }
 
 // New sets that do not fit in `room` wait for the next pass. A set that cannot be planned again keeps its old plan.
-void Evaluation::plan_share(Planner& planner, std::span<const uint> sets, double room) {
+void Evaluation::plan_part(Planner& planner, std::span<const uint> sets, double room) {
     using Stage = SetState::Stage;
     planner.begin(inputs_);
     ParameterSet parameters(engine_.expression, {});
@@ -152,7 +143,7 @@ void Evaluation::plan_share(Planner& planner, std::span<const uint> sets, double
         const bool is_new = state.stage == Stage::New;
         state.stage = is_new ? Stage::Deferred : Stage::Unplannable;
         if (is_new ? static_cast<double>(planner.size()) + points > room
-                   : planner.size() + engine_.plan.numbers().size() > largest_plan) {
+                   : planner.size() + engine_.plan.size().record > largest_plan) {
             continue;
         }
         try {
@@ -172,7 +163,7 @@ void Evaluation::plan_share(Planner& planner, std::span<const uint> sets, double
             state.sampler =
                 std::ranges::find_if(samplers_, [&](const auto& one) { return one->suits(request.scales); })->get();
             const Reach reach = state.sampler->reach(request);
-            request.point_cost = planner.add(parameters, reach, state.convergence.effort()).point_cost;
+            request.point_cost = planner.add(parameters, reach, state.convergence ? state.convergence->effort() : Effort{}).point_cost;
             points += request.points = reach.points;
             state.stage = Stage::Planned;
         } catch (const InputError& error) {
@@ -226,13 +217,17 @@ Evaluation::Sets Evaluation::without_failures(const Sets& sets) {
 Evaluation::Sets Evaluation::check_sums(const Sets& sets) {
     Sets raised;
     for (const uint set : sets) {
-        Convergence& convergence = states_[set].convergence;
         const PlannedSet& planned = engine_.plan[slots_[set]];
-        if (convergence.check_radius(engine_.pipeline.report(set, SAS_REPORT_RADIUS_ERROR), planned, allowance_)) {
+        const double radius_error = engine_.pipeline.report(set, SAS_REPORT_RADIUS_ERROR);
+        if (!states_[set].convergence) {
+            if (!Convergence::is_needed(radius_error, planned, allowance_)) continue;
+            states_[set].convergence = std::make_unique<Convergence>();
+        }
+        Convergence& convergence = *states_[set].convergence;
+        if (convergence.check_radius(radius_error, planned, allowance_)) {
             raised.push_back(set);
         } else if (convergence.needs_values(planned)) {
-            std::vector<double> values(engine_.point_count);
-            engine_.pipeline.copy_result(set, values);
+            std::vector<double> values = engine_.pipeline.result(set, engine_.point_count);
             if (convergence.check_values(std::move(values), planned, allowance_)) raised.push_back(set);
         }
     }
@@ -265,15 +260,16 @@ Evaluation::Sets Evaluation::review(Sets sets) {
 void Evaluation::deliver(uint set) {
     const SetState& state = states_[set];
     if (state.stage == SetState::Stage::Deferred || state.stage == SetState::Stage::Refused) return;
-    state.convergence.add_warnings(engine_.expression, engine_.plan[slots_[set]],
+    if (state.convergence) state.convergence->add_warnings(engine_.expression, engine_.plan[slots_[set]],
                                    call_.outcomes[state.number].messages);
     if (call_.data != nullptr) {
         call_.chi2[state.number] = engine_.pipeline.report(set, SAS_REPORT_CHI2);
         if (!std::isfinite(call_.chi2[state.number])) refuse(set, {Outcome::Fault::NotFinite});
     }
-    if (!call_.values) return;
-    const std::span<double> values = call_.values(state.number);
-    engine_.pipeline.copy_result(set, values);
+    const std::size_t count = engine_.point_count;
+    std::span<double> values;
+    if (!call_.results.empty()) values = call_.results[state.number].intensity = engine_.pipeline.result(set, count);
+    if (!call_.matrix.empty()) engine_.pipeline.copy_result(set, values = call_.matrix.subspan(state.number * count, count));
     if (const auto point = first_not_finite(values)) refuse(set, {Outcome::Fault::NotFinite, point});
 }
 
@@ -284,7 +280,7 @@ void Evaluation::refuse(uint set, Outcome outcome) {
 
 std::string Evaluation::remedy() const {
     const PlannedSet* dearest = nullptr;
-    for (std::size_t slot = 0; slot < engine_.plan.slot_count(); ++slot) {
+    for (std::size_t slot = 0; slot < engine_.plan.slots().size(); ++slot) {
         if (dearest == nullptr || engine_.plan[slot].cost > dearest->cost) dearest = &engine_.plan[slot];
     }
     std::string text = "fewer points, a lower highest q or smaller particles would shorten it";

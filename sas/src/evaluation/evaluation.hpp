@@ -17,8 +17,9 @@ struct Call {
     std::span<Outcome> outcomes{};
     /// Gives a set's parameters, from any thread. Returns false if one is outside its limits, or throws InputError.
     std::function<bool(std::size_t, ParameterSet&)> load{};
-    /// Where a set's values go. Empty if they are not wanted.
-    std::function<std::span<double>(std::size_t)> values{};
+    /// Where the values go, if they are wanted: into a matrix with a row for each set, or into each set's result.
+    std::span<double> matrix{};
+    std::span<Result> results{};
     /// If there are data, where each set's χ² goes.
     RealArray* data = nullptr;
     std::span<double> chi2{};
@@ -56,14 +57,14 @@ private:
         std::size_t number = 0;  // in the call
         Stage stage = Stage::New;
         Sampler* sampler = nullptr;
-        Convergence convergence{};
+        std::unique_ptr<Convergence> convergence{};  // few sets need one
     };
 
     void start_pass();
     void finish_pass();
 
     Sets plan(const Sets& sets);
-    void plan_share(Planner& planner, std::span<const uint> sets, double room);
+    void plan_part(Planner& planner, std::span<const uint> sets, double room);
     void admit(const Sets& sets);
     void run(const Sets& sets);
 

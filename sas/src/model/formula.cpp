@@ -37,6 +37,10 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 template <class Function>
 Interval over_corners(Interval a, Interval b, Function function) {
+    if (a.low == a.high && b.low == b.high) {
+        const double value = function(a.low, b.low);
+        return {value, value};
+    }
     const auto [low, high] = std::minmax(
         {function(a.low, b.low), function(a.low, b.high), function(a.high, b.low), function(a.high, b.high)});
     return {low, high};

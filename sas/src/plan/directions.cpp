@@ -56,6 +56,21 @@ void add_graded_rules(const Subject& subject, const SmoothedParticle& particle, 
     plan.standard_rings = standard_rings(q);
 }
 
+// This phase stands for a mild kink, which costs a thousandth where it is not resolved. So the far tails, in which it
+// may grow without bound, are not asked.
+double azimuth_phase(const Subject& subject, const StagePlan& plan) {
+    if (!subject.model.azimuth_phase) return 0;
+    SizeRanges bulk = plan.ranges;
+    for (const SizePlan& size : plan.sizes) {
+        Distribution part = size.distribution;
+        const std::size_t spec = subject.model.spec_of_size(size.size);
+        if (!part.is_continuous() || subject.model.specs[spec].length > 1) continue;
+        part.recipe.range = significant_range(part.recipe.density, part.recipe.growth, part.recipe.depth + std::log(1e-3));
+        bulk[spec] = part.range();
+    }
+    return bulk.most(subject.model.azimuth_phase, 0);
+}
+
 void plan_average(const Subject& subject, StagePlan& stage) {
     const Definition& model = subject.model;
     DirectionPlan& plan = stage.directions;
@@ -72,7 +87,7 @@ void plan_average(const Subject& subject, StagePlan& stage) {
     if (model.symmetry != Symmetry::Triaxial) return;
     const Interval mirrors = model.mirrors ? stage.ranges.bound(*model.mirrors) : Interval{2, 2};
     plan.mirrors = mirrors.low == mirrors.high ? std::max(mirrors.low, 0.5) : 2;
-    plan.azimuth_phase = stage.ranges.most(model.azimuth_phase, 0);
+    plan.azimuth_phase = azimuth_phase(subject, stage);
     plan.azimuth_extent = stage.ranges.most(model.azimuth_extent, stage.extent);
     plan.nodes = 1 + (degree(subject.reach.largest_q, plan.azimuth_extent) + plan.azimuth_phase) / (2 * plan.mirrors);
 }
@@ -94,7 +109,7 @@ void plan_jitter(const Subject& subject, LadderCache& cache, StagePlan& stage) {
         if (angle == 0) recipe.density.radians_per_width = jitter.width * pi / 180;
         recipe.frequency = rounded_up(frequency, 4);
         if (!model.bounded) {
-            recipe.rungs = jitter.is_continuous() ? Recipe::Rungs::Long : Recipe::Rungs::One;
+            recipe.rungs = jitter.is_continuous() ? subject.unpromised_rungs() : Recipe::Rungs::One;
             recipe.oversampling = subject.oversampling();
         }
         jitter.ladder = ladder_for(subject, jitter, recipe, cache);

@@ -41,7 +41,7 @@ void place_tails(Recipe& recipe) {
 
 Distribution place(const Subject& subject, const Spread& spread, Growth growth, double depth) {
     const ParameterInfo& info = subject.expression.parameters()[spread.parameter];
-    Distribution placed{.parameter = spread.parameter, .recipe = {.depth = depth}};
+    Distribution placed{.parameter = spread.parameter, .limits = {info.low, info.high}, .recipe = {.depth = depth}};
     Recipe& recipe = placed.recipe;
     if (!spread.is_continuous()) recipe.cutoff = subject.inputs.cutoff;
     if (spread.table != nullptr) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
 #include "plan/plan_inputs.hpp"
@@ -12,11 +13,13 @@ struct Distribution {
     std::size_t parameter = 0;
     double centre = 0;
     double width = 1;
+    Interval limits{};
     Recipe recipe{};
     std::shared_ptr<const Ladder> ladder{};  // null until it is built
 
+    /// Of the parameter's values. Rounding cannot take it past the parameter's limits.
     [[nodiscard]] Interval range() const {
-        return {centre + width * recipe.range.low, centre + width * recipe.range.high};
+        return {std::max(centre + width * recipe.range.low, limits.low), std::min(centre + width * recipe.range.high, limits.high)};
     }
     [[nodiscard]] bool is_continuous() const { return recipe.kind == Recipe::Kind::Continuous; }
 };

@@ -1,7 +1,9 @@
 #include "plan/length_scales.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 
 namespace clprog::sas::detail {
 namespace {
@@ -123,10 +125,10 @@ LengthScales length_scales_of(const Expression& expression, const ParameterSet& 
     return all;
 }
 
-double rounded_up(double value, double steps) {
-    int exponent = 0;
-    const double fraction = std::frexp(value, &exponent);
-    return std::ldexp(std::ceil(fraction * 2 * steps) / (2 * steps), exponent);
+// On the bits: the leading digits of the fraction count the steps, and a carry moves into the exponent.
+double rounded_up(double value, unsigned steps) {
+    const std::uint64_t dropped = (std::uint64_t{1} << 52) / steps - 1;
+    return std::bit_cast<double>((std::bit_cast<std::uint64_t>(value) + dropped) & ~dropped);
 }
 
 }  // namespace clprog::sas::detail

@@ -32,6 +32,7 @@ struct LengthScales {
 [[nodiscard]] double smallest_feature(const Expression& expression, const ParameterSet& set, SizeRanges& ranges);
 
 /// Rounds up to one of `steps` values in each octave, so that nearby parameters share what is built for them.
-[[nodiscard]] double rounded_up(double value, double steps);
+/// `steps` is a power of two.
+[[nodiscard]] double rounded_up(double value, unsigned steps);
 
 }  // namespace clprog::sas::detail

@@ -29,9 +29,9 @@ Planner::Planner(const Expression& expression) : expression_(expression), scratc
 void Planner::begin(const PlanInputs& inputs) {
     inputs_ = &inputs;
     places_ = stage_places(expression_, inputs.pattern);
-    records_.clear();
-    sets_.clear();
-    stages_.clear();
+    part_.records.clear();
+    part_.sets.clear();
+    part_.stages.clear();
 }
 
 void Planner::assign_roles(const ParameterSet& set) {
@@ -58,16 +58,16 @@ const PlannedSet& Planner::add(const ParameterSet& set, const Reach& reach, Effo
     assign_roles(set);
     for (std::size_t stage = 0; stage < scratch_.size(); ++stage) plan_stage(subject(stage), ladders_, scratch_[stage]);
 
-    PlannedSet& planned = sets_.emplace_back();
-    planned.place = records_.add_set(places_.back(), inputs_->with_background ? set[Expression::background] : 0);
+    PlannedSet& planned = part_.sets.emplace_back();
+    planned.place = part_.records.add_set(places_.back(), inputs_->with_background ? set[Expression::background] : 0);
     double most_nodes = 1;
     for (std::size_t stage = 0; stage < scratch_.size(); ++stage) {
         const StagePlan& plan = scratch_[stage];
-        records_.write_stage(
+        part_.records.write_stage(
             subject(stage), plan,
             {planned.place.record + places_[stage].record, planned.place.orders + places_[stage].orders});
         const std::size_t table_points = plan.table ? plan.table->point_count() : 0;
-        stages_.push_back({plan.demand, static_cast<std::size_t>(plan.directions.standard_rings), table_points,
+        part_.stages.push_back({plan.demand, static_cast<std::size_t>(plan.directions.standard_rings), table_points,
                            plan.table ? plan.table->rows * plan.table->orders() : 0, plan.keeps_amplitude});
         planned.point_cost += plan.table ? tuning::look_up_cost : plan.demand.evaluations;
         planned.cost += plan.demand.evaluations * (plan.table ? even_share * static_cast<double>(table_points) : std::max<double>(reach.share * reach.points, SAS_BLOCK));
@@ -78,23 +78,20 @@ const PlannedSet& Planner::add(const ParameterSet& set, const Reach& reach, Effo
 }
 
 void Plan::clear() {
-    numbers_.clear();
-    indices_.clear();
-    sets_.clear();
-    stages_.clear();
+    used_ = 0;
+    size_ = {};
+    slots_.clear();
 }
 
 void Plan::take(Planner& planner) {
-    stage_count_ = planner.scratch_.size();
-    for (PlannedSet& set : planner.sets_) {
-        set.numbers = numbers_.size();
-        set.indices = indices_.size();
-        sets_.push_back(std::move(set));
+    if (used_ == parts_.size()) parts_.emplace_back();
+    PlanPart& part = parts_[used_++];
+    std::swap(part, planner.part_);
+    part.start = size_;
+    size_ = {padded(size_.record + part.records.numbers().size()), size_.orders + part.records.indices().size()};
+    for (std::size_t set = 0; set < part.sets.size(); ++set) {
+        slots_.push_back({&part.sets[set], &part.stages[set * planner.scratch_.size()], part.start});
     }
-    const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
-    append(stages_, planner.stages_);
-    append(numbers_, planner.records_.numbers());
-    append(indices_, planner.records_.indices());
 }
 
 }  // namespace clprog::sas::detail

@@ -25,13 +25,20 @@ struct PlannedStage {
 };
 
 struct PlannedSet {
-    std::size_t numbers = 0, indices = 0;  // where its part of the plan starts
-    StagePlace place{};                    // within that part
+    StagePlace place{};                    // within its part of the plan
     double point_cost = 0;                 // evaluations at the dearest point
     double cost = 0;                       // about all its evaluations
     double mean_points = 0;
     std::vector<std::size_t> unpromised{};  // parameters whose rules rest on a guess, and need checking
     std::optional<std::size_t> longest{};   // the dispersed parameter with the most nodes
+};
+
+/// What one planner wrote. Its offsets count from its own start.
+struct PlanPart {
+    Records records{};
+    std::vector<PlannedSet> sets{};
+    std::vector<PlannedStage> stages{};  // for each set
+    StagePlace start{};                  // within the whole plan
 };
 
 class Planner {
@@ -45,7 +52,7 @@ public:
     const PlannedSet& add(const ParameterSet& set, const Reach& reach, Effort effort);
 
     /// How many numbers the part holds.
-    [[nodiscard]] std::size_t size() const { return records_.numbers().size(); }
+    [[nodiscard]] std::size_t size() const { return part_.records.numbers().size(); }
 
 private:
     friend class Plan;
@@ -57,9 +64,7 @@ private:
     std::vector<StagePlace> places_;
     LadderCache ladders_;
     std::vector<StagePlan> scratch_;
-    Records records_;
-    std::vector<PlannedSet> sets_;
-    std::vector<PlannedStage> stages_;
+    PlanPart part_;
 };
 
 /// Everything that the kernels are told about some parameter sets. Each set has a slot, counted from 0.
@@ -70,20 +75,24 @@ public:
     /// Appends a planner's part, whose sets get the next slots.
     void take(Planner& planner);
 
-    [[nodiscard]] std::size_t slot_count() const { return sets_.size(); }
-    [[nodiscard]] const PlannedSet& operator[](std::size_t slot) const { return sets_[slot]; }
-    [[nodiscard]] const PlannedStage& stage(std::size_t slot, std::size_t stage) const {
-        return stages_[slot * stage_count_ + stage];
-    }
-    [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
-    [[nodiscard]] const std::vector<uint>& indices() const { return indices_; }
+    struct Slot {
+        const PlannedSet* set;
+        const PlannedStage* stages;
+        StagePlace part_start;
+    };
+
+    [[nodiscard]] std::span<const Slot> slots() const { return slots_; }
+    [[nodiscard]] const PlannedSet& operator[](std::size_t slot) const { return *slots_[slot].set; }
+
+    /// On the device, the parts' arrays lie one after another. `size` is where the next would start.
+    [[nodiscard]] std::span<const PlanPart> parts() const { return std::span(parts_).first(used_); }
+    [[nodiscard]] StagePlace size() const { return size_; }
 
 private:
-    std::size_t stage_count_ = 0;
-    std::vector<double> numbers_;
-    std::vector<uint> indices_;
-    std::vector<PlannedSet> sets_;
-    std::vector<PlannedStage> stages_;
+    std::vector<PlanPart> parts_;  // those that are not in use keep their memory for the planners
+    std::size_t used_ = 0;
+    StagePlace size_;
+    std::vector<Slot> slots_;
 };
 
 }  // namespace clprog::sas::detail

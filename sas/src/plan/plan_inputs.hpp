@@ -5,6 +5,7 @@
 
 #include "model/expression.hpp"
 #include "model/parameter_set.hpp"
+#include "quadrature/ladder.hpp"
 
 namespace clprog::sas::detail {
 
@@ -66,6 +67,9 @@ struct Subject {
 
     /// Divides the steps of a rule that rests on no promise. Resolution needs fewer digits, so it starts coarser.
     [[nodiscard]] double oversampling() const { return (reach.smeared ? 0.7 : 1) * std::pow(level_step, effort.level); }
+
+    /// A sum that is slow to settle has detail that q does not foretell, so every point then takes the longest rule.
+    [[nodiscard]] Recipe::Rungs unpromised_rungs() const { return effort.level < 3 ? Recipe::Rungs::Long : Recipe::Rungs::One; }
 
     /// How much further out such a rule follows its tails.
     [[nodiscard]] double extra_depth() const { return 2.0 * std::min(effort.level, 6); }

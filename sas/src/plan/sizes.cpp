@@ -18,13 +18,16 @@ Growth growth_of(const Definition& model) {
     return {.power = 6, .far_power = model.is_anisotropic() ? 3.0 : 2.0};
 }
 
-// With no promise, take the rate at which the extent changes with the size, or that of a radius.
-double guessed_stretch(const Definition& model, std::size_t spec, StagePlan& plan) {
-    Interval& range = plan.ranges[spec];
-    const Interval whole = range;
-    range.high = range.low;
-    const double rate = model.extent ? (plan.extent - plan.ranges.bound(*model.extent).high) / whole.length() : 2;
-    range = whole;
+// With no promise, take the rate at which a typical particle's extent changes with the size, or that of a radius.
+double guessed_stretch(const Subject& subject, const SizePlan& size) {
+    const Definition& model = subject.model;
+    if (!model.extent) return 2;
+    SizeRanges ranges;
+    ranges.assign(subject.component, subject.set, [](std::size_t, const Spread&, double value) { return Interval{value, value}; });
+    const double before = ranges.bound(*model.extent).high;
+    const double step = 2 * size.distribution.width;
+    ranges[model.spec_of_size(size.size)].high += step;
+    const double rate = (ranges.bound(*model.extent).high - before) / step;
     return rate >= 0 && std::isfinite(rate) ? rate : 2;
 }
 
@@ -91,7 +94,7 @@ void place_sizes(const Subject& subject, StagePlan& plan) {
         double stretch = plan.ranges.most(model.specs[spec].stretch, Density::infinity);
         size.is_tied = plan.may_be_invalid && model.valid->reads(spec);
         size.is_promised = std::isfinite(stretch) && !size.is_tied;
-        if (!std::isfinite(stretch)) stretch = guessed_stretch(model, spec, plan);
+        if (!std::isfinite(stretch)) stretch = guessed_stretch(subject, size);
         size.stretch = stretch * size.distribution.width;
         size.checks_radius = plan.radius_mode > 0 && size.distribution.is_continuous();
     }
@@ -117,7 +120,7 @@ void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan
             recipe.is_halvable = size.checks_radius && subject.effort.radius_level == 0;
             if (!continuous) recipe.frequency = 0;
         } else if (!size.is_promised) {
-            recipe.rungs = Recipe::Rungs::Long;
+            recipe.rungs = subject.unpromised_rungs();
         } else if (continuous && is_skewed(recipe.density.shape) && subject.model.bounded && !subject.inputs.pattern) {
             recipe.far_from = rounded_up(subject.reach.mixed_q * size.stretch, 1);
         }

@@ -6,6 +6,9 @@
 namespace clprog::sas::detail {
 namespace {
 
+// log1p takes three times as long, and is needed only where its digits are later divided by a small skew squared.
+double log_size(double skew, double x) { return skew > 0.05 ? std::log(1 + skew * x) : std::log1p(skew * x); }
+
 // Walks from the centre towards `limit`. Steps grow with the size, since a skewed tail is even in its logarithm.
 double tail_end(const Density& density, const Growth& growth, double depth, double limit) {
     const bool upwards = limit > 0;
@@ -16,7 +19,7 @@ double tail_end(const Density& density, const Growth& growth, double depth, doub
         const double step = (upwards ? stride : -stride) * (1 + density.skew * x);
         if (upwards ? x >= limit : x <= limit) return limit;
         x += step;
-        const double jacobian = density.skew > 0 ? std::log1p(density.skew * x) : 0;
+        const double jacobian = density.skew > 0 ? log_size(density.skew, x) : 0;
         const double share = jacobian + density.log_at(x) + growth.log_at(x);
         peak = std::max(peak, share);
         if (!(share > peak - depth)) {
@@ -33,9 +36,9 @@ double Density::log_at(double x) const {
     if (shape == Shape::Gaussian) return -x * x / 2;
     if (shape == Shape::Boltzmann) return -std::abs(x);
     if (!is_skewed(shape)) return 0;
-    const double log_size = std::log1p(skew * x);
-    const double exponent = shape == Shape::Lognormal ? -log_size * log_size / 2 : log_size - skew * x;
-    return exponent / (skew * skew) - log_size;
+    const double logarithm = log_size(skew, x);
+    const double exponent = shape == Shape::Lognormal ? -logarithm * logarithm / 2 : logarithm - skew * x;
+    return exponent / (skew * skew) - logarithm;
 }
 
 double Density::at(double x) const {

@@ -93,18 +93,21 @@ public:
         };
         std::map<Key, Intake> intakes;
         auto found = intakes.end();
-        for (const uint set : sets) {
-            const Request& request = requests[set];
+        const Request* last = nullptr;
+        const auto take_in = [&](const Request& request) {
             const PanelGuess guess = guess_for(request);
             const Key key = independent_ ? Key(guess, 0) : Key({.range = guess.range}, magnitude_of(request));
-            if (found == intakes.end() || found->first != key) {
-                found = intakes.try_emplace(key, Intake{guess, cohorts_.size()}).first;
-                if (found->second.cohort == cohorts_.size()) cohorts_.push_back({.end = guess.range.high});
-            }
+            found = intakes.try_emplace(key, Intake{guess, cohorts_.size()}).first;
+            if (found->second.cohort == cohorts_.size()) cohorts_.push_back({.end = guess.range.high});
             PanelGuess& all = found->second.guess;
             all.scales.include(guess.scales);
             all.quiet_from = std::max(all.quiet_from, guess.quiet_from);
             all.most_per_octave = std::min(all.most_per_octave, guess.most_per_octave);
+        };
+        for (const uint set : sets) {
+            const Request& request = requests[set];
+            if (last == nullptr || request != *last) take_in(request);
+            last = &request;
             members_[set] = {found->second.cohort, word(cohorts_[found->second.cohort].size++), request.extension};
         }
         for (const auto& [key, intake] : intakes) {
@@ -172,7 +175,7 @@ private:
         const double quiet_from = rows_->quiet_from(request.scales);
         // Rows without end say nothing about how far down to start, so that is left to where they grow quiet.
         return {request.scales, range_for(request), has_tail() ? quiet_from / 1000 : first_width_, quiet_from,
-                std::ldexp(1.0, std::ilogb(std::clamp(affordable, 2.0, 1e6)))};
+                std::ldexp(1.0, std::ilogb(std::clamp(affordable, 1.0, 1e6)))};
     }
 
     void add_panels(std::span<const Interval> panels, Cohort& cohort) {
@@ -223,8 +226,7 @@ private:
         for (const SasLeaf& leaf : cohort.leaves) {
             errors.push_back(readings.panel_error(leaf.values + std::size_t{leaf.stride} * members_[set].number));
         }
-        std::vector<double> values(measured_rows());
-        readings.copy_result(set, values);
+        std::vector<double> values = readings.result(set, measured_rows());
         return {*matrix_, cohort.leaves, std::move(errors), values};
     }
 
@@ -297,8 +299,7 @@ private:
 
     // The last row is how far the last two octaves depart from the law by which the integral is ended.
     void review_tail(uint set, Readings& readings, Review& review) const {
-        std::vector<double> values(rows_->size());
-        readings.copy_result(set, values);
+        std::vector<double> values = readings.result(set, rows_->size());
         double error = 0;
         for (const double value : std::span(values).first(measured_rows())) {
             if (value != 0) error = std::max(error, std::abs(values.back() / value));

@@ -146,8 +146,7 @@ private:
                                            std::ldexp(widest_ * finer.extent, finer.refinement) > limits::pixel_phase);
         std::vector<bool> unsettled(pattern_.qx.size(), is_first);
         for (const uint set : sets) {
-            std::vector<double> values(pattern_.qx.size());
-            readings.copy_result(set, values);
+            std::vector<double> values = readings.result(set, pattern_.qx.size());
             const double negligible = negligible_beside(values);
             std::vector<uint> moved;
             for (const uint pixel : is_first ? std::span<const uint>() : cohort.pixels) {

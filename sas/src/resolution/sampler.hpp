@@ -53,7 +53,7 @@ class Readings {
 public:
     virtual ~Readings() = default;
     [[nodiscard]] virtual double report(uint set, SasReport field) = 0;
-    virtual void copy_result(uint set, std::span<double> values) = 0;
+    [[nodiscard]] virtual std::vector<double> result(uint set, std::size_t count) = 0;
     /// Of the panel whose values start there.
     [[nodiscard]] virtual double panel_error(std::size_t start) = 0;
 };
@@ -65,6 +65,8 @@ struct Request {
     int extension = 0;            // each step takes a SESANS integral four times further in q
     double point_cost = 0;        // once it is planned
     double points = 0;            // likewise, about how many it needs
+
+    bool operator==(const Request&) const = default;
 };
 
 /// The sets that a review does not name are finished.

@@ -1,0 +1,94 @@
+#include "workers.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "device/tuning.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+// A thread that wakes late finds nothing left to take, so nobody waits for it.
+class Errand {
+public:
+    Errand(std::size_t count, const std::function<void(std::size_t)>& work) : count_(count), work_(work), left_(count) {}
+
+    void help() {
+        for (std::size_t index = next_++; index < count_; index = next_++) {
+            try {
+                work_(index);
+            } catch (...) {
+                if (!has_failed_.exchange(true)) failure_ = std::current_exception();
+            }
+            --left_;
+        }
+    }
+
+    // The others are each within one piece of the end, which is sooner than a sleeping thread would wake.
+    void finish() const {
+        while (left_ > 0) std::this_thread::yield();
+        if (failure_) std::rethrow_exception(failure_);
+    }
+
+private:
+    std::size_t count_;
+    const std::function<void(std::size_t)>& work_;
+    std::atomic<std::size_t> next_ = 0, left_;
+    std::atomic<bool> has_failed_ = false;
+    std::exception_ptr failure_;
+};
+
+class Workers {
+public:
+    // Never destroyed, since its threads never end.
+    static Workers& instance() {
+        static auto* const workers = new Workers;
+        return *workers;
+    }
+
+    void offer(std::shared_ptr<Errand> errand) {
+        {
+            const std::lock_guard lock(mutex_);
+            latest_ = std::move(errand);
+        }
+        offered_.notify_all();
+    }
+
+private:
+    Workers() {
+        for (std::size_t thread = 1; thread < worker_count(); ++thread) std::thread([this] { serve(); }).detach();
+    }
+
+    [[noreturn]] void serve() {
+        for (std::shared_ptr<Errand> errand;; errand->help()) {
+            std::unique_lock lock(mutex_);
+            offered_.wait(lock, [&] { return latest_ != errand; });
+            errand = latest_;
+        }
+    }
+
+    std::mutex mutex_;
+    std::condition_variable offered_;
+    std::shared_ptr<Errand> latest_;
+};
+
+}  // namespace
+
+std::size_t worker_count() {
+    static const auto count = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, tuning::most_threads);
+    return count;
+}
+
+void share_out(std::size_t count, const std::function<void(std::size_t)>& work) {
+    if (count == 1) return work(0);
+    const auto errand = std::make_shared<Errand>(count, work);
+    Workers::instance().offer(errand);
+    errand->help();
+    errand->finish();
+}
+
+}  // namespace clprog::sas::detail
