@@ -49,6 +49,8 @@ static inline real octant(real qa, real qb, real qc, Arc strips, const Arc start
 }
 
 real amplitude(real qa, real qb, real qc, const Parameters* p) {
+    // The rules grow without bound as the exponent goes to 0, but long before that nothing is left of the particle.
+    if (form_volume(p) == 0) return (real)0;
     const scalar radius = 0.5 * p->length_a;
     const real across = square(qa) + square(qb);
     const Arc strips = superellipse_arc(exponent(p), fabs(radius) * sqrt(largest_lane(across)));
