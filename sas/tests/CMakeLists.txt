@@ -4,6 +4,9 @@ clprog_add_test(sas_models_test SOURCES ${model_tests} LIBRARIES clprog::sas LAB
 # These read the library's private headers.
 clprog_add_test(sas_kernel_functions_test SOURCES kernel_functions_test.cpp LIBRARIES clprog::sas LABELS sas)
 clprog_add_test(sas_properties_test SOURCES properties_test.cpp LIBRARIES clprog::sas LABELS sas)
+clprog_add_test(sas_planning_test SOURCES numerics_test.cpp plan_test.cpp quadrature_test.cpp
+    LIBRARIES clprog::sas LABELS sas)
+target_include_directories(sas_planning_test PRIVATE ../src)
 target_include_directories(sas_kernel_functions_test PRIVATE ../src)
 target_include_directories(sas_properties_test PRIVATE ../src)
 
@@ -17,10 +20,9 @@ if(Python3_FOUND AND TARGET clsas)
 endif()
 
 clprog_add_test(sas_engine_test
-    SOURCES curves_test.cpp evaluator_test.cpp leak_test.cpp numerics_test.cpp patterns_test.cpp resolution_test.cpp
-            user_model_test.cpp
+    SOURCES batch_test.cpp convergence_test.cpp curves_test.cpp evaluator_test.cpp leak_test.cpp patterns_test.cpp
+            resolution_test.cpp user_model_test.cpp
     LIBRARIES clprog::sas LABELS sas)
-target_include_directories(sas_engine_test PRIVATE ../src)
 target_compile_definitions(sas_engine_test PRIVATE CLPROG_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
 clprog_add_test(sas_kernel_forms_test SOURCES kernel_forms_test.cpp LIBRARIES clprog::sas LABELS sas)

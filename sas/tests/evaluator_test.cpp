@@ -125,6 +125,16 @@ TEST_CASE("a repeated call is one upload, two launches and one readback, with th
     CHECK(shared_context().statistics().builds == after.builds);
 }
 
+TEST_CASE("a model that was used before is not compiled again, though no evaluator is alive") {
+    const auto builds_after_use = [] {
+        CHECK(Evaluator(Model("guinier"), two_points)({}).intensity.size() == 2);
+        return clprog::Context::shared(evaluation_device()).statistics().builds;
+    };
+    const std::size_t builds = builds_after_use();
+    CHECK(builds > 0);
+    CHECK(builds_after_use() == builds);
+}
+
 TEST_CASE("evaluators work side by side in threads") {
     const Model model("cylinder");
     const std::vector<double> want = evaluator("cylinder", two_points)(dispersed(20, 9)).intensity;

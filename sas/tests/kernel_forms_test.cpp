@@ -10,9 +10,9 @@ namespace {
 // Oclgrind's device is of every kind, so each form is asked for by name.
 std::vector<double> in_both_forms(const std::string& model, const Parameters& set, const Points& points) {
     std::vector<double> shared = intensity(model, set, points, {.form = KernelForm::WorkGroup});
-    if (shared_context().device().is_cpu()) {
-        check_close(intensity(model, set, points, {.form = KernelForm::Vector}), shared, 1e-6);
-    }
+    // A GPU has only the one form, so the other runs on the CPU.
+    const EvaluatorOptions vectors{.device = shared_context().device().is_cpu() ? "" : "cpu", .form = KernelForm::Vector};
+    check_close(intensity(model, set, points, vectors), shared, 1e-6);
     return shared;
 }
 
@@ -33,12 +33,14 @@ TEST_CASE("the forms agree on a smeared P@S of a factored triaxial model") {
     const Parameters set{
         {"length_a", 10.0},     {"length_b", 15.0},   {"length_c", 20.0},     {"length_a_pd", 0.1},
         {"length_a_pd_n", 3.0}, {"length_c_pd", 0.1}, {"length_c_pd_n", 2.0}, {"structure_factor_mode", 1.0}};
-    CHECK(in_both_forms("parallelepiped@hardsphere", set, Curve{.q = {0.05, 0.06}, .dq = {0.002}})[0] > 0);
+    // So narrow a resolution changes little.
+    check_close(in_both_forms("parallelepiped@hardsphere", set, Curve{.q = {0.05, 0.06}, .dq = {0.002}}),
+                curve("parallelepiped@hardsphere", set, {0.05, 0.06}), 1e-3);
 }
 
 TEST_CASE("the forms agree on a smeared, jittered, magnetic pattern") {
     const Parameters set{{"length", 60.0},    {"radius_pd", 0.1}, {"radius_pd_n", 2.0}, {"theta_pd", 5.0},
                          {"theta_pd_n", 2.0}, {"sld_M0", 1.0},    {"up_frac_i", 0.3}};
     const Pattern pixel{.qx = {0.03}, .qy = {0.02}, .dq_parallel = {1e-4}, .dq_perpendicular = {1e-4}};
-    CHECK(in_both_forms("cylinder", set, pixel)[0] > 0);
+    check_close(in_both_forms("cylinder", set, pixel), intensity("cylinder", set, Pattern{pixel.qx, pixel.qy}), 1e-4);
 }

@@ -1,7 +1,5 @@
 #include <malloc.h>
 
-#include <clprog/device_array.hpp>
-
 #include "support.hpp"
 
 using namespace sas_test;
@@ -14,13 +12,16 @@ TEST_CASE("ten thousand evaluators leave nothing behind") {
         shared_context().finish();
         return sum / count;
     };
-    // The context's ring of upload memory reaches its steady size once it has gone round.
-    for (int i = 0; i < 16; ++i) clprog::DeviceArray<float>(shared_context()).upload(std::vector<float>(32768));
-    const std::size_t live = shared_context().statistics().live_allocations;
     const double first = churn(200);
-    const std::size_t heap = ::mallinfo2().uordblks;
-    CHECK(churn(10000) == Approx(first));
+    const std::size_t live = shared_context().statistics().live_allocations;
+    // Pools may grow once or twice on their way to a steady size. A leak would show in every stretch.
+    std::ptrdiff_t least_growth = PTRDIFF_MAX;
+    for (int stretch = 0; stretch < 4; ++stretch) {
+        const std::size_t heap = ::mallinfo2().uordblks;
+        CHECK(churn(2500) == Approx(first));
+        least_growth = std::min(least_growth, static_cast<std::ptrdiff_t>(::mallinfo2().uordblks - heap));
+    }
     CHECK(shared_context().statistics().live_allocations == live);
     // The smallest allocation is 32 bytes, so a leak of one each time would show.
-    CHECK(::mallinfo2().uordblks < heap + std::size_t{16} * 10000);
+    CHECK(least_growth < std::ptrdiff_t{16} * 2500);
 }

@@ -55,10 +55,7 @@ public:
     // An evaluator throws rather than give a value that is not finite.
     void is_finite_far_and_near() {
         Evaluator wide = evaluator(name_, Curve{.q = {1e-8, 1e-6, 1e-4, 0.01, 0.1, 0.6}});
-        for (int round = 0; round < 6; ++round) {
-            const Numbers values = wide(random_.valid_for(wide)).intensity;
-            CHECK(std::ranges::all_of(values, [](double value) { return std::isfinite(value); }));
-        }
+        for (int round = 0; round < 6; ++round) CHECK_NOTHROW(wide(random_.valid_for(wide)));
     }
 
     void is_flat_at_small_q() {
@@ -135,6 +132,39 @@ public:
         }
     }
 
+    // A table of sizes is summed with no graded rule and at every size, so it shows a wrong `along` or `scales`.
+    void keeps_its_promises_about_sizes() {
+        const Numbers q{0.01, 0.1};
+        Evaluator few = evaluator(name_, Curve{.q = q});
+        const Parameters plain = random_.valid_for(curve_);
+        for (const detail::ParameterSpec& spec : model_->specs) {
+            if (spec.along == detail::Axis::None && spec.scales == 0) continue;
+            const std::string& name = spec.info.name;
+            const double size = std::get<double>(plain.at(name));
+            INFO("promises about " << name << ", with " << RandomParameters::describe(plain));
+            Parameters changed = plain;
+            if (spec.scales > 0) {
+                changed[name] = size / 10;
+                const double gain = std::pow(100.0, spec.scales);
+                check_close({gain * few.form_factor(changed).mean_square[1]}, {few.form_factor(plain).mean_square[0]});
+                continue;
+            }
+            // Large enough for its distribution to smooth it.
+            const double median = 300;
+            WeightTable table;
+            for (int k = -300; k <= 400; ++k) {
+                table.values.push_back(median * std::exp(0.25 * k / 50));
+                table.weights.push_back(std::exp(-k * k / 5000.0));
+            }
+            changed[name] = median;
+            changed[name + "_pd"] = table;
+            const Numbers listed = few(changed).intensity;
+            changed[name + "_pd"] = 0.25;
+            changed[name + "_pd_type"] = "lognormal";
+            check_close(few(changed).intensity, listed, 2e-6);
+        }
+    }
+
     // A factor that reads a size without listing it gives another sum than the plain grid.
     void sums_its_dispersity_point_by_point() {
         Evaluator fine = evaluator(name_, Curve{.q = {0.004, 0.02, 0.07}}, {.tolerance = 1e-11});
@@ -205,6 +235,7 @@ TEST_CASE("Every model") {
             model.meets_its_forward_limit();
             model.averages_its_pattern_to_its_curve();
             model.converges_at_the_default_tolerance();
+            model.keeps_its_promises_about_sizes();
             model.sums_its_dispersity_point_by_point();
         }
     }

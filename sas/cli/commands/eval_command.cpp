@@ -58,7 +58,9 @@ ExitStatus run(const EvalCommand& command) {
     for (const auto& notice : data.notices) report_warning(fmt::format("{}: {}", *command.file, notice));
 
     Session session(command.compute);
-    auto result = session.bind(model, data.points)(parameters);
+    sas::Evaluator evaluator = session.bind(model, data.points);
+    std::ranges::for_each(evaluator.advice(parameters), report_once);
+    auto result = evaluator(parameters);
     for (const auto& warning : result.warnings) report_warning(warning);
     const std::vector<Trace> traces{{.data = std::move(data), .model = std::move(result.intensity)}};
     write_csv({columns_of(traces.front())}, {}, print);

@@ -74,6 +74,10 @@ const PlannedSet& Planner::add(const ParameterSet& set, const Reach& reach, Effo
         planned.mean_points += plan.demand.mean_points;
         note_parameters(subject(stage).model, plan, most_nodes, planned);
     }
+    if (part_.sets.size() > 1) {
+        const std::size_t before = part_.sets[part_.sets.size() - 2].place.orders;
+        planned.place.orders = part_.records.share_orders(before, planned.place.orders, places_.back().orders);
+    }
     return planned;
 }
 

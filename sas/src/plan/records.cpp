@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <span>
 
 #include "plan/view.hpp"
 #include "quadrature/polar_rules.hpp"
@@ -89,6 +90,13 @@ StagePlace Records::add_set(StagePlace length, double background) {
     indices_.resize(start.orders + length.orders);
     numbers_[start.record] = background;
     return start;
+}
+
+std::size_t Records::share_orders(std::size_t before, std::size_t start, std::size_t length) {
+    const std::span<const uint> all = indices_;
+    if (!std::ranges::equal(all.subspan(start), all.subspan(before, length))) return start;
+    indices_.resize(start);
+    return before;
 }
 
 void Records::write_stage(const Subject& subject, const StagePlan& plan, StagePlace place) {

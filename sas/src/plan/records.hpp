@@ -34,6 +34,10 @@ public:
 
     void write_stage(const Subject& subject, const StagePlan& plan, StagePlace place);
 
+    /// The sets of a batch mostly have the same orders. If the last ones, at `start`, repeat those at `before`, this
+    /// drops them. Returns where they now are.
+    [[nodiscard]] std::size_t share_orders(std::size_t before, std::size_t start, std::size_t length);
+
     [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
     [[nodiscard]] const std::vector<uint>& indices() const { return indices_; }
 

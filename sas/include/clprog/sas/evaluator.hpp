@@ -85,6 +85,9 @@ public:
     /// parameters. Throws InputError.
     [[nodiscard]] std::vector<Part> parts(const Parameters& parameters);
 
+    /// Names each of these values that is valid but will not do what it seems to, with the cure. Throws InputError.
+    [[nodiscard]] std::vector<std::string> advice(const Parameters& parameters) const;
+
     [[nodiscard]] const Model& model() const;
     [[nodiscard]] std::size_t size() const;  ///< number of points
     [[nodiscard]] const Device& device() const;
