@@ -13,7 +13,6 @@ Run = list[dict[str, Any]]
 SERIES: dict[str, dict[str, Any]] = {
     "sasmodels": {"marker": "s", "color": "#d95f02"},
     "clsas": {"marker": "o", "color": "#1b6ca8"},
-    "floor": {"marker": "|", "color": "black", "s": 160},
 }
 
 
@@ -26,13 +25,13 @@ def mean_speedup(run: Run) -> float:
 
 
 def print_table(runs: list[Run]) -> None:
-    print("| Hardware | Workload | sasmodels | clsas | clsas on CUDA | Floor | Times faster |")
-    print("|---|---|--:|--:|--:|--:|--:|")
+    print("| Hardware | Workload | sasmodels | clsas | clsas on CUDA | Times faster |")
+    print("|---|---|--:|--:|--:|--:|")
     for run in runs:
         for row in run:
-            times = [row["sasmodels"], row["clsas"], row.get("cuda"), row["floor"], row["sasmodels"] / row["clsas"]]
+            times = [row["sasmodels"], row["clsas"], row.get("cuda"), row["sasmodels"] / row["clsas"]]
             print("|", " | ".join([row["label"] if row is run[0] else "", row["id"], *map(figure, times)]), "|")
-        print(f"| | **geometric mean** | | | | | **{figure(mean_speedup(run))}** |")
+        print(f"| | **geometric mean** | | | | **{figure(mean_speedup(run))}** |")
 
 
 def plot(runs: list[Run], file: Path) -> None:

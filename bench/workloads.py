@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time workloads.json in clsas and in sasmodels (pip install sasmodels pyopencl), and work out each one's floor.
+"""Time workloads.json in clsas and in sasmodels (pip install sasmodels pyopencl).
 
 Prints a JSON line for each workload, which plot_workloads.py turns into a table and a plot.
 """
@@ -8,7 +8,6 @@ import argparse
 import json
 import multiprocessing
 import os
-import subprocess
 from pathlib import Path
 
 from timing import Workload, add_options, time_clsas, time_sasmodels
@@ -27,22 +26,16 @@ def fastest_peer(work: Workload, options: argparse.Namespace) -> float:
         return min(pool.apply(time_on_path, (path, work, options)) for path in options.peer)
 
 
-def floors(options: argparse.Namespace) -> dict[str, float]:
-    command = [str(Path(options.clsas).with_name("sas_floor")), str(WORKLOADS), options.device or "", options.precision]
-    lines = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
-    return {row["id"]: row["floor_ms"] for row in map(json.loads, lines)}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser)
     parser.add_argument("--label", required=True, help="names the hardware in the table")
     parser.add_argument("--peer", nargs="+", default=["none", "0:0"], help="values of SAS_OPENCL; the fastest counts")
     parser.add_argument("--cuda", help="a CUDA device on which to time clsas as well")
+    parser.add_argument("--file", type=Path, default=WORKLOADS, help="other workloads, such as populations.json")
     options = parser.parse_args()
-    floor = floors(options)
-    for work in json.loads(WORKLOADS.read_text()):
-        row = {"label": f"{options.label}, {options.precision}", "id": work["id"], "floor": floor[work["id"]]}
+    for work in json.loads(options.file.read_text()):
+        row = {"label": f"{options.label}, {options.precision}", "id": work["id"]}
         row["clsas"] = time_clsas(work, options)
         if options.cuda:
             row["cuda"] = time_clsas(work, argparse.Namespace(**vars(options) | {"device": options.cuda}))

@@ -22,10 +22,11 @@ private:
     std::string path_;
 };
 
-// The first block of a language on the page about writing models.
-std::string documented(const std::string& language) {
+// The first block of a language under a heading of the page about writing models.
+std::string documented(const std::string& heading, const std::string& language) {
     std::ifstream page(CLPROG_DOCS "/writing-models.md");
     std::string line;
+    while (std::getline(page, line) && line != "## " + heading) continue;
     while (std::getline(page, line) && line != "```" + language) continue;
     std::string block;
     while (std::getline(page, line) && line != "```") block += line + "\n";
@@ -34,8 +35,13 @@ std::string documented(const std::string& language) {
 
 }  // namespace
 
-TEST_CASE("the manual's model is a cylinder, and goes wherever a name does") {
-    const ModelFiles files(documented("toml"), documented("c"));
+TEST_CASE("the manual's first model is Lorentz's") {
+    const ModelFiles files(documented("A first model", "toml"), documented("A first model", "c"));
+    check_close(curve(files.path(), {{"length", 80.0}}, {0.025}), {0.2});
+}
+
+TEST_CASE("the manual's particle is a cylinder, and goes wherever a name does") {
+    const ModelFiles files(documented("A particle", "toml"), documented("A particle", "c"));
     Parameters set{{"length_pd", 0.2}, {"volfraction", 0.1}, {"structure_factor_mode", 1.0}};
     const std::vector<double> mine = curve(files.path() + "@hardsphere", set, {0.01, 0.1});
     set["radius_effective_mode"] = 0.0;
