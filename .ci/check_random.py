@@ -114,7 +114,10 @@ def main() -> int:
                 worst = max(worst, miss)
             if "warnings" in reply or not miss <= 1:
                 said = reply.get("error") or reply.get("warnings", "")
-                print(f"{number}: {kind} of {Path(model).stem} {request['pars']}: {miss:.2g} times the promise {said}", flush=True)
+                print(
+                    f"{number}: {kind} of {Path(model).stem} {request['pars']}: {miss:.2g} times the promise {said}",
+                    flush=True,
+                )
     print(f"{args.count} requests: {missed} silent misses, {warned} warned; the worst used {worst:.2g} of its promise")
     return 1 if missed else 0
 

@@ -112,7 +112,9 @@ class Sample:
         volume = shape.volume(*self.sizes)
         self.weight = 1e-4 * weight * volume**2 / (weight @ volume)
         counts = self.weight > 1e-14 * self.weight.max()
-        self.extent = float(np.linalg.norm([x[counts].max() * k for x, k in zip(self.sizes, shape.stretch, strict=True)]))
+        self.extent = float(
+            np.linalg.norm([x[counts].max() * k for x, k in zip(self.sizes, shape.stretch, strict=True)])
+        )
 
     def mean(self, a: Array, b: Array, c: Array, weight: Array) -> float:
         directions = np.stack([np.ravel(x) for x in np.broadcast_arrays(a, b, c, weight)])[:, :, None]
@@ -127,7 +129,9 @@ class Sample:
         polar, weight = panels([0, np.pi / 2], q * self.extent + 4)
         azimuth, around = (polar[:, None], weight[:, None]) if len(self.shape.angles) == 3 else (0, 1)
         across = q * np.sin(polar)
-        return self.mean(across * np.cos(azimuth), across * np.sin(azimuth), q * np.cos(polar), around * weight * np.sin(polar))
+        return self.mean(
+            across * np.cos(azimuth), across * np.sin(azimuth), q * np.cos(polar), around * weight * np.sin(polar)
+        )
 
     def pattern(self, qx: float, qy: float) -> float:
         q = float(np.hypot(qx, qy))
@@ -168,7 +172,9 @@ def value_at(shape: Shape, request: Request, point: int, stretch: float = 1) -> 
         r, weight = panels([0, 3], phase / 2)
         angles = np.linspace(0, 2 * np.pi, 10 + int(2 * phase), endpoint=False)[:, None]
         x, y = turn(q + along * r * np.cos(angles), across * r * np.sin(angles), -np.degrees(np.arctan2(qy, qx)))
-        return float(np.average(np.vectorize(sample.pattern)(x, y).mean(axis=0), weights=weight * r * np.exp(-r * r / 2)))
+        return float(
+            np.average(np.vectorize(sample.pattern)(x, y).mean(axis=0), weights=weight * r * np.exp(-r * r / 2))
+        )
     q = stretch * request["q"][point]
     if "slit_length" in request:
         sample = Sample(shape, pars, q + request["slit_length"])

@@ -27,7 +27,9 @@ def main() -> int:
     for model in catalogue:
         if options.models and model["name"] not in options.models:
             continue
-        sizes = [p["name"] for p in model["parameters"] if p["dispersible"] and p["kind"] == "size" and p["default"]][:2]
+        sizes = [p["name"] for p in model["parameters"] if p["dispersible"] and p["kind"] == "size" and p["default"]][
+            :2
+        ]
         request = {"model": model["name"], "q": Q, "dq": [0.05 * q for q in Q], "pars": {s + "_pd": 0.2 for s in sizes}}
         with Server(options) as server:
             try:

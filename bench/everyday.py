@@ -19,7 +19,9 @@ from requests_timing import Request, Server, add_server_options, median_ms, nudg
 
 
 def batch_line(entry: Request) -> Request:
-    line = {key: value for key, value in entry.items() if key not in ("q_log", "dq_over_q", "detector", "spin_echo_log")}
+    line = {
+        key: value for key, value in entry.items() if key not in ("q_log", "dq_over_q", "detector", "spin_echo_log")
+    }
     if "detector" in entry:
         reach, side = entry["detector"]
         qx, qy = np.meshgrid(*[np.linspace(-reach, reach, side).round(12)] * 2)

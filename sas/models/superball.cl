@@ -1,4 +1,5 @@
-// A superball is a pile of superellipses whose sizes follow that same superellipse, so one kind of rule serves both integrals.
+// A superball is a pile of superellipses whose sizes follow that same superellipse, so one kind of rule serves both
+// integrals.
 
 #define NODES_AT_ONCE 48
 

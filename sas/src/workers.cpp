@@ -15,7 +15,8 @@ namespace {
 // A thread that wakes late finds nothing left to take, so nobody waits for it.
 class Errand {
 public:
-    Errand(std::size_t count, const std::function<void(std::size_t)>& work) : count_(count), work_(work), left_(count) {}
+    Errand(std::size_t count, const std::function<void(std::size_t)>& work)
+        : count_(count), work_(work), left_(count) {}
 
     void help() {
         for (std::size_t index = next_++; index < count_; index = next_++) {

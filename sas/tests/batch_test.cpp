@@ -33,7 +33,8 @@ Curves curves_of(Batch& batch, const Numbers& values, std::size_t sets, std::siz
 }  // namespace
 
 TEST_CASE("a batch gives each set's curve, and a code for each that is refused") {
-    Batch batch = evaluator("sphere", Curve{{0.01, 0.1}}).bind({{"background", 0.0}, {"radius", 7.0}}, {"scale", "radius"});
+    Batch batch =
+        evaluator("sphere", Curve{{0.01, 0.1}}).bind({{"background", 0.0}, {"radius", 7.0}}, {"scale", "radius"});
     const Curves curves = curves_of(batch, {1, 30, 1, -5, 2, 80, 1, 1e200}, 4, 2);
     CHECK(curves.status == std::vector{Status::Converged, Status::Refused, Status::Converged, Status::Refused});
     check_close(curves.row(0), {host::sphere(0.01, 30), host::sphere(0.1, 30)}, 1e-10);
@@ -63,7 +64,8 @@ TEST_CASE("χ² is that of the curves, for thousands of sets with a free width")
     Batch batch = spheres.bind({{"radius_pd_type", "schulz"}}, {"radius", "radius_pd"}, {.independent = true});
     Numbers values;
     for (std::size_t set = 0; set < sets; ++set) {
-        values.insert(values.end(), {30 + 0.02 * static_cast<double>(set), 0.02 + 0.003 * static_cast<double>(set % 97)});
+        values.insert(values.end(),
+                      {30 + 0.02 * static_cast<double>(set), 0.02 + 0.003 * static_cast<double>(set % 97)});
     }
     values[2] = -1;
     const Numbers data = spheres({{"radius", 60.0}}).intensity;
@@ -76,11 +78,13 @@ TEST_CASE("χ² is that of the curves, for thousands of sets with a free width")
     CHECK((status[1] == Status::Refused && sums[1] == infinity));
     const Curves curves = curves_of(batch, values, sets, data.size());
     for (const std::size_t set : {0U, 96U, 4095U, 4096U, 4999U}) {
-        const Parameters alone{{"radius", values[2 * set]}, {"radius_pd", values[2 * set + 1]}, {"radius_pd_type", "schulz"}};
+        const Parameters alone{
+            {"radius", values[2 * set]}, {"radius_pd", values[2 * set + 1]}, {"radius_pd_type", "schulz"}};
         const Numbers curve = curves.row(set);
         check_close(curve, spheres(alone).intensity, 2e-4);
         double sum = 0;
-        for (std::size_t point = 0; point < data.size(); ++point) sum += std::pow((curve[point] - data[point]) / errors[point], 2);
+        for (std::size_t point = 0; point < data.size(); ++point)
+            sum += std::pow((curve[point] - data[point]) / errors[point], 2);
         CHECK(sums[set] == Approx(sum).epsilon(1e-12));
     }
 }
@@ -126,10 +130,12 @@ TEST_CASE("several evaluators can be in flight, and no submission waits for the 
     std::vector<Batch> batches;
     std::vector<Curves> results(5, {Numbers(2), std::vector<Status>(2)});
     for (std::size_t k = 0; k < results.size(); ++k) {
-        batches.push_back(evaluator("sphere", Curve{{0.01 * static_cast<double>(k)}}).bind({{"background", 0.0}}, {"radius"}));
+        batches.push_back(
+            evaluator("sphere", Curve{{0.01 * static_cast<double>(k)}}).bind({{"background", 0.0}}, {"radius"}));
     }
     const std::size_t downloads = shared_context().statistics().downloads;
-    for (std::size_t k = 0; k < results.size(); ++k) batches[k].submit(Numbers{20, 40}, results[k].values, results[k].status);
+    for (std::size_t k = 0; k < results.size(); ++k)
+        batches[k].submit(Numbers{20, 40}, results[k].values, results[k].status);
     CHECK(shared_context().statistics().downloads == downloads);
     batches.pop_back();
     for (std::size_t k = 0; k < batches.size(); ++k) {
@@ -149,7 +155,7 @@ TEST_CASE("another call on an evaluator first collects what is in flight") {
 }
 
 TEST_CASE("the parts of a result make it up") {
-    const Parameters set{{"scale", 2.0},       {"background", 0.0},  {"A_scale", 3.0},
+    const Parameters set{{"scale", 2.0},       {"background", 0.0},   {"A_scale", 3.0},
                          {"A_radius_pd", 0.2}, {"B_cor_length", 9.0}, {"A_structure_factor_mode", 1.0}};
     Evaluator mixture = evaluator("sphere@hardsphere+lorentz", Curve{pinhole.q});
     const std::vector<Part> parts = mixture.parts(set);
@@ -177,10 +183,11 @@ TEST_CASE("a form factor keeps its warnings, and works for a pattern") {
 
 TEST_CASE("values that will not do what they seem to get advice") {
     const Evaluator rods = evaluator("cylinder@hardsphere", Curve{{0.01}});
-    const std::vector<std::pair<Parameters, std::string>> slips{{{{"radius_effective", 30.0}}, "radius_effective_mode=0"},
-                                                                {{{"theta_pd", 5.0}}, "2D pattern"},
-                                                                {{{"radius_pd", 15.0}}, "radius_pd=0.15"},
-                                                                {{{"scale", 0.1}}, "set volfraction"}};
+    const std::vector<std::pair<Parameters, std::string>> slips{
+        {{{"radius_effective", 30.0}}, "radius_effective_mode=0"},
+        {{{"theta_pd", 5.0}}, "2D pattern"},
+        {{{"radius_pd", 15.0}}, "radius_pd=0.15"},
+        {{{"scale", 0.1}}, "set volfraction"}};
     for (const auto& [set, cure] : slips) CHECK_THAT(rods.advice(set).at(0), ContainsSubstring(cure));
     CHECK(rods.advice({{"radius_effective", 30.0}, {"radius_effective_mode", 0.0}, {"radius_pd", 0.8}}).empty());
 }

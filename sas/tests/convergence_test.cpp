@@ -15,8 +15,8 @@ using Function = std::function<double(double)>;
 // Over a lognormal size, in its logarithm.
 double lognormal_mean(double median, double width, int pairs, const Function& function) {
     return 19 / std::sqrt(2 * pi) * host::mean(-8, 11, pairs, [&](double z) {
-        return std::exp(-z * z / 2) * function(median * std::exp(width * z));
-    });
+               return std::exp(-z * z / 2) * function(median * std::exp(width * z));
+           });
 }
 
 double lognormal_spheres(double q, double median, double width) {
@@ -26,7 +26,8 @@ double lognormal_spheres(double q, double median, double width) {
 
 double worst_error(const std::vector<double>& got, const std::vector<double>& want) {
     double worst = 0;
-    for (std::size_t point = 0; point < want.size(); ++point) worst = std::max(worst, std::abs(got[point] / want[point] - 1));
+    for (std::size_t point = 0; point < want.size(); ++point)
+        worst = std::max(worst, std::abs(got[point] / want[point] - 1));
     return worst;
 }
 
@@ -45,9 +46,13 @@ TEST_CASE("the error follows the tolerance, four steps a decade") {
     std::vector<double> rods;
     for (const double one : q) {
         spheres.push_back(lognormal_spheres(one, 100, 0.25));
-        rods.push_back(lognormal_mean(300, 0.2, 150, [one](double length) {
-            return host::axial_mean(one, 2000, [=](double qab, double qc) { return std::pow(3 * host::rod(qab, qc, 20, length), 2); });
-        }) / (pi * 400 * 300 * std::exp(0.02)));
+        rods.push_back(lognormal_mean(300, 0.2, 150,
+                                      [one](double length) {
+                                          return host::axial_mean(one, 2000, [=](double qab, double qc) {
+                                              return std::pow(3 * host::rod(qab, qc, 20, length), 2);
+                                          });
+                                      }) /
+                       (pi * 400 * 300 * std::exp(0.02)));
     }
     for (int step = 4; step <= 44; ++step) {
         const double tolerance = std::pow(10.0, -step / 4.0);
@@ -68,11 +73,13 @@ TEST_CASE("a broad powder ends in Porod's law") {
     const std::vector<double> values = checked(Model("sphere"), powder, Curve{log_spaced(0.001, 0.5, 200)}).intensity;
     // At high q the oscillations have averaged out, which leaves 1 + 1 / (q R)².
     const double surface = 3 / (1000 * std::exp(2.5 * 0.64));
-    CHECK(values.back() == Approx(25e-4 * 2 * pi * surface / std::pow(0.5, 4) * (1 + 4e-6 / std::exp(1.28))).epsilon(3e-7));
+    CHECK(values.back() ==
+          Approx(25e-4 * 2 * pi * surface / std::pow(0.5, 4) * (1 + 4e-6 / std::exp(1.28))).epsilon(3e-7));
 }
 
 TEST_CASE("a model that declares no extent is converged all the same") {
-    const ModelText plain{"plain", R"(parameters = [{ name = "radius", default = 1, limits = [0, inf], kind = "size" }])",
+    const ModelText plain{"plain",
+                          R"(parameters = [{ name = "radius", default = 1, limits = [0, inf], kind = "size" }])",
                           {{"plain.cl", R"(
         scalar form_volume(const Parameters* p) { return 4 * PI / 3 * cube(p->radius); }
         real intensity(real q, const Parameters* p) { return square(5e-2 * form_volume(p) * sphere_shape(5 * q * p->radius)); })"}}};
@@ -95,13 +102,15 @@ TEST_CASE("a continuous count is the mixture of its whole numbers") {
         counts.values.push_back(n);
         counts.weights.push_back(std::erf((n - 9.5) / std::sqrt(2.0)) - std::erf((n - 10.5) / std::sqrt(2.0)));
     }
-    check_close(checked(Model("multilayer_vesicle"), {{"n_shells", 10.0}, {"n_shells_pd", 0.1}}, Curve{{0.01, 0.3}}).intensity,
-                curve("multilayer_vesicle", {{"n_shells_pd", counts}}, {0.01, 0.3}));
+    check_close(
+        checked(Model("multilayer_vesicle"), {{"n_shells", 10.0}, {"n_shells_pd", 0.1}}, Curve{{0.01, 0.3}}).intensity,
+        curve("multilayer_vesicle", {{"n_shells_pd", counts}}, {0.01, 0.3}));
 }
 
 TEST_CASE("SESANS keeps the small part of a mixture") {
     const Parameters set{{"A_radius", 2e4}, {"A_scale", 0.01}, {"B_radius", 10.0}, {"B_scale", 3.0}};
-    check_close(checked(Model("sphere+sphere"), set, SpinEcho{{5e4}, {2}}).intensity, {-25e-4 * 1.5 * (200 + 30)}, 5e-4);
+    check_close(checked(Model("sphere+sphere"), set, SpinEcho{{5e4}, {2}}).intensity, {-25e-4 * 1.5 * (200 + 30)},
+                5e-4);
 }
 
 TEST_CASE("jitter is followed into its tail where a ridge lies there") {
@@ -115,7 +124,8 @@ TEST_CASE("jitter is followed into its tail where a ridge lies there") {
 }
 
 TEST_CASE("a whole detector, which takes a table, agrees with a few of its pixels, which do not") {
-    const Parameters rods{{"length", 600.0}, {"theta", 75.0}, {"phi", 20.0}, {"theta_pd", 12.0}, {"phi_pd", 25.0}, {"radius_pd", 0.1}};
+    const Parameters rods{{"length", 600.0},  {"theta", 75.0},  {"phi", 20.0},
+                          {"theta_pd", 12.0}, {"phi_pd", 25.0}, {"radius_pd", 0.1}};
     const Parameters boxes{{"radius_a", 100.0}, {"radius_a_pd", 0.2}};
     Pattern detector;
     for (int k = 0; k < 20000; ++k) {
@@ -132,10 +142,10 @@ TEST_CASE("a whole detector, which takes a table, agrees with a few of its pixel
 }
 
 TEST_CASE("a magnetic pixel whose resolution holds the origin") {
-    // At the centre of a round disc, the mean over the azimuth of sin² is a half.
+    // At the centre of a round disc, the moment that counts goes as sin² of the azimuth, and the mean of sin⁴ is 3/8.
     const Parameters set{{"radius", 1.0}, {"sld", 6.0}, {"sld_M0", 5.0}, {"sld_mtheta", 90.0}};
     const Pattern centre{.qx = {0}, .qy = {0}, .dq_parallel = {0.002}, .dq_perpendicular = {0.002}};
-    check_close(checked(Model("sphere"), set, centre).intensity, {host::sphere(0, 1) / 2}, 1e-4);
+    check_close(checked(Model("sphere"), set, centre).intensity, {host::sphere(0, 1) * 3 / 8}, 1e-4);
 }
 
 TEST_CASE("a mean that diverges is warned of, and one that converges is not") {

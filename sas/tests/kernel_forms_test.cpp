@@ -11,7 +11,8 @@ namespace {
 std::vector<double> in_both_forms(const std::string& model, const Parameters& set, const Points& points) {
     std::vector<double> shared = intensity(model, set, points, {.form = KernelForm::WorkGroup});
     // A GPU has only the one form, so the other runs on the CPU.
-    const EvaluatorOptions vectors{.device = shared_context().device().is_cpu() ? "" : "cpu", .form = KernelForm::Vector};
+    const EvaluatorOptions vectors{.device = shared_context().device().is_cpu() ? "" : "cpu",
+                                   .form = KernelForm::Vector};
     check_close(intensity(model, set, points, vectors), shared, 1e-6);
     return shared;
 }

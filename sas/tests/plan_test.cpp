@@ -11,7 +11,8 @@ using clprog::sas::Parameters;
 
 namespace {
 
-StagePlan plan_of(const std::string& model, const Parameters& parameters, const Reach& reach, const PlanInputs& inputs = {}) {
+StagePlan plan_of(const std::string& model, const Parameters& parameters, const Reach& reach,
+                  const PlanInputs& inputs = {}) {
     const Expression expression(model);
     const Component& component = expression.components()[0];
     const ParameterSet set(expression, parameters);
@@ -43,7 +44,8 @@ TEST_CASE("a Gaussian that reaches a size of zero is still covered by the model'
 
 TEST_CASE("the polar angles of broad rods do not follow the longest rod") {
     const auto rings = [](double length) {
-        return plan_of("cylinder", {{"length", length}, {"length_pd", 0.5}, {"length_pd_type", "lognormal"}}, curve).directions.rings;
+        return plan_of("cylinder", {{"length", length}, {"length_pd", 0.5}, {"length_pd_type", "lognormal"}}, curve)
+            .directions.rings;
     };
     CHECK(rings(1e3) < 150);
     CHECK(rings(1e5) < 2 * rings(1e3));
@@ -66,7 +68,7 @@ TEST_CASE("a set that is refused leaves the plan as it was, and sets share their
     const std::size_t size = planner.size();
     CHECK_THROWS_WITH(planner.add({expression, {{"B_length", 1e9}}}, curve, {}), ContainsSubstring("polar angles"));
     CHECK(planner.size() == size);
-    planner.add({expression, {{"A_radius", 50.01}, {"A_radius_pd", 0.1}}}, curve, {});
+    planner.add({expression, {{"A_radius", 49.99}, {"A_radius_pd", 0.1}}}, curve, {});
     CHECK(planner.size() == size + stage_places(expression, false).back().record);
 }
 
@@ -96,8 +98,10 @@ TEST_CASE("the first panels cover the range, and follow only the oscillations th
 TEST_CASE("a panel integrates a polynomial against a singular density") {
     const Panel panel({1, 3});
     Panel::Weights weights{};
-    panel.add_piece({{2, 5}, [](double distance) { return 1 / std::sqrt(distance); }, Piece::Ends::RootAtStart}, weights);
+    panel.add_piece({{2, 5}, [](double distance) { return 1 / std::sqrt(distance); }, Piece::Ends::RootAtStart},
+                    weights);
     double integral = 0;
-    for (std::size_t node = 0; node < weights.size(); ++node) integral += weights[node] * std::pow(panel.node(node) - 2, 7);
+    for (std::size_t node = 0; node < weights.size(); ++node)
+        integral += weights[node] * std::pow(panel.node(node) - 2, 7);
     CHECK(integral == Approx(1 / 7.5).epsilon(1e-10));
 }

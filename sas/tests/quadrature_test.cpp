@@ -50,7 +50,8 @@ TEST_CASE("every rung of a ladder gives its distribution's characteristic functi
             {.frequency = 3000, .density = density, .range = significant_range(density, {}, depth), .depth = depth});
         for (double frequency = 0; frequency < 3000; frequency = 1.07 * frequency + 0.1) {
             CAPTURE(density.shape, density.skew, frequency);
-            CHECK(std::abs(mean_wave(ladder.rule_for(frequency, 0), frequency) - exact_wave(density, frequency)) < 3e-7);
+            CHECK(std::abs(mean_wave(ladder.rule_for(frequency, 0), frequency) - exact_wave(density, frequency)) <
+                  3e-7);
         }
     }
 }
@@ -68,7 +69,8 @@ TEST_CASE("a tail reaches as far as the integrand's growth needs") {
     const Growth growth{.relative_width = 0.8, .power = 6};
     double moment = 0;
     double total = 0;
-    for (const auto& [x, weight] : ContinuousRules(lognormal, significant_range(lognormal, growth, depth), growth, depth).rule(0)) {
+    for (const auto& [x, weight] :
+         ContinuousRules(lognormal, significant_range(lognormal, growth, depth), growth, depth).rule(0)) {
         moment += weight * std::pow(1 + 0.8 * x, 6);
         total += weight;
     }
@@ -76,8 +78,11 @@ TEST_CASE("a tail reaches as far as the integrand's growth needs") {
 }
 
 TEST_CASE("a count's nodes weigh what rounds to them") {
-    const Ladder ladder = build_ladder(
-        {.kind = Recipe::Kind::Counts, .rungs = Recipe::Rungs::One, .range = {-7, 7}, .depth = depth, .first_cell = {-9, -3}});
+    const Ladder ladder = build_ladder({.kind = Recipe::Kind::Counts,
+                                        .rungs = Recipe::Rungs::One,
+                                        .range = {-7, 7},
+                                        .depth = depth,
+                                        .first_cell = {-9, -3}});
     REQUIRE(ladder.longest().size() == 3);
     CHECK(ladder.longest()[1].weight == Approx(std::erf(3 / std::numbers::sqrt2)).epsilon(1e-9));
 }
@@ -90,7 +95,8 @@ TEST_CASE("the standard polar rules lie where the kernels look for them") {
         REQUIRE(std::size_t{SAS_NODE_LENGTH} * (rule.start + rule.count) <= table.size());
         double mean_square = 0;
         for (std::size_t node = rule.start; node < rule.start + rule.count; ++node) {
-            mean_square += table[SAS_NODE_LENGTH * node + SAS_ANGLE_WEIGHT] * std::pow(table[SAS_NODE_LENGTH * node], 2);
+            mean_square +=
+                table[SAS_NODE_LENGTH * node + SAS_ANGLE_WEIGHT] * std::pow(table[SAS_NODE_LENGTH * node], 2);
         }
         CHECK(mean_square == Approx(1.0 / 3).epsilon(1e-12));
     }
@@ -117,7 +123,8 @@ TEST_CASE("an axis series gives the means of the Legendre polynomials") {
         double direct = 0;
         for (const Node& t : theta) {
             for (const Node& p : phi) {
-                const double cosine = q[0] * std::sin(t.x) + std::cos(t.x) * (q[2] * std::cos(p.x) - q[1] * std::sin(p.x));
+                const double cosine =
+                    q[0] * std::sin(t.x) + std::cos(t.x) * (q[2] * std::cos(p.x) - q[1] * std::sin(p.x));
                 direct += t.weight * p.weight * std::legendre(2 * order, cosine);
             }
         }

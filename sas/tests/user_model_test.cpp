@@ -59,18 +59,21 @@ TEST_CASE("the two usual slips in a source are explained") {
         return Evaluator(Model("mine", {text}), Curve{{0.1}});
     };
     CHECK_THROWS_WITH(compile("return q * ball_volume(2);"), ContainsSubstring("shared/basics.h"));
-    if (evaluation_device().is_cpu()) CHECK_THROWS_WITH(compile("if (q < 1) q = 1; return q;"), ContainsSubstring("cannot steer"));
+    if (evaluation_device().is_cpu())
+        CHECK_THROWS_WITH(compile("if (q < 1) q = 1; return q;"), ContainsSubstring("cannot steer"));
 }
 
 TEST_CASE("a structure factor whose dispersity is cut by its valid rule still tends to 1") {
-    const ModelText flat{"flat", R"(
+    const ModelText flat{"flat",
+                         R"(
         structure_factor = true
         valid = "radius_effective < 2"
         parameters = [{ name = "radius_effective", default = 1, kind = "size" }, { name = "volfraction", default = 0.5 }])",
                          {{"flat.cl", R"(
         scalar form_volume(const Parameters* p) { return 1; }
         real intensity(real q, const Parameters* p) { return (real)1; })"}}};
-    const Parameters set{{"radius_effective_pd", WeightTable{{1, 3}, {1, 1}}}, {"radius_effective_mode", 0.0}, {"background", 0.0}};
+    const Parameters set{
+        {"radius_effective_pd", WeightTable{{1, 3}, {1, 1}}}, {"radius_effective_mode", 0.0}, {"background", 0.0}};
     check_close(Evaluator(Model("sphere@flat", {flat}), Curve{{0.1}})(set).intensity, {0.5 * host::sphere(0.1, 50)});
 }
 

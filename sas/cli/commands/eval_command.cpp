@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include <utility>
 
 #include "commands/commands.hpp"

@@ -2,8 +2,8 @@
 
 // How far the polynomial through each new panel's values may be off. `modes` takes the values to the highest Legendre
 // coefficients. Where those fall steadily the next pair is foretold; noise gets no such credit.
-kernel void sas_panel_errors(global const uint* round, global const SAS_STORAGE* modes, global const SAS_STORAGE* curves,
-                             global SAS_STORAGE* errors) {
+kernel void sas_panel_errors(global const uint* round, global const SAS_STORAGE* modes,
+                             global const SAS_STORAGE* curves, global SAS_STORAGE* errors) {
     const uint items = sas_round(round)->blocks;
     for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
         const SasPlace place = sas_place(round, item * SAS_BLOCK);

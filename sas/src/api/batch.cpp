@@ -119,7 +119,8 @@ private:
         call.owner = this;
         call.outcomes = outcomes_;
         call.independent = options_.independent;
-        call.widths_vary = std::ranges::any_of(addresses_, [](Address address) { return address.aspect != Aspect::Value; });
+        call.widths_vary =
+            std::ranges::any_of(addresses_, [](Address address) { return address.aspect != Aspect::Value; });
         call.load = [this](std::size_t set, ParameterSet& parameters) {
             parameters = fixed_;
             const double* value = values_.data() + set * addresses_.size();

@@ -46,7 +46,11 @@ void RealArray::copy(std::size_t start, std::span<double> values) const {
 }
 
 std::vector<double> RealArray::list(std::size_t start, std::size_t count) const {
-    return std::visit([=](const auto& typed) { return std::vector<double>(typed.host.data() + start, typed.host.data() + start + count); }, typed_);
+    return std::visit(
+        [=](const auto& typed) {
+            return std::vector<double>(typed.host.data() + start, typed.host.data() + start + count);
+        },
+        typed_);
 }
 
 Argument RealArray::argument() {

@@ -84,7 +84,7 @@ struct Buffers {
     DeviceArray<uint> round, indices;
     RealArray numbers, polar_rules;
     RealArray sums;                   // each stage's means and values
-    RealArray curves, panel_errors;                 // on panels; they last through a pass
+    RealArray curves, panel_errors;   // on panels; they last through a pass
     RealArray samples, pixel_values;  // the points of smeared pixels, and the curves there
     RealArray results;                // each set's report, and then each set's values
     RealArray exported;               // one stage's means

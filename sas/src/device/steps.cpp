@@ -153,7 +153,9 @@ private:
 class Smear final : public Step {
 public:
     explicit Smear(const CompiledProgram& finishing)
-        : errors_(finishing, "sas_panel_errors"), over_panels_(finishing, "sas_smear_panels"), over_pixels_(finishing, "sas_smear_pixels") {}
+        : errors_(finishing, "sas_panel_errors"),
+          over_panels_(finishing, "sas_smear_panels"),
+          over_pixels_(finishing, "sas_smear_pixels") {}
 
     void run(const Frame& frame) override {
         Buffers& buffers = frame.buffers;

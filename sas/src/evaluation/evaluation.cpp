@@ -114,13 +114,14 @@ Evaluation::Sets Evaluation::plan(const Sets& sets) {
     share_out(parts, [&](std::size_t part) {
         const std::size_t first = sets.size() * part / parts;
         plan_part(engine_.planners[part], std::span(sets).subspan(first, sets.size() * (part + 1) / parts - first),
-                   most_numbers / static_cast<double>(parts));
+                  most_numbers / static_cast<double>(parts));
     });
     Sets planned;
     planned.reserve(sets.size());
     for (const uint set : sets) {
         SetState& state = states_[set];
-        if (state.stage == SetState::Stage::Unplannable && state.convergence) state.convergence->give_up(engine_.plan[slots_[set]]);
+        if (state.stage == SetState::Stage::Unplannable && state.convergence)
+            state.convergence->give_up(engine_.plan[slots_[set]]);
         if (state.stage != SetState::Stage::Planned) continue;
         slots_[set] = word(engine_.plan.slots().size() + planned.size());
         planned.push_back(set);
@@ -163,7 +164,8 @@ void Evaluation::plan_part(Planner& planner, std::span<const uint> sets, double 
             state.sampler =
                 std::ranges::find_if(samplers_, [&](const auto& one) { return one->suits(request.scales); })->get();
             const Reach reach = state.sampler->reach(request);
-            request.point_cost = planner.add(parameters, reach, state.convergence ? state.convergence->effort() : Effort{}).point_cost;
+            request.point_cost =
+                planner.add(parameters, reach, state.convergence ? state.convergence->effort() : Effort{}).point_cost;
             points += request.points = reach.points;
             state.stage = Stage::Planned;
         } catch (const InputError& error) {
@@ -260,8 +262,9 @@ Evaluation::Sets Evaluation::review(Sets sets) {
 void Evaluation::deliver(uint set) {
     const SetState& state = states_[set];
     if (state.stage == SetState::Stage::Deferred || state.stage == SetState::Stage::Refused) return;
-    if (state.convergence) state.convergence->add_warnings(engine_.expression, engine_.plan[slots_[set]],
-                                   call_.outcomes[state.number].messages);
+    if (state.convergence)
+        state.convergence->add_warnings(engine_.expression, engine_.plan[slots_[set]],
+                                        call_.outcomes[state.number].messages);
     if (call_.data != nullptr) {
         call_.chi2[state.number] = engine_.pipeline.report(set, SAS_REPORT_CHI2);
         if (!std::isfinite(call_.chi2[state.number])) refuse(set, {Outcome::Fault::NotFinite});
@@ -269,7 +272,8 @@ void Evaluation::deliver(uint set) {
     const std::size_t count = engine_.point_count;
     std::span<double> values;
     if (!call_.results.empty()) values = call_.results[state.number].intensity = engine_.pipeline.result(set, count);
-    if (!call_.matrix.empty()) engine_.pipeline.copy_result(set, values = call_.matrix.subspan(state.number * count, count));
+    if (!call_.matrix.empty())
+        engine_.pipeline.copy_result(set, values = call_.matrix.subspan(state.number * count, count));
     if (const auto point = first_not_finite(values)) refuse(set, {Outcome::Fault::NotFinite, point});
 }
 

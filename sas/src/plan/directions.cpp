@@ -65,7 +65,8 @@ double azimuth_phase(const Subject& subject, const StagePlan& plan) {
         Distribution part = size.distribution;
         const std::size_t spec = subject.model.spec_of_size(size.size);
         if (!part.is_continuous() || subject.model.specs[spec].length > 1) continue;
-        part.recipe.range = significant_range(part.recipe.density, part.recipe.growth, part.recipe.depth + std::log(1e-3));
+        part.recipe.range =
+            significant_range(part.recipe.density, part.recipe.growth, part.recipe.depth + std::log(1e-3));
         bulk[spec] = part.range();
     }
     return bulk.most(subject.model.azimuth_phase, 0);

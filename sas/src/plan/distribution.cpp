@@ -69,7 +69,8 @@ Distribution place(const Subject& subject, const Spread& spread, Growth growth, 
     const double edge = std::min(reach, spread.shape == Shape::Rectangle ? std::numbers::sqrt3 : infinity);
     // A limit of 0 must give the same number whatever the centre, or no two sets would share a ladder.
     const auto position = [&](double limit) {
-        return relative && limit == 0 ? -std::copysign(1 / spread.width, placed.centre) : (limit - placed.centre) / placed.width;
+        return relative && limit == 0 ? -std::copysign(1 / spread.width, placed.centre)
+                                      : (limit - placed.centre) / placed.width;
     };
     density.limits = {std::max(-edge, position(least)), std::min(edge, position(info.high))};
     recipe.range = density.limits;

@@ -19,7 +19,8 @@ struct Distribution {
 
     /// Of the parameter's values. Rounding cannot take it past the parameter's limits.
     [[nodiscard]] Interval range() const {
-        return {std::max(centre + width * recipe.range.low, limits.low), std::min(centre + width * recipe.range.high, limits.high)};
+        return {std::max(centre + width * recipe.range.low, limits.low),
+                std::min(centre + width * recipe.range.high, limits.high)};
     }
     [[nodiscard]] bool is_continuous() const { return recipe.kind == Recipe::Kind::Continuous; }
 };

@@ -68,9 +68,11 @@ const PlannedSet& Planner::add(const ParameterSet& set, const Reach& reach, Effo
             {planned.place.record + places_[stage].record, planned.place.orders + places_[stage].orders});
         const std::size_t table_points = plan.table ? plan.table->point_count() : 0;
         part_.stages.push_back({plan.demand, static_cast<std::size_t>(plan.directions.standard_rings), table_points,
-                           plan.table ? plan.table->rows * plan.table->orders() : 0, plan.keeps_amplitude});
+                                plan.table ? plan.table->rows * plan.table->orders() : 0, plan.keeps_amplitude});
         planned.point_cost += plan.table ? tuning::look_up_cost : plan.demand.evaluations;
-        planned.cost += plan.demand.evaluations * (plan.table ? even_share * static_cast<double>(table_points) : std::max<double>(reach.share * reach.points, SAS_BLOCK));
+        planned.cost +=
+            plan.demand.evaluations * (plan.table ? even_share * static_cast<double>(table_points)
+                                                  : std::max<double>(reach.share * reach.points, SAS_BLOCK));
         planned.mean_points += plan.demand.mean_points;
         note_parameters(subject(stage).model, plan, most_nodes, planned);
     }

@@ -25,9 +25,9 @@ struct PlannedStage {
 };
 
 struct PlannedSet {
-    StagePlace place{};                    // within its part of the plan
-    double point_cost = 0;                 // evaluations at the dearest point
-    double cost = 0;                       // about all its evaluations
+    StagePlace place{};     // within its part of the plan
+    double point_cost = 0;  // evaluations at the dearest point
+    double cost = 0;        // about all its evaluations
     double mean_points = 0;
     std::vector<std::size_t> unpromised{};  // parameters whose rules rest on a guess, and need checking
     std::optional<std::size_t> longest{};   // the dispersed parameter with the most nodes

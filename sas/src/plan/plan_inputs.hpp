@@ -19,7 +19,7 @@ struct PlanInputs {
     double rate = 1e9;                 // evaluations a second
     double workers = 1;                // points that the device works on at once
     double company = 1;                // sets that share those workers
-    bool widths_vary = false;  // from set to set, so that they cannot share their ladders
+    bool widths_vary = false;          // from set to set, so that they cannot share their ladders
     bool keeps_amplitudes = false;     // even where no beta approximation needs them
     std::optional<int> radius_mode{};  // in place of the sets' own
 
@@ -69,7 +69,9 @@ struct Subject {
     [[nodiscard]] double oversampling() const { return (reach.smeared ? 0.7 : 1) * std::pow(level_step, effort.level); }
 
     /// A sum that is slow to settle has detail that q does not foretell, so every point then takes the longest rule.
-    [[nodiscard]] Recipe::Rungs unpromised_rungs() const { return effort.level < 3 ? Recipe::Rungs::Long : Recipe::Rungs::One; }
+    [[nodiscard]] Recipe::Rungs unpromised_rungs() const {
+        return effort.level < 3 ? Recipe::Rungs::Long : Recipe::Rungs::One;
+    }
 
     /// How much further out such a rule follows its tails.
     [[nodiscard]] double extra_depth() const { return 2.0 * std::min(effort.level, 6); }

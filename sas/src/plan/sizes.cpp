@@ -23,7 +23,8 @@ double guessed_stretch(const Subject& subject, const SizePlan& size) {
     const Definition& model = subject.model;
     if (!model.extent) return 2;
     SizeRanges ranges;
-    ranges.assign(subject.component, subject.set, [](std::size_t, const Spread&, double value) { return Interval{value, value}; });
+    ranges.assign(subject.component, subject.set,
+                  [](std::size_t, const Spread&, double value) { return Interval{value, value}; });
     const double before = ranges.bound(*model.extent).high;
     const double step = 2 * size.distribution.width;
     ranges[model.spec_of_size(size.size)].high += step;
