@@ -28,7 +28,8 @@ void Progress::report(double fraction, const std::function<std::string()>& remed
     } else if (elapsed > shortest_measurement && !has_notified_ && options_.notify) {
         const double left = elapsed * (1 - fraction) / (fraction - last_fraction_);
         has_notified_ = left > long_seconds;
-        if (has_notified_) options_.notify(fmt::format("this will take about {}; {}", in_words(left), remedy()));
+        if (has_notified_)
+            options_.notify(fmt::format("evaluating this will take about {}; {}", in_words(left), remedy()));
     }
     shown_ = std::max(shown_, fraction);
     if (options_.progress && !options_.progress(shown_)) throw Interrupted("the evaluation was interrupted");
