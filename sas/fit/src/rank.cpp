@@ -91,6 +91,43 @@ double variance_from(const ProblemFit& best) {
     return std::max(best.chi2_reduced, weighted ? 1 : std::numeric_limits<double>::min());
 }
 
+// The curve of a shape with three axes costs as the cube of q times its size. So it is kept to the sizes that the data
+// suggest, searched at low q alone, and only then given a few steps on all the points.
+RankedModel fit_triaxial(Problem problem, FitOptions search) {
+    constexpr double longest_phase = 60;  // q times the greatest length, in the search
+    constexpr double greatest_ratio = 4;
+    constexpr std::size_t least_points = 30;
+    constexpr std::size_t last_steps = 12;
+
+    const ProblemData& data = problem.data.front();
+    const double longest = visibility(select(data.data, {})).lengths.high;
+    const ModelParameters parameters = model_parameters(data.model);
+    std::vector<Free*> radii;
+    bool has_ratio = false;
+    for (Setting& setting : problem.values) {
+        auto* free = std::get_if<Free>(&setting.value);
+        const auto& [info, nature] = parameters.at(setting.name);
+        if (free == nullptr || info.kind != ParameterKind::Size || nature == Nature::Whole) continue;
+        free->range.high = std::min(nature == Nature::Length ? longest : greatest_ratio, info.high);
+        has_ratio = has_ratio || nature != Nature::Length;
+        if (info.name.starts_with("radius")) radii.push_back(free);
+    }
+    for (Free* radius : radii) radius->range.high /= has_ratio ? greatest_ratio : 2;
+
+    Problem at_low_q = problem;
+    Vector q = data.data.unmasked().abscissa();
+    std::ranges::sort(q);
+    if (q.size() > least_points) {
+        at_low_q.data.front().selection.q_range.high = std::max(longest_phase / longest, q[least_points]);
+    }
+    const ProblemFit rough = fit(at_low_q, search);
+    search.local = true;
+    search.max_iterations = last_steps;
+    RankedModel ranked{problem, fit(starting_from(problem, rough), search)};
+    ranked.fit.evaluations += rough.evaluations;
+    return ranked;
+}
+
 // Fits with and without a spread of sizes, and keeps the better. The second fit starts from the first. A spread
 // smooths the search, but for an oriented shape it costs too much to search with.
 RankedModel fit_model(const Model& model, const DataSet& data, const RankOptions& options) {
@@ -98,12 +135,13 @@ RankedModel fit_model(const Model& model, const DataSet& data, const RankOptions
                           return !options.progress || options.progress(model.expression());
                       }};
     Problem first = problem_for(model, data, options.values);
+    const auto angles = std::ranges::count(model.parameters(), ParameterKind::Angle, &ParameterInfo::kind);
+    if (angles > 2 && std::holds_alternative<Curve>(data.points)) return fit_triaxial(first, search);
     const auto width = main_width(model, options.values);
     if (!width) return {first, fit(first, search)};
 
     Problem second = first;
-    const bool oriented = std::ranges::count(model.parameters(), ParameterKind::Angle, &ParameterInfo::kind) > 0;
-    (oriented ? second : first).values.push_back({*width, Free{}});
+    (angles > 0 ? second : first).values.push_back({*width, Free{}});
     RankedModel searched{first, fit(first, search)};
     search.local = true;
     search.max_iterations = 40;
@@ -140,6 +178,7 @@ std::vector<Model> usual_shapes() {
 
 std::vector<RankedModel> rank(const DataSet& data, const std::vector<Model>& models, const RankOptions& options) {
     if (models.empty()) throw InputError("there is no model to rank");
+    if (data.size() == 0) throw InputError("the data have no points");
     check_values(models, options.values);
     std::vector<RankedModel> ranked;
     std::vector<RankedModel> failed;

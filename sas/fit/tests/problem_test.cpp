@@ -67,7 +67,7 @@ TEST_CASE("a mistake in a problem names its line and the nearest name") {
                       ContainsSubstring(place) && ContainsSubstring(cause));
 }
 
-TEST_CASE_METHOD(WarmDevice, "each of many data sets finds its own size, and the cost is linear in their number") {
+TEST_CASE_METHOD(WarmDevice, "each of many data sets finds its own size, and a Jacobian costs the same for each") {
     const Model model("sphere");
     const auto series = [&](int count) {
         Problem problem{.values = {{"scale", Free{}}, {"radius_pd", Free{}}}};
@@ -82,9 +82,9 @@ TEST_CASE_METHOD(WarmDevice, "each of many data sets finds its own size, and the
         }
         const ProblemFit result = fit(problem);
         check_recovers(result, truth, 4);
-        return result.evaluations;
+        return fit(starting_from(problem, result), {.max_iterations = 0, .local = true}).evaluations;
     };
-    CHECK(series(16) < 2 * 4 * series(4));
+    CHECK(series(16) == 4 * series(4));
 }
 
 TEST_CASE_METHOD(WarmDevice, "a combination of undetermined parameters is named, and may be derived") {
