@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(clprog VERSION 0.1.0 DESCRIPTION "Declared OpenCL kernels for C++" LANGUAGES CXX)
+file(STRINGS include/clprog/version.hpp version_lines REGEX "^#define CLPROG_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_numbers "${version_lines}")
+list(JOIN version_numbers . version)
+project(clprog VERSION ${version} DESCRIPTION "Declared OpenCL kernels for C++" LANGUAGES CXX)
 
 option(CLPROG_BUILD_SAS "Build the small-angle scattering layer and clsas" ${PROJECT_IS_TOP_LEVEL})
 option(CLPROG_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -19,10 +22,15 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-# The libraries are static, and users may link them into shared ones.
+# Users may link the static libraries into shared ones.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(GNUInstallDirs)
+if(BUILD_SHARED_LIBS AND NOT DEFINED CMAKE_INSTALL_RPATH)
+    # So that an installed program finds the library, wherever the package is moved.
+    file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set(CMAKE_INSTALL_RPATH $ORIGIN/${to_libraries})
+endif()
 include(cmake/Warnings.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Package.cmake)

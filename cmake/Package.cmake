@@ -25,6 +25,19 @@ function(clprog_install target)
         "set(_clprog_${arg_NAME}_depends \"${arg_DEPENDS}\")\nset(_clprog_${arg_NAME}_parts \"${arg_PARTS}\")\n")
 endfunction()
 
+# Installs clprog.pc, for the framework alone. It finds the prefix from its own place, so the package can be moved.
+function(clprog_install_pkg_config)
+    set(destination ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+    file(RELATIVE_PATH to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+    cmake_path(APPEND include_dir "\${prefix}" ${CMAKE_INSTALL_INCLUDEDIR})
+    cmake_path(APPEND library_dir "\${prefix}" ${CMAKE_INSTALL_LIBDIR})
+    if(NOT BUILD_SHARED_LIBS)
+        set(static_libraries "-lOpenCL -pthread -ldl")
+    endif()
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/clprog.pc.in clprog.pc @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/clprog.pc DESTINATION ${destination})
+endfunction()
+
 # Writes the package's configuration, once every library has been through clprog_install.
 function(clprog_install_package)
     get_property(CLPROG_COMPONENTS GLOBAL PROPERTY CLPROG_COMPONENTS)
@@ -36,4 +49,6 @@ function(clprog_install_package)
     write_basic_package_version_file(package/clprogConfigVersion.cmake COMPATIBILITY SameMajorVersion)
     install(EXPORT clprogTargets NAMESPACE clprog:: DESTINATION ${destination})
     install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/package/ DESTINATION ${destination})
+    install(FILES ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Embed.cmake ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteEmbedded.cmake
+            DESTINATION ${destination})
 endfunction()

@@ -1,15 +1,35 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp memory/*.cpp platform/*.cpp random/*.cpp source/*.cpp opencl/*.cpp)
-add_library(clprog STATIC ${sources})
+file(GLOB sources CONFIGURE_DEPENDS
+     core/*.cpp launch/*.cpp memory/*.cpp opencl/*.cpp platform/*.cpp random/*.cpp source/*.cpp tuning/*.cpp)
+add_library(clprog ${sources})
 target_compile_features(clprog PUBLIC cxx_std_20)
 target_include_directories(clprog PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(clprog PRIVATE OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+set(dependencies OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(clprog PRIVATE ${dependencies})
+set_target_properties(clprog PROPERTIES
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 clprog_warnings(clprog)
 clprog_install(clprog HEADERS ../include DEPENDS OpenCL Threads)
+clprog_install_pkg_config()
 
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.h)
 clprog_embed(clprog FUNCTION clprog::detail::kernel_headers BASE_DIR ../kernels FILES ${headers})
+
+# clprog_internals is the library for tests that reach below the API, which a shared library hides.
+if(BUILD_SHARED_LIBS)
+    target_link_options(clprog PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    add_library(clprog_internals STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:clprog>)
+    target_link_libraries(clprog_internals PRIVATE ${dependencies})
+    set_target_properties(clprog_internals PROPERTIES LINKER_LANGUAGE CXX)
+else()
+    add_library(clprog_internals INTERFACE)
+    target_link_libraries(clprog_internals INTERFACE clprog)
+endif()
+target_include_directories(clprog_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 include(cuda/CMakeLists.txt)

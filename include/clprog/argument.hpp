@@ -4,6 +4,8 @@
 #include <clprog/detail/fwd.hpp>
 #include <clprog/detail/host_array.hpp>
 #include <clprog/device_array.hpp>
+#include <clprog/device_view.hpp>
+#include <clprog/image.hpp>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -29,50 +31,76 @@ struct Value {
     }
 };
 
-struct DeviceReference {
-    std::shared_ptr<DeviceMemory> memory;
+struct ImageReference {
+    std::shared_ptr<ImageMemory> memory;
     bool writable = false;
 };
 
-DeviceReference refer_to(const DeviceArrayBase& array, bool writable);
+template <class A, class Base>
+concept Is = std::is_base_of_v<Base, std::remove_cvref_t<A>>;
 
 template <class A>
-concept OnDevice = std::is_base_of_v<DeviceArrayBase, std::remove_cvref_t<A>>;
+concept OnDevice = Is<A, DeviceArrayBase> || Is<A, DeviceViewBase>;
+
+/// An array is writable unless it is const, and a view unless its elements are.
+template <class A, class Plain = std::remove_cvref_t<A>>
+concept WritableOnDevice = (Is<A, DeviceArrayBase> && !std::is_const_v<std::remove_reference_t<A>>) ||
+                           std::is_same_v<Plain, DeviceView<typename Plain::value_type>>;
 
 }  // namespace detail
 
-/// One argument of a call, for lists built at run time: `keep`, a scalar, a host array, a DeviceArray, or a number of
-/// elements of local memory. It copies a scalar and takes over a temporary. Like a std::span it only refers to a named
-/// host array, which must not be resized or destroyed meanwhile.
+/// One argument of a call, for lists built at run time: `keep`, a scalar, a host array, a DeviceArray or DeviceView,
+/// an image, a Sampler, or a number of elements of local memory. It copies a scalar and takes over a temporary.
+/// Like a std::span it only refers to a named host array, which must not be resized or destroyed meanwhile.
 class Argument {
 public:
     Argument() = default;
 
     template <class A>
-        requires(!std::is_same_v<std::remove_cvref_t<A>, Argument>)
+        requires(!std::is_same_v<std::remove_cvref_t<A>, Argument> && !detail::Is<A, Argument>)
     Argument(A&& argument) : content_(erase(std::forward<A>(argument))) {}
 
 private:
     friend detail::Internals;
-    using Content = std::variant<Keep, detail::Value, detail::HostArray, detail::DeviceReference>;
+    template <class>
+    friend class Named;
+    friend Argument raw_bytes(Argument argument);
+    using Content =
+        std::variant<Keep, detail::Value, detail::HostArray, detail::DeviceReference, detail::ImageReference, Sampler>;
 
     template <class A>
     static Content erase(A&& argument) {
         using Plain = std::remove_cvref_t<A>;
+        constexpr bool is_const = std::is_const_v<std::remove_reference_t<A>>;
         static_assert(!std::is_pointer_v<Plain> && !std::is_null_pointer_v<Plain>,
                       "clprog: a raw pointer has no size; pass a std::span");
-        if constexpr (detail::OnDevice<A>) {
-            return detail::refer_to(argument, !std::is_const_v<std::remove_reference_t<A>>);
+        if constexpr (detail::Is<A, DeviceArrayBase>) {
+            return detail::refer_to(argument, !is_const);
+        } else if constexpr (detail::Is<A, DeviceViewBase>) {
+            return argument.state_;
+        } else if constexpr (detail::Is<A, ImageBase>) {
+            return detail::ImageReference{argument.state_, !is_const};
         } else if constexpr (detail::Array<A>) {
             return detail::hold_array(std::forward<A>(argument));
         } else if constexpr (std::is_same_v<Plain, Keep> || std::is_pointer_v<Plain>) {
             return keep;
+        } else if constexpr (std::is_same_v<Plain, Sampler>) {
+            return argument;
         } else {
             return detail::Value::of(argument);
         }
     }
 
     Content content_;
+    std::string name_;  // empty if it goes by position
+    bool is_raw_ = false;
 };
+
+/// A value or an array whose bytes the kernel is to take as they are, whatever their type: for a struct that is packed
+/// at run time. Only the size is checked. It must be that of the parameter, or of a whole number of its elements.
+[[nodiscard]] inline Argument raw_bytes(Argument argument) {
+    argument.is_raw_ = true;
+    return argument;
+}
 
 }  // namespace clprog

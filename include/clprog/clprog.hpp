@@ -1,20 +1,33 @@
 // All of clprog but the native handles.
 #pragma once
 
+#include <clprog/detail/api.hpp>
+#include <clprog/version.hpp>
+
+// Below C++20, the error from api.hpp is to be the only one.
+#if __cplusplus >= 202002L
 #include <clprog/argument.hpp>
 #include <clprog/context.hpp>
 #include <clprog/data_type.hpp>
 #include <clprog/descriptor.hpp>
 #include <clprog/device.hpp>
 #include <clprog/device_array.hpp>
+#include <clprog/device_view.hpp>
 #include <clprog/error.hpp>
 #include <clprog/grid.hpp>
+#include <clprog/image.hpp>
 #include <clprog/kernel.hpp>
 #include <clprog/kernel_info.hpp>
+#include <clprog/named.hpp>
 #include <clprog/pending_call.hpp>
 #include <clprog/pinned_array.hpp>
 #include <clprog/precision.hpp>
 #include <clprog/program.hpp>
 #include <clprog/random.hpp>
+#include <clprog/size_factor.hpp>
 #include <clprog/slices.hpp>
 #include <clprog/source.hpp>
+#include <clprog/stream.hpp>
+#include <clprog/struct.hpp>
+#include <clprog/tuner.hpp>
+#endif

@@ -24,7 +24,7 @@ struct Statistics {
 
 /// A device, its in-order queue and its compiled programs. Copies refer to the same context, which lives as long as
 /// any program, kernel or array uses it. Safe to use from several threads.
-class Context {
+class CLPROG_API Context {
 public:
     /// A new context, with a queue and a cache of its own.
     explicit Context(const Device& device);
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] const Device& device() const;
     [[nodiscard]] Statistics statistics() const;
 
-    /// Waits until everything queued has run.
+    /// Waits until everything queued has run, on any of its streams.
     void finish() const;
 
     // Moving copies, so that no context is ever empty.

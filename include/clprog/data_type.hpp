@@ -1,16 +1,25 @@
 #pragma once
 
+#include <clprog/detail/api.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
+/// As an argument, makes the lookup of what CLPROG_STRUCT defines include the global namespace.
+struct ClprogGlobal {};
+
 namespace clprog {
 
+namespace detail {
+struct Member;
+}
+
 /// OpenCL's `half`: a 16-bit floating-point number, for storage only on the host.
-struct Half {
+struct CLPROG_API Half {
     std::uint16_t bits = 0;
 
     Half() = default;
@@ -32,12 +41,14 @@ struct alignas(sizeof(T) * (Lanes == 3 ? 4 : Lanes)) Vector {
 };
 
 /// The type of a scalar argument or an array's elements, known at run time.
-struct DataType {
+struct CLPROG_API DataType {
     enum class Kind : std::uint8_t { Signed, Unsigned, Float, Enum, Struct, Void };
 
     Kind kind = Kind::Void;
     std::uint8_t lanes = 1;
     std::size_t size = 1;  ///< in bytes, of all lanes
+    /// What CLPROG_STRUCT says of a struct, or null. Comparisons ignore it.
+    const std::span<const detail::Member>* members = nullptr;
 
     template <class T>
     [[nodiscard]] static constexpr DataType of();
@@ -47,10 +58,48 @@ struct DataType {
     /// As OpenCL C spells it ("uint", "float4"), or "struct of 32 bytes".
     [[nodiscard]] std::string name() const;
 
-    friend bool operator==(const DataType&, const DataType&) = default;
+    friend constexpr bool operator==(const DataType& a, const DataType& b) {
+        return a.kind == b.kind && a.lanes == b.lanes && a.size == b.size;
+    }
 };
 
 namespace detail {
+
+struct Member {
+    const char* name;
+    std::size_t offset;
+    std::span<const std::size_t> sizes;  ///< of `name`; then, for an array, of `name[0]`, `name[0][0]` and so on
+    DataType type;                       ///< of an array, its elements'
+};
+
+template <class T>
+concept HasMembers = requires { clprog_members(std::type_identity<T>(), ClprogGlobal()); };
+
+template <HasMembers T>
+inline constexpr auto member_array = clprog_members(std::type_identity<T>(), ClprogGlobal());
+template <HasMembers T>
+inline constexpr std::span<const Member> members_of = member_array<T>;
+
+/// The type of one lane of a vector; of anything else, itself.
+constexpr DataType lane_type(DataType type) {
+    return type.lanes == 1 ? type : DataType{type.kind, 1, type.size / (type.lanes == 3 ? 4U : type.lanes)};
+}
+
+/// OpenCL's headers make cl_float3 another name for cl_float4.
+constexpr bool is_padded_triple(DataType given, DataType expected) {
+    return given.lanes == 4 && expected.lanes == 3 && lane_type(given) == lane_type(expected);
+}
+
+/// Whether an array of `given` can be read as one of `expected`, though the types differ. Numbers do not serve for
+/// vectors of three, since they would mostly come without the unused fourth.
+constexpr bool serves_for(DataType given, DataType expected) {
+    constexpr DataType cl_half_type{DataType::Kind::Unsigned, 1, 2};
+    constexpr DataType half_type{DataType::Kind::Float, 1, 2};
+    if (lane_type(given) == cl_half_type && lane_type(expected) == half_type) given.kind = half_type.kind;
+    const bool is_number = given.kind != DataType::Kind::Struct;
+    return is_number && (given == expected || is_padded_triple(given, expected) ||
+                         (expected.lanes != 3 && given == lane_type(expected)));
+}
 
 template <class T>
 concept Number = (std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8) || std::is_same_v<T, Half>;
@@ -89,6 +138,8 @@ constexpr DataType DataType::of() {
         return {std::is_signed_v<T> || std::is_same_v<T, char> ? Kind::Signed : Kind::Unsigned, 1, sizeof(T)};
     } else if constexpr (std::is_enum_v<T>) {
         return {Kind::Enum, 1, sizeof(T)};
+    } else if constexpr (detail::HasMembers<T>) {
+        return {Kind::Struct, 1, sizeof(T), &detail::members_of<T>};
     } else if constexpr (detail::is_vector<T>) {
         using Lanes = decltype(T::lanes);
         return detail::vector_type<std::remove_extent_t<Lanes>>(std::extent_v<Lanes>, sizeof(T));

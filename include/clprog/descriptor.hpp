@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -16,23 +17,31 @@ namespace clprog {
 /// How the kernel uses an array. `Read` is uploaded, `Write` is read back, `ReadWrite` both.
 enum class Access { Read, Write, ReadWrite };
 
-/// What a kernel's parameter is declared to be. Made by ArgScalar, ArgArray and ArgLocalMemory.
-class Descriptor {
+struct Zeroed {};
+
+/// In place of an initializer: the array is set to zero before each launch, as a histogram or a counter needs.
+inline constexpr Zeroed zeroed;
+
+/// What a kernel's parameter is declared to be. Made by ArgScalar, ArgArray, ArgLocalMemory, ArgImage and ArgSampler.
+class CLPROG_API Descriptor {
 public:
-    enum class Kind { Scalar, Array, LocalMemory };
+    enum class Kind { Scalar, Array, LocalMemory, Image, Sampler };
 
     /// For types that are known only at run time.
     Descriptor(Kind kind, DataType type, Access access = Access::ReadWrite)
-        : kind_(kind), type_(type), access_(kind == Kind::Scalar ? Access::Read : access) {}
+        : kind_(kind), type_(type), access_(kind == Kind::Scalar || kind == Kind::Sampler ? Access::Read : access) {}
 
     [[nodiscard]] Kind kind() const { return kind_; }
     [[nodiscard]] DataType type() const { return type_; }
     [[nodiscard]] Access access() const { return access_; }
+    [[nodiscard]] bool is_zeroed() const { return is_zeroed_; }
 
     /// The initializer: a scalar's or an array's bytes, or local memory's element count as a std::size_t.
     [[nodiscard]] std::optional<std::span<const std::byte>> initializer_bytes() const;
 
 protected:
+    Descriptor(DataType type, Zeroed) : Descriptor(Kind::Array, type, Access::Write) { is_zeroed_ = true; }
+
     /// Copies a scalar or a host array, converted to the declared type.
     void initialize(const Argument& values);
 
@@ -50,10 +59,16 @@ protected:
     }
 
 private:
+    friend detail::Internals;
+    template <class>
+    friend class Named;
+
     Kind kind_;
     DataType type_;
     Access access_;
     std::shared_ptr<const std::vector<std::byte>> initializer_;
+    bool is_zeroed_ = false;
+    std::string name_;  // empty if it goes by position
 };
 
 namespace detail {
@@ -64,15 +79,17 @@ constexpr bool converts() {
     if constexpr (Number<From> && Number<To>) {
         return std::is_integral_v<From> || !std::is_integral_v<To>;
     } else if constexpr (Element<From> && !Array<From>) {
-        return std::is_same_v<From, To> || (DataType::of<From>() == DataType::of<To>() && DataType::of<To>().lanes > 1);
+        constexpr DataType from = DataType::of<From>();
+        constexpr DataType to = DataType::of<To>();
+        return std::is_same_v<From, To> || (from == to && to.lanes > 1) || is_padded_triple(from, to);
     }
     return false;
 }
 
 /// True for the arguments that Argument's own checks accept or explain.
 template <class A, class Plain = std::remove_cvref_t<A>>
-inline constexpr bool needs_no_check = std::is_same_v<Plain, Keep> || std::is_same_v<Plain, Argument> ||
-                                       std::is_same_v<Plain, bool> || std::is_pointer_v<Plain>;
+inline constexpr bool needs_no_check =
+    std::is_same_v<Plain, Keep> || Is<A, Argument> || std::is_same_v<Plain, bool> || std::is_pointer_v<Plain>;
 
 }  // namespace detail
 
@@ -98,7 +115,8 @@ private:
 
     template <class A>
     static constexpr void check() {
-        static_assert(detail::needs_no_check<A> || detail::converts<std::remove_cvref_t<A>, T>(),
+        static_assert(detail::needs_no_check<A> || detail::converts<std::remove_cvref_t<A>, T>() ||
+                          (detail::Array<A> && DataType::of<T>().lanes > 1),
                       "clprog: the value has the wrong type for this scalar");
     }
 };
@@ -116,6 +134,10 @@ public:
         initialize(initializer);
     }
 
+    explicit ArgArray(Zeroed) : Descriptor(DataType::of<T>(), zeroed) {
+        static_assert(Mode == Access::Write, "clprog: only an array with Access::Write can start zeroed");
+    }
+
     ArgArray(std::initializer_list<T> initializer) : ArgArray() { initialize(initializer); }
 
     [[nodiscard]] std::optional<std::vector<T>> initializer() const { return initial_values<T>(); }
@@ -126,8 +148,7 @@ private:
 
     template <class Element, bool Writable>
     static constexpr void check_array() {
-        static_assert(std::is_same_v<Element, T> || (DataType::of<Element>() == DataType::of<T>() &&
-                                                     DataType::of<T>().kind != DataType::Kind::Struct),
+        static_assert(std::is_same_v<Element, T> || detail::serves_for(DataType::of<Element>(), DataType::of<T>()),
                       "clprog: the array has the wrong element type");
         static_assert(Writable || Mode == Access::Read, "clprog: results cannot go into a const or temporary array");
     }
@@ -135,7 +156,7 @@ private:
     template <class A>
     static constexpr void check() {
         if constexpr (detail::OnDevice<A>) {
-            check_array<typename std::remove_cvref_t<A>::value_type, !std::is_const_v<std::remove_reference_t<A>>>();
+            check_array<typename std::remove_cvref_t<A>::value_type, detail::WritableOnDevice<A>>();
         } else if constexpr (detail::Array<A>) {
             check_array<detail::ElementOf<A>, detail::WritableArray<A>>();
         } else {
@@ -166,6 +187,37 @@ private:
     static constexpr void check() {
         static_assert(detail::needs_no_check<A> || std::is_integral_v<std::remove_cvref_t<A>>,
                       "clprog: local memory takes a number of elements");
+    }
+};
+
+/// An `image2d_t` or `image3d_t` with pixels of this type. `Mode` is `Read` for `read_only`, `Write` for `write_only`.
+template <class Pixel, Access Mode = Access::Read>
+class ArgImage : public Descriptor {
+public:
+    ArgImage() : Descriptor(Kind::Image, DataType::of<Pixel>(), Mode) {}
+
+private:
+    template <class...>
+    friend class TypedKernel;
+
+    template <class A>
+    static constexpr void check() {
+        static_assert(detail::needs_no_check<A> || detail::Is<A, ImageBase>, "clprog: this parameter takes an image");
+    }
+};
+
+/// A `sampler_t`.
+class ArgSampler : public Descriptor {
+public:
+    ArgSampler() : Descriptor(Kind::Sampler, DataType()) {}
+
+private:
+    template <class...>
+    friend class TypedKernel;
+
+    template <class A>
+    static constexpr void check() {
+        static_assert(detail::needs_no_check<A> || detail::Is<A, Sampler>, "clprog: this parameter takes a Sampler");
     }
 };
 

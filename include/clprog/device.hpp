@@ -37,10 +37,15 @@ struct DeviceProperties {
     std::size_t max_allocation = 0;
     std::size_t max_work_group_size = 1;
     std::array<std::size_t, 3> max_work_group_extent = {1, 1, 1};
+    /// A DeviceView that starts at a multiple of this reaches a kernel in place, and any other as a copy.
+    std::size_t view_alignment = 1;
+    bool has_images = false;
+    std::array<std::size_t, 3> max_image2d_extent = {};  ///< in pixels
+    std::array<std::size_t, 3> max_image3d_extent = {};
 };
 
 /// A device that kernels can run on. Cheap to copy.
-class Device {
+class CLPROG_API Device {
 public:
     [[nodiscard]] const DeviceProperties& properties() const;
     [[nodiscard]] const std::string& id() const { return properties().id; }
@@ -60,7 +65,7 @@ private:
 };
 
 /// Every device of every back end. Empty where there is no driver.
-[[nodiscard]] std::vector<Device> devices();
+[[nodiscard]] CLPROG_API std::vector<Device> devices();
 
 /// The best device for the first keyword of a comma-separated list that matches any. A keyword is
 /// - `gpu`, `cpu`, `accelerator`, `opencl`, `cuda` or `default`;
@@ -69,6 +74,6 @@ private:
 ///
 /// An empty selector stands for the variable CLPROG_DEVICE, then PYOPENCL_CTX, then `default`: a discrete GPU, else
 /// any GPU, else a CPU. Throws DeviceError, listing the devices, if nothing matches.
-[[nodiscard]] Device choose_device(std::string_view selector = {});
+[[nodiscard]] CLPROG_API Device choose_device(std::string_view selector = {});
 
 }  // namespace clprog

@@ -4,15 +4,17 @@
 #include <clprog/data_type.hpp>
 #include <clprog/detail/fwd.hpp>
 #include <clprog/detail/host_array.hpp>
+#include <clprog/device_view.hpp>
 #include <cstddef>
 #include <memory>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace clprog {
 
 /// The part of a DeviceArray that does not depend on its element type.
-class DeviceArrayBase {
+class CLPROG_API DeviceArrayBase {
 public:
     DeviceArrayBase(DeviceArrayBase&&) noexcept = default;
     DeviceArrayBase& operator=(DeviceArrayBase&&) noexcept = default;
@@ -29,6 +31,7 @@ public:
 
 protected:
     DeviceArrayBase(const Context& context, DataType type, std::size_t size);
+    explicit DeviceArrayBase(std::shared_ptr<detail::DeviceMemory> memory) : state_(std::move(memory)) {}
     ~DeviceArrayBase() = default;
 
     void upload_from(const detail::HostArray& from);
@@ -38,6 +41,17 @@ private:
     friend detail::Internals;
     std::shared_ptr<detail::DeviceMemory> state_;
 };
+
+namespace detail {
+
+CLPROG_API DeviceReference refer_to(const DeviceArrayBase& array, bool writable);
+
+/// Memory that belongs to other code; see native.hpp.
+struct AdoptedMemory {
+    std::shared_ptr<DeviceMemory> memory;
+};
+
+}  // namespace detail
 
 /// An array in device memory. It goes wherever a host array does, and a call then transfers nothing.
 /// Like a std::vector, it must not be resized while another thread uses it.
@@ -56,12 +70,13 @@ public:
         upload(values);
     }
 
+    explicit DeviceArray(detail::AdoptedMemory adopted) : DeviceArrayBase(std::move(adopted.memory)) {}
+
     /// Takes the size and the contents of a host array, which may change as soon as this returns.
     /// Up to 256 KiB, it does not wait for the device.
     template <detail::Array A>
     void upload(A&& values) {
-        static_assert(DataType::of<detail::ElementOf<A>>() == DataType::of<T>(),
-                      "clprog: the array has the wrong element type");
+        detail::check_elements<A, T>();
         upload_from(detail::view_array<false>(values));
     }
 
@@ -69,10 +84,7 @@ public:
     /// Throws ArgumentError if there are too few.
     template <detail::Array A>
     void download(A&& values, std::size_t first = 0) const {
-        static_assert(DataType::of<detail::ElementOf<A>>() == DataType::of<T>(),
-                      "clprog: the array has the wrong element type");
-        static_assert(detail::WritableArray<A>, "clprog: results cannot go into a const or temporary array");
-        download_to(detail::view_array<detail::WritableArray<A>>(values), first);
+        download_to(detail::download_target<T, A>(values), first);
     }
 
     [[nodiscard]] std::vector<T> to_vector() const {
@@ -80,6 +92,22 @@ public:
         download(values);
         return values;
     }
+
+    /// `count` elements from index `first` on. Throws ArgumentError if there are too few.
+    [[nodiscard]] DeviceView<T> view(std::size_t first, std::size_t count) {
+        return {detail::refer_to(*this, true), first, count};
+    }
+    [[nodiscard]] DeviceView<const T> view(std::size_t first, std::size_t count) const {
+        return {detail::refer_to(*this, false), first, count};
+    }
+    /// All elements that it has now.
+    [[nodiscard]] DeviceView<T> view() { return view(0, size()); }
+    [[nodiscard]] DeviceView<const T> view() const { return view(0, size()); }
+
+    /// As for a view of all elements.
+    void fill(const T& value) { view().fill(value); }
+    void copy_from(const DeviceView<const T>& source) { view().copy_from(source); }
+    void copy_from(const DeviceArray& source) { view().copy_from(source); }
 };
 
 }  // namespace clprog

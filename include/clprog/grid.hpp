@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <clprog/detail/api.hpp>
 #include <clprog/error.hpp>
 #include <concepts>
 #include <cstddef>
@@ -11,7 +12,7 @@ namespace clprog {
 
 /// The work-items of a launch, in one to three dimensions: `Grid{nx, ny}.local(16, 16).round_up()`.
 /// A grid with a zero in it is legal and launches nothing.
-class Grid {
+class CLPROG_API Grid {
 public:
     using Extent = std::array<std::size_t, 3>;
 
@@ -28,6 +29,14 @@ public:
         return with_group(sizeof...(Sizes), extent(sizes...));
     }
 
+    /// This grid with `get_global_id` starting at these values, not at 0. Throws ArgumentError unless there is one,
+    /// not negative, for each dimension.
+    template <std::integral... Sizes>
+        requires(sizeof...(Sizes) >= 1 && sizeof...(Sizes) <= 3)
+    [[nodiscard]] Grid offset(Sizes... first_ids) const {
+        return with_origin(sizeof...(Sizes), {checked(first_ids)...});
+    }
+
     /// This grid, enlarged at launch to whole work-groups. The kernel must then ignore the extra work-items.
     [[nodiscard]] Grid round_up() const;
 
@@ -36,6 +45,8 @@ public:
     [[nodiscard]] const Extent& size() const { return size_; }
     /// All zero if not set.
     [[nodiscard]] const Extent& local_size() const { return local_size_; }
+    /// The first global id in each dimension.
+    [[nodiscard]] const Extent& origin() const { return origin_; }
     [[nodiscard]] bool rounds_up() const { return rounds_up_; }
 
 private:
@@ -54,10 +65,12 @@ private:
     }
 
     [[nodiscard]] Grid with_group(std::size_t dimensions, const Extent& group) const;
+    [[nodiscard]] Grid with_origin(std::size_t dimensions, const Extent& origin) const;
 
     std::size_t dimensions_;
     Extent size_;
     Extent local_size_ = {};
+    Extent origin_ = {};
     bool rounds_up_ = false;
 };
 

@@ -6,8 +6,12 @@
 #include <clprog/detail/fwd.hpp>
 #include <clprog/grid.hpp>
 #include <clprog/kernel_info.hpp>
+#include <clprog/named.hpp>
 #include <clprog/pending_call.hpp>
+#include <clprog/size_factor.hpp>
+#include <clprog/stream.hpp>
 #include <cstddef>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -29,7 +33,7 @@ struct CallReport {
 /// Copies refer to the same kernel and buffers. Calls from several threads take turns.
 ///
 /// A call that is refused throws ArgumentError, or DeviceError for a limit of the device, and changes nothing.
-class Kernel {
+class CLPROG_API Kernel {
 public:
     /// A placeholder to assign to. Using it throws DeclarationError.
     Kernel() = default;
@@ -50,6 +54,16 @@ public:
     [[nodiscard]] PendingCall async(const Grid& grid, Args&&... arguments) const {
         return call_async(grid, std::array<Argument, sizeof...(Args)>{Argument(std::forward<Args>(arguments))...});
     }
+
+    /// This kernel, with the same buffers, but queuing its work on a stream. Throws ArgumentError if that is of
+    /// another context.
+    [[nodiscard]] Kernel on(const Stream& stream) const;
+
+    /// From now on refuses a call unless this array or local memory has at least the product of the factors as its
+    /// number of elements: `require("matrix", {"rows", "columns"})`, or `require("out", per_work_item)`.
+    /// Rules add up. Throws DeclarationError for a name that is no parameter of the right kind.
+    void require(std::string_view name, std::initializer_list<SizeFactor> factors) const;
+    void require(std::string_view name, const SizeFactor& size) const { require(name, {size}); }
 
     /// Gives one parameter a value for `keep` to use, without a launch. A host array is uploaded whatever the access.
     void upload(std::size_t index, const Argument& value) const;
@@ -74,6 +88,7 @@ private:
     [[nodiscard]] std::size_t index_of(std::string_view name) const;
 
     std::shared_ptr<detail::KernelState> state_;
+    std::shared_ptr<detail::StreamLease> stream_;  // null for the context's own queue
 };
 
 /// A Kernel whose calls are also checked at compile time. `Program::declare` returns one.
@@ -94,6 +109,8 @@ public:
         return Kernel::async(grid, std::forward<Args>(arguments)...);
     }
 
+    [[nodiscard]] TypedKernel on(const Stream& stream) const { return TypedKernel(Kernel::on(stream)); }
+
 private:
     friend class Program;
     explicit TypedKernel(Kernel kernel) : Kernel(std::move(kernel)) {}
@@ -105,8 +122,11 @@ private:
 
     template <class... Args>
     static constexpr void check() {
-        static_assert(sizeof...(Args) == sizeof...(Descriptors), "clprog: wrong number of arguments");
-        if constexpr (sizeof...(Args) == sizeof...(Descriptors)) (check_one<Descriptors, Args>(), ...);
+        // Names are known only at run time.
+        if constexpr (!detail::any_named<Args...>) {
+            static_assert(sizeof...(Args) == sizeof...(Descriptors), "clprog: wrong number of arguments");
+            if constexpr (sizeof...(Args) == sizeof...(Descriptors)) (check_one<Descriptors, Args>(), ...);
+        }
     }
 };
 

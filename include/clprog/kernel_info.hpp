@@ -27,15 +27,15 @@ struct ParameterInfo {
 struct KernelInfo {
     std::string name;
     std::vector<ParameterInfo> parameters;
-    std::size_t max_work_group_size = 1;
+    std::size_t max_work_group_size = 1;  ///< this kernel's own limit, which may be below the device's
     std::size_t preferred_work_group_multiple = 1;
     std::array<std::size_t, 3> required_work_group_size = {};  ///< all zero without `reqd_work_group_size`
     std::size_t local_memory = 0;                              ///< bytes that the kernel itself declares
 };
 
 /// As in source: "__global const float* values".
-[[nodiscard]] std::string to_string(const ParameterInfo& parameter);
+[[nodiscard]] CLPROG_API std::string to_string(const ParameterInfo& parameter);
 /// As in source: "scale(float factor, __global float* values)".
-[[nodiscard]] std::string to_string(const KernelInfo& kernel);
+[[nodiscard]] CLPROG_API std::string to_string(const KernelInfo& kernel);
 
 }  // namespace clprog

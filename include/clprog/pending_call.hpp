@@ -5,8 +5,8 @@
 
 namespace clprog {
 
-/// A call that is under way. Until it has been waited for, leave its host arrays alone and alive.
-class PendingCall {
+/// A call or a transfer that is under way. Until it has been waited for, leave its host arrays alone and alive.
+class CLPROG_API PendingCall {
 public:
     PendingCall();
     PendingCall(PendingCall&& other) noexcept;

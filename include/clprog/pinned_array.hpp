@@ -9,7 +9,7 @@
 namespace clprog {
 
 namespace detail {
-std::shared_ptr<void> allocate_pinned(const Context& context, DataType type, std::size_t count);
+CLPROG_API std::shared_ptr<void> allocate_pinned(const Context& context, DataType type, std::size_t count);
 }
 
 /// A contiguous host array of fixed size in page-locked memory, which a GPU reads and writes several times faster than

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clprog/detail/api.hpp>
 #include <string_view>
 
 namespace clprog {

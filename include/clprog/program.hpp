@@ -23,10 +23,13 @@ struct ProgramOptions {
     bool timed = false;
     /// As `timed`, and reports builds and calls on std::clog. The variable CLPROG_VERBOSE=1 sets it everywhere.
     bool verbose = false;
+    /// Looks for what a kernel does wrong with its arrays, and throws ArgumentError with the parameter's name. It is
+    /// slow, and runs each launch twice. The variable CLPROG_CHECK=1 sets it everywhere.
+    bool checked = false;
 };
 
 /// Source code compiled for one device. Copies refer to the same program. Safe to use from several threads.
-class Program {
+class CLPROG_API Program {
 public:
     /// Compiles, unless the context has this source and these options in its cache.
     /// Throws BuildError with the compiler's log, or DeviceError.
@@ -39,10 +42,17 @@ public:
     /// A new kernel with buffers of its own. Throws DeclarationError unless there is one descriptor for each parameter,
     /// agreeing with it in address space, element type and constness.
     template <std::derived_from<Descriptor>... Descriptors>
-        requires(sizeof...(Descriptors) > 0)
+        requires(sizeof...(Descriptors) > 0 && !detail::any_named<Descriptors...>)
     TypedKernel<Descriptors...> declare(std::string_view name, const Descriptors&... descriptors) const {
         const std::array<Descriptor, sizeof...(Descriptors)> list = {static_cast<const Descriptor&>(descriptors)...};
         return TypedKernel<Descriptors...>(declare(name, list));
+    }
+
+    /// As above, with some descriptors `named`. The parameters that have none are derived from the signature.
+    template <std::derived_from<Descriptor>... Descriptors>
+        requires detail::any_named<Descriptors...>
+    Kernel declare(std::string_view name, const Descriptors&... descriptors) const {
+        return declare(name, std::array{static_cast<const Descriptor&>(descriptors)...});
     }
 
     /// As above, with a list made at run time.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <clprog/detail/api.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -17,13 +18,13 @@ inline constexpr std::size_t max_mwc_streams = 500'000;
 
 /// Seeds for the `mlrng` generators of clbase.h. Stream i is the same whatever `count` is.
 /// Throws ArgumentError above `max_mwc_streams`, or if `master_seed` is no valid state. Valid are all of 1 to 2^32 - 2.
-[[nodiscard]] MwcSeeds mwc_seeds(std::size_t count, std::uint64_t master_seed);
+[[nodiscard]] CLPROG_API MwcSeeds mwc_seeds(std::size_t count, std::uint64_t master_seed);
 
 /// (0, 1), (0, 1], [0, 1) and [0, 1].
 enum class Interval { Open, OpenClosed, ClosedOpen, Closed };
 
 /// One multiply-with-carry stream on the host. It gives the same bits as the `mlrng` generators of clbase.h.
-class MwcGenerator {
+class CLPROG_API MwcGenerator {
 public:
     /// Throws ArgumentError if `state` is not valid for `multiplier`.
     MwcGenerator(std::uint64_t state, std::uint32_t multiplier);
@@ -41,7 +42,7 @@ private:
 };
 
 /// Philox4x32-10: the same four words as `philox4x32` of clbase.h.
-[[nodiscard]] std::array<std::uint32_t, 4> philox4x32(std::array<std::uint32_t, 4> counter,
-                                                      std::array<std::uint32_t, 2> key);
+[[nodiscard]] CLPROG_API std::array<std::uint32_t, 4> philox4x32(std::array<std::uint32_t, 4> counter,
+                                                                 std::array<std::uint32_t, 2> key);
 
 }  // namespace clprog

@@ -24,8 +24,8 @@ struct SliceOptions {
 /// to report progress, so work that fits in one slice costs nothing extra.
 ///
 /// Returns how many items were done: fewer than `total` only if cancelled.
-std::size_t run_in_slices(const Context& context, std::size_t total,
-                          const std::function<void(std::size_t first, std::size_t count)>& work,
-                          const SliceOptions& options = {});
+CLPROG_API std::size_t run_in_slices(const Context& context, std::size_t total,
+                                     const std::function<void(std::size_t first, std::size_t count)>& work,
+                                     const SliceOptions& options = {});
 
 }  // namespace clprog

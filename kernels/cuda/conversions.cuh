@@ -6,10 +6,7 @@ namespace opencl {
 template <class To, class From, class Source = Either<is_same<From, bool>, int, From>>
     requires(sizeof(To) == sizeof(Source))
 To reinterpret(From value) {
-    const Source source = value;
-    To result;
-    memcpy(&result, &source, sizeof result);
-    return result;
+    return same_bits<To, Source>(value);
 }
 
 enum class Rounding { none, rte, rtz, rtp, rtn };

@@ -103,9 +103,8 @@ Common<A, B, C> bitselect(A a, B b, C c) {
     using Bits = UnsignedLike<T>;
     return lanewise(
         [](T x, T y, T z) {
-            const Bits mask = __builtin_bit_cast(Bits, z);
-            return __builtin_bit_cast(
-                T, Bits((__builtin_bit_cast(Bits, x) & ~mask) | (__builtin_bit_cast(Bits, y) & mask)));
+            const Bits mask = same_bits<Bits>(z);
+            return same_bits<T>(Bits((same_bits<Bits>(x) & ~mask) | (same_bits<Bits>(y) & mask)));
         },
         a, b, c);
 }

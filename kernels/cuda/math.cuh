@@ -99,7 +99,7 @@ void nextafter(half, half) = delete;
 template <class T>
 T nonnegative_power(T x, T y) {
     const bool is_undefined = !(x >= 0) || y != y || (y == 0 && (x == 0 || ::isinf(x))) || (x == 1 && ::isinf(y));
-    return is_undefined ? T(__builtin_bit_cast(float, 0x7FFFFFFF)) : pow(fabs(x), y);
+    return is_undefined ? T(not_a_number) : pow(fabs(x), y);
 }
 
 template <class T>
@@ -161,7 +161,7 @@ T integer_power(T x, int n) {
 
 template <class T>
 T integer_root(T x, int n) {
-    if (n == 0 || (x < 0 && n % 2 == 0)) return __builtin_bit_cast(float, 0x7FFFFFFF);
+    if (n == 0 || (x < 0 && n % 2 == 0)) return not_a_number;
     T root = pow(fabs(double(x)), 1.0 / n);
     // 1.0 / n is inexact, and one Newton step mends that.
     const T ratio = fabs(x) / integer_power(root, n);

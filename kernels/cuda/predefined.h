@@ -21,6 +21,7 @@
 
 #define CLK_LOCAL_MEM_FENCE 1
 #define CLK_GLOBAL_MEM_FENCE 2
+#define __builtin_offsetof(type, member) __INTADDR__(&((type*)0)->member)
 #define vec_step(x) (::opencl::step_of<__typeof__(x)>)
 
 #define CHAR_BIT 8
@@ -40,7 +41,7 @@
 #define ULONG_MAX 0xFFFFFFFFFFFFFFFFUL
 
 #define INFINITY ((float)1e300)
-#define NAN (__builtin_bit_cast(float, 0x7FFFFFFF))
+#define NAN (::opencl::not_a_number)
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 #define MAXFLOAT FLT_MAX

@@ -72,10 +72,44 @@ constexpr T& lvalue(T&& temporary) {
     return static_cast<T&>(temporary);
 }
 
+constexpr float not_a_number = -(0.0f / 0.0f);  // the quotient has its sign bit set
+
+// Not __builtin_bit_cast, which early versions of NVRTC 12 lack.
+template <class To, class From>
+    requires(sizeof(To) == sizeof(From))
+To same_bits(From value) {
+    To result;
+    memcpy(&result, &value, sizeof result);
+    return result;
+}
+
+// A pointer that converts to any other, as in C.
+struct AnyPointer {
+    const volatile void* address;
+
+    template <class T>
+    operator T*() const {
+        return (T*)address;
+    }
+    template <class T>
+        requires is_same<T, bool>
+    operator T() const {
+        return address != nullptr;
+    }
+};
+template <class T>
+AnyPointer any_pointer(T* pointer) {
+    return {pointer};
+}
+template <class T>
+constexpr T any_pointer(T value) {
+    return value;
+}
+
 // The bits of the nearest half, for tables that the compiler fills in.
 constexpr ushort constant_half_bits(double value) {
     if (value != value) return 0x7FFF;
-    const int sign = __builtin_bit_cast(long, value) < 0 ? 0x8000 : 0;
+    const int sign = value < 0 || (value == 0 && 1 / value < 0) ? 0x8000 : 0;
     double units = (sign != 0 ? -value : value) * 0x1p24;
     if (units >= 0x1p40) return sign | 0x7C00;
     int exponent = 0;
@@ -104,7 +138,11 @@ struct half {
     }
 
     constexpr half operator+() const { return *this; }
-    constexpr half operator-() const { return __builtin_bit_cast(half, ushort(bits ^ 0x8000)); }
+    constexpr half operator-() const {
+        half negated = *this;
+        negated.bits ^= 0x8000;
+        return negated;
+    }
 
 private:
     template <class T>
@@ -160,8 +198,8 @@ struct Shift {
         }                                                                     \
     }                                                                         \
     template <class T, class Count>                                           \
-    void operator op##=(T& value, ShiftOperand<Count> count) {                \
-        value = value op Shift() op count.value;                              \
+    void operator op##=(T&& value, ShiftOperand<Count> count) {               \
+        value = +value op Shift() op count.value;                             \
     }
 CLPROG_SHIFT_OPERATOR(<<)
 CLPROG_SHIFT_OPERATOR(>>)

@@ -4,6 +4,8 @@ namespace opencl {
 
 template <class T, int N>
 struct Vector;
+template <class T, int N>
+struct Places;
 
 template <class T>
 constexpr ulong width = 1;
@@ -11,6 +13,10 @@ template <class T, int N>
 constexpr ulong width<Vector<T, N>> = N;
 template <class T>
 constexpr ulong width<const T> = width<T>;
+template <class T>
+constexpr ulong width<volatile T> = width<T>;
+template <class T>
+constexpr ulong width<const volatile T> = width<T>;
 template <class T>
 constexpr int step_of = width<T> == 3 ? 4 : width<T>;
 
@@ -74,11 +80,12 @@ struct Components<T, 4> {
     T x, y, z, w;
 };
 
-#define CLPROG_VECTOR_OPERATOR(op, right)                                      \
-    friend constexpr Vector operator op(Vector left, Vector other) {           \
-        return lanewise([](T a, T b) { return T(a op(right)); }, left, other); \
-    }                                                                          \
-    friend constexpr Vector& operator op##=(Vector & left, Vector other) { return left = left op other; }
+#define CLPROG_VECTOR_OPERATOR(op, right)                                                                 \
+    friend constexpr Vector operator op(Vector left, Vector other) {                                      \
+        return lanewise([](T a, T b) { return T(a op(right)); }, left, other);                            \
+    }                                                                                                     \
+    friend constexpr Vector& operator op##=(Vector & left, Vector other) { return left = left op other; } \
+    friend Vector operator op##=(volatile Vector& left, Vector other) { return left = left op other; }
 
 // True is -1, in an integer as wide as the lane.
 #define CLPROG_VECTOR_COMPARISON(op)                                                           \
@@ -106,6 +113,20 @@ struct alignas(sizeof(T) * (N == 3 ? 4 : N)) Vector : Components<T, N> {
         (place(parts, next), ...);
     }
 
+    // C copies a volatile vector like any other. As templates, these leave the type trivial.
+    template <class Same>
+        requires is_same<Same, Vector>
+    Vector(const volatile Same& other) {
+#pragma unroll
+        for (int i = 0; i < N; ++i) (*this)[i] = other[i];
+    }
+    template <class = void>
+    Vector operator=(Vector other) volatile {
+#pragma unroll
+        for (int i = 0; i < N; ++i) (*this)[i] = other[i];
+        return other;
+    }
+
     constexpr T& operator[](int i) {
         if constexpr (N > 4) {
             if (i >= 4) return this->rest[i - 4];
@@ -119,6 +140,7 @@ struct alignas(sizeof(T) * (N == 3 ? 4 : N)) Vector : Components<T, N> {
         return i == 1 ? this->y : this->x;
     }
     constexpr const T& operator[](int i) const { return const_cast<Vector&>(*this)[i]; }
+    volatile T& operator[](int i) const volatile { return const_cast<Vector&>(*this)[i]; }
 
     template <int I>
         requires(I < N)
@@ -131,7 +153,17 @@ struct alignas(sizeof(T) * (N == 3 ? 4 : N)) Vector : Components<T, N> {
         return (*this)[I];
     }
 
-    // These return constants, so that assigning to several components at once is a build error.
+    template <int I>
+        requires(I < N)
+    volatile T& lane() const volatile {
+        return (*this)[I];
+    }
+
+    // To assign to several components.
+    Places<T, N> places() { return Places<T, N>::of(*this); }
+    Places<volatile T, N> places() volatile { return Places<volatile T, N>::of(*this); }
+
+    // These return constants, so that an assignment that the translator has missed is a build error.
     template <int... I>
         requires((I < N) && ...)
     constexpr const Vector<T, sizeof...(I)> lanes() const {
@@ -142,6 +174,19 @@ struct alignas(sizeof(T) * (N == 3 ? 4 : N)) Vector : Components<T, N> {
     constexpr Halved hi() const { return half_of((N + 1) / 2, 1); }
     constexpr Halved even() const { return half_of(0, 2); }
     constexpr Halved odd() const { return half_of(1, 2); }
+
+    template <int... I>
+    auto lanes() const volatile {
+        return Vector(*this).template lanes<I...>();
+    }
+    Halved lo() const volatile { return Vector(*this).lo(); }
+    Halved hi() const volatile { return Vector(*this).hi(); }
+    Halved even() const volatile { return Vector(*this).even(); }
+    Halved odd() const volatile { return Vector(*this).odd(); }
+    Vector operator+() const volatile { return *this; }
+    Vector operator-() const volatile { return -Vector(*this); }
+    Vector operator~() const volatile { return ~Vector(*this); }
+    Mask operator!() const volatile { return !Vector(*this); }
 
     CLPROG_VECTOR_OPERATOR(+, b)
     CLPROG_VECTOR_OPERATOR(-, b)

@@ -1,4 +1,4 @@
-// Work-item functions, barriers, local arguments, atomics and printf.
+// Work-item functions, barriers, copies by a work-group, local arguments, atomics and printf.
 
 namespace opencl {
 
@@ -8,9 +8,30 @@ inline size_t get_local_id(uint axis) { return CLPROG_ALONG(threadIdx, 0); }
 inline size_t get_local_size(uint axis) { return CLPROG_ALONG(blockDim, 1); }
 inline size_t get_group_id(uint axis) { return CLPROG_ALONG(blockIdx, 0); }
 inline size_t get_num_groups(uint axis) { return CLPROG_ALONG(gridDim, 1); }
-inline size_t get_global_id(uint axis) { return get_group_id(axis) * get_local_size(axis) + get_local_id(axis); }
 inline size_t get_global_size(uint axis) { return get_num_groups(axis) * get_local_size(axis); }
+
+#ifdef CLPROG_GRID_OFFSET
+// The last parameter of each entry point. Other functions find it in shared memory.
+struct GridOffset {
+    size_t along[3];
+
+    static GridOffset& published() {
+        __shared__ GridOffset offset;
+        return offset;
+    }
+    void publish() const {
+        if (threadIdx.x + threadIdx.y + threadIdx.z == 0) published() = *this;
+        __syncthreads();
+    }
+};
+inline size_t get_global_offset(uint axis) { return axis < 3 ? GridOffset::published().along[axis] : 0; }
+#else
 inline size_t get_global_offset(uint) { return 0; }
+#endif
+
+inline size_t get_global_id(uint axis) {
+    return get_global_offset(axis) + get_group_id(axis) * get_local_size(axis) + get_local_id(axis);
+}
 
 using cl_mem_fence_flags = uint;
 
@@ -26,6 +47,32 @@ inline void mem_fence(cl_mem_fence_flags flags) {
 }
 inline void read_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 inline void write_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
+
+// The work-items share the copy among them at once, so waiting for it is a barrier.
+using event_t = int;
+
+template <class T>
+event_t copy_by_work_group(T* to, size_t to_stride, const T* from, size_t from_stride, size_t count, event_t event) {
+    const size_t first = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+    for (size_t i = first; i < count; i += blockDim.x * blockDim.y * blockDim.z)
+        to[i * to_stride] = from[i * from_stride];
+    return event;
+}
+
+template <class T>
+event_t async_work_group_copy(T* to, const Type<T>* from, size_t count, event_t event) {
+    return copy_by_work_group(to, 1, from, 1, count, event);
+}
+
+// The stride is that of the side in global memory.
+template <class T>
+event_t async_work_group_strided_copy(T* to, const Type<T>* from, size_t count, size_t stride, event_t event) {
+    const bool gathers = __isShared((const void*)to);
+    return copy_by_work_group(to, gathers ? 1 : stride, from, gathers ? stride : 1, count, event);
+}
+
+inline void wait_group_events(int, event_t*) { __syncthreads(); }
+inline void prefetch(const volatile void*, size_t) {}
 
 // What the host passes for a __local pointer.
 struct LocalArgument {

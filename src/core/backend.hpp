@@ -1,15 +1,17 @@
 // What a back end implements. The core validates everything first, so a back end only talks to its driver.
 //
 // - A failure throws DeviceError, or BuildError for source that does not compile.
-// - Any thread may call, and several at once, except that each Kernel and Event has one caller at a time.
+// - Any thread may call, and several at once, except that each Kernel has one caller at a time.
 // - No size is zero. The core skips empty transfers and launches, and binds a null Buffer for an empty array.
-// - An object may be destroyed while queued work still uses it; the work must complete. The Queue goes last.
+// - An object may be destroyed while queued work still uses it; the work must complete. The Queues go last, and
+//   of those the one that the Device opened.
 // - In a forked child, and once the process is exiting, the core neither calls nor destroys any of these but Device.
 #pragma once
 
 #include <array>
 #include <clprog/data_type.hpp>
 #include <clprog/device.hpp>
+#include <clprog/image.hpp>
 #include <clprog/kernel_info.hpp>
 #include <cstddef>
 #include <memory>
@@ -32,7 +34,25 @@ public:
 };
 
 /// Device memory.
-class Buffer : public Object {};
+class Buffer : public Object {
+public:
+    /// The same memory from `offset` on, a multiple of the device's `view_alignment`. It serves only as an argument.
+    [[nodiscard]] virtual std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes) const = 0;
+};
+
+struct ImageShape {
+    DataType pixel;
+    bool normalized = false;
+    std::size_t dimensions = 2;
+    std::array<std::size_t, 3> extent = {1, 1, 1};
+};
+
+/// Its transfers cover all pixels, go through the Queue that made it, and wait.
+class Image : public Object {
+public:
+    virtual void write(const void* from) = 0;
+    virtual void read(void* to) const = 0;
+};
 
 /// Page-locked host memory, aligned to at least 128 bytes.
 class PinnedMemory : public Object {
@@ -51,7 +71,8 @@ public:
 class Kernel : public Object {
 public:
     virtual void set_value(std::size_t index, const void* value, std::size_t bytes) = 0;
-    virtual void set_buffer(std::size_t index, const Buffer* buffer) = 0;
+    /// A Buffer, an Image or a sampler.
+    virtual void set_object(std::size_t index, const Object* object) = 0;
     virtual void set_local_memory(std::size_t index, std::size_t bytes) = 0;
 };
 
@@ -68,6 +89,10 @@ struct Launch {
     std::size_t dimensions = 1;
     std::array<std::size_t, 3> global = {1, 1, 1};  // work-items; 1 in unused dimensions
     std::array<std::size_t, 3> local = {};          // divides `global`; all zero leaves it to the back end
+    std::array<std::size_t, 3> offset = {};
+    std::size_t max_group_size = 1;  // the kernel's own limit, for a back end that chooses
+
+    [[nodiscard]] std::size_t work_items() const { return global[0] * global[1] * global[2]; }
 };
 
 /// With `No`, the core keeps the host memory valid and untouched until a later wait on this queue.
@@ -80,18 +105,25 @@ public:
     /// `options` are OpenCL's. Errors in the log are placed by the source's `#line` directives.
     [[nodiscard]] virtual std::unique_ptr<Module> build(const std::string& source, const std::string& options) = 0;
 
-    /// What each of these `ParameterInfo::type_name`s, none of them built in, means at the end of the source.
+    /// What each of these type names means at the end of the source. Throws BuildError for an incomplete type.
     /// An enum is its underlying integer, and whatever is not a number or a vector is a Struct of its size.
     [[nodiscard]] virtual std::vector<DataType> resolve_types(const std::string& source, const std::string& options,
                                                               std::span<const std::string> type_names) = 0;
 
     [[nodiscard]] virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
     [[nodiscard]] virtual std::unique_ptr<PinnedMemory> allocate_pinned(std::size_t bytes) = 0;
+    /// The user's memory, by its native handle. Throws ArgumentError if this queue cannot use that many bytes of it.
+    [[nodiscard]] virtual std::unique_ptr<Buffer> adopt(void* handle, std::size_t bytes) = 0;
+    /// These two are called only if the device `has_images`.
+    [[nodiscard]] virtual std::unique_ptr<Image> allocate_image(const ImageShape& /*shape*/) { return nullptr; }
+    [[nodiscard]] virtual std::unique_ptr<Object> create_sampler(const Sampler& /*sampler*/) { return nullptr; }
 
-    virtual void write(Buffer& to, const void* from, std::size_t bytes, Wait wait) = 0;
+    virtual void write(Buffer& to, std::size_t offset, const void* from, std::size_t bytes, Wait wait) = 0;
     virtual void read(const Buffer& from, std::size_t offset, void* to, std::size_t bytes, Wait wait) = 0;
-    virtual void copy(const Buffer& from, Buffer& to, std::size_t bytes) = 0;
-    virtual void zero(Buffer& buffer, std::size_t offset, std::size_t bytes) = 0;
+    virtual void copy(const Buffer& from, std::size_t from_offset, Buffer& to, std::size_t to_offset,
+                      std::size_t bytes) = 0;
+    /// Repeats a word of 1, 2 or 4 bytes, whose size divides the offset and the length.
+    virtual void fill(Buffer& buffer, std::size_t offset, std::size_t bytes, std::span<const std::byte> word) = 0;
 
     virtual void launch(Kernel& kernel, const Launch& launch) = 0;
     /// Launches after all queued work, waits, and returns the kernel's seconds by the device's clock.
@@ -99,7 +131,12 @@ public:
 
     /// An event after all queued work, which from now on proceeds without further calls.
     [[nodiscard]] virtual std::unique_ptr<Event> mark() = 0;
+    /// Holds back the work that is queued from now on until an event of a sibling. The host does not wait.
+    virtual void wait_for(const Event& event) = 0;
     virtual void finish() = 0;
+
+    /// Another queue, which can use all objects of this one.
+    [[nodiscard]] virtual std::unique_ptr<Queue> open_sibling() = 0;
 };
 
 /// Owns no driver resource, so that it is safe to destroy at any time.
@@ -107,6 +144,8 @@ class Device : public Object {
 public:
     [[nodiscard]] virtual const DeviceProperties& properties() const = 0;
     [[nodiscard]] virtual std::unique_ptr<Queue> open() const = 0;
+    /// Over the user's in-order queue, by its native handle.
+    [[nodiscard]] virtual std::unique_ptr<Queue> adopt(void* queue) const = 0;
 };
 
 /// Each returns an empty list where its driver is absent. `choose_device` asks CUDA only if it has to.

@@ -3,29 +3,37 @@
 #include <algorithm>
 #include <clprog/error.hpp>
 #include <clprog/source.hpp>
+#include <utility>
 
+#include "core/declaration.hpp"
+#include "core/parameter_names.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "platform/quiet_compiler.hpp"
 
 namespace clprog::detail {
 namespace {
 
-bool is_opaque(const ParameterInfo& parameter) {
-    const std::string& name = parameter.type_name;
-    return name == "sampler_t" ||
-           (name.starts_with("image") && name.ends_with("_t") && name.size() > 7 && name[6] == 'd');
-}
-
-void add_unknown_types(const KernelInfo& kernel, std::vector<std::string>& names) {
-    for (const ParameterInfo& parameter : kernel.parameters) {
-        if (is_opaque(parameter) || DataType::named(parameter.type_name)) continue;
-        if (std::find(names.begin(), names.end(), parameter.type_name) == names.end()) {
-            names.push_back(parameter.type_name);
+/// Of the parameters that have a size, or point to something.
+std::vector<std::string> data_type_names(std::span<const KernelInfo> kernels) {
+    std::vector<std::string> names;
+    for (const KernelInfo& kernel : kernels) {
+        for (const ParameterInfo& parameter : kernel.parameters) {
+            if (parameter.is_pointer || kind_of(parameter) == Descriptor::Kind::Scalar) {
+                names.push_back(parameter.type_name);
+            }
         }
     }
+    return names;
 }
 
 }  // namespace
+
+CompiledProgram::CompiledProgram(backend::Queue& queue, Counters& counters, std::string_view source,
+                                 std::string_view options)
+    : queue_(queue), counters_(counters), source_(source), options_(options), types_([this](auto type_names) {
+          return probe(type_names);
+      }) {}
 
 // Unnamed, the source would appear in logs as one of the driver's temporary files.
 std::string CompiledProgram::source_for_compiler() const { return named_source("source", source_); }
@@ -55,49 +63,52 @@ const KernelInfo& CompiledProgram::kernel_info(std::string_view name) const {
     for (const KernelInfo& kernel : kernels_) {
         if (kernel.name == name) return kernel;
     }
+    for (const KernelInfo& kernel : kernels_) {
+        if (is_called(kernel.name, name)) return kernel;
+    }
     throw DeclarationError("there is no kernel " + in_quotes(name) + "; the program has " +
                            (kernels_.empty() ? "none" : joined(kernel_names())));
 }
 
-std::vector<DataType> CompiledProgram::parameter_types(const KernelInfo& kernel) {
-    const std::lock_guard lock(mutex_);
-    std::vector<DataType> types;
-    for (const ParameterInfo& parameter : kernel.parameters) {
-        if (is_opaque(parameter)) {
-            throw DeclarationError("kernel " + in_quotes(kernel.name) + ", parameter " + in_quotes(parameter.name) +
-                                   ": images and samplers cannot be declared; use the handles in clprog/native.hpp");
-        }
-        const auto built_in = DataType::named(parameter.type_name);
-        if (!built_in && !resolved_types_.contains(parameter.type_name)) resolve_for(kernel);
-        types.push_back(built_in ? *built_in : resolved_types_.at(parameter.type_name));
+std::vector<ParameterType> CompiledProgram::parameter_types(const KernelInfo& kernel) {
+    prefetch_types(kernel);
+    std::vector<ParameterType> types;
+    types.reserve(kernel.parameters.size());
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+        types.emplace_back(types_, kernel.parameters[i].type_name, type_of(kernel, i));
     }
     return types;
 }
 
-void CompiledProgram::resolve_for(const KernelInfo& kernel) {
-    std::vector<std::string> names;
-    add_unknown_types(kernel, names);
-    std::vector<std::string> all_names = names;
-    for (const KernelInfo& other : kernels_) add_unknown_types(other, all_names);
-
-    // A type with no size in one kernel, such as an incomplete struct, must not block the other kernels.
-    const bool try_all = resolved_types_.empty() && all_names != names;
-    for (bool all = try_all;; all = false) {
-        try {
-            resolve(all ? all_names : names);
-            return;
-        } catch (const BuildError& error) {
-            if (all) continue;
-            throw DeclarationError("kernel " + in_quotes(kernel.name) + ": cannot resolve the types " + joined(names) +
-                                   ":\n" + error.log());
-        }
-    }
+// A type with no size, such as an incomplete struct, fails the whole probe. The others are then asked for in parts.
+void CompiledProgram::prefetch_types(const KernelInfo& kernel) {
+    const std::vector<std::string> names = data_type_names(std::span(&kernel, 1));
+    if (std::ranges::all_of(names, [](const std::string& name) { return DataType::named(name).has_value(); })) return;
+    const std::lock_guard lock(mutex_);
+    if (!std::exchange(has_tried_all_types_, true) && kernels_.size() > 1) types_.prefetch(data_type_names(kernels_));
+    types_.prefetch(names);
 }
 
-void CompiledProgram::resolve(const std::vector<std::string>& type_names) {
+DataType CompiledProgram::type_of(const KernelInfo& kernel, std::size_t index) {
+    const ParameterInfo& parameter = kernel.parameters[index];
+    const Descriptor::Kind kind = kind_of(parameter);
+    if (kind == Descriptor::Kind::Image && parameter.type_name != "image2d_t" && parameter.type_name != "image3d_t") {
+        throw DeclarationError(about_parameter(kernel, index) +
+                               "of images, only image2d_t and image3d_t can be declared, not " + parameter.type_name +
+                               "; use the handles in clprog/native.hpp");
+    }
+    if (kind == Descriptor::Kind::Image || kind == Descriptor::Kind::Sampler) return {};
+    const auto [type, log] = types_.resolve(parameter.type_name);
+    if (type) return *type;
+    if (parameter.is_pointer && log.find("incomplete type") != std::string::npos) return {};
+    throw DeclarationError(about_parameter(kernel, index) + "cannot resolve the type " + parameter.type_name + ":\n" +
+                           log);
+}
+
+std::vector<DataType> CompiledProgram::probe(std::span<const std::string> type_names) {
     ++counters_.type_probes;
-    const std::vector<DataType> types = queue_.resolve_types(source_for_compiler(), options_, type_names);
-    for (std::size_t i = 0; i < type_names.size(); ++i) resolved_types_[type_names[i]] = types.at(i);
+    const QuietCompiler quiet;
+    return queue_.resolve_types(source_for_compiler(), options_, type_names);
 }
 
 }  // namespace clprog::detail

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -8,6 +7,8 @@
 
 #include "core/backend.hpp"
 #include "core/counters.hpp"
+#include "core/parameter_type.hpp"
+#include "core/type_resolver.hpp"
 #include "platform/process.hpp"
 
 namespace clprog::detail {
@@ -15,8 +16,7 @@ namespace clprog::detail {
 /// A source built for one context, which must outlive it.
 class CompiledProgram {
 public:
-    CompiledProgram(backend::Queue& queue, Counters& counters, std::string_view source, std::string_view options)
-        : queue_(queue), counters_(counters), source_(source), options_(options) {}
+    CompiledProgram(backend::Queue& queue, Counters& counters, std::string_view source, std::string_view options);
 
     /// Compiles, unless that has been done; returns whether it did. The members below need it first.
     bool build();
@@ -29,13 +29,14 @@ public:
     [[nodiscard]] std::vector<std::string> kernel_names() const;
     [[nodiscard]] const KernelInfo& kernel_info(std::string_view name) const;
 
-    /// Each parameter's element type. The first typedef or struct costs a probe, which resolves those of all kernels.
-    [[nodiscard]] std::vector<DataType> parameter_types(const KernelInfo& kernel);
+    /// The first typedef or struct costs a probe, which resolves those of all kernels. Throws DeclarationError.
+    [[nodiscard]] std::vector<ParameterType> parameter_types(const KernelInfo& kernel);
 
 private:
     [[nodiscard]] std::string source_for_compiler() const;
-    void resolve_for(const KernelInfo& kernel);
-    void resolve(const std::vector<std::string>& type_names);
+    [[nodiscard]] std::vector<DataType> probe(std::span<const std::string> type_names);
+    void prefetch_types(const KernelInfo& kernel);
+    [[nodiscard]] DataType type_of(const KernelInfo& kernel, std::size_t index);
 
     backend::Queue& queue_;
     Counters& counters_;
@@ -46,7 +47,8 @@ private:
     std::string log_;
     double build_seconds_ = 0;
     std::vector<KernelInfo> kernels_;
-    std::map<std::string, DataType> resolved_types_;
+    TypeResolver types_;
+    bool has_tried_all_types_ = false;
 };
 
 }  // namespace clprog::detail

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <clprog/context.hpp>
 
 #include "core/context_state.hpp"
@@ -21,14 +19,17 @@ public:
     std::shared_ptr<ContextState> open(const Device& device, bool shared) {
         require_driver();
         const std::lock_guard lock(mutex_);
-        std::erase_if(entries_, [](const Entry& entry) { return entry.context.expired(); });
         for (const Entry& entry : entries_) {
             if (!shared || !entry.shared || entry.device_id != device.id()) continue;
             if (auto context = entry.context.lock()) return context;
         }
-        auto context = std::make_shared<ContextState>(device);
-        entries_.push_back({context, device.id(), shared});
-        return context;
+        return add(device, Internals::state(device)->open(), shared);
+    }
+
+    std::shared_ptr<ContextState> adopt(const Device& device, void* queue) {
+        require_driver();
+        const std::lock_guard lock(mutex_);
+        return add(device, Internals::state(device)->adopt(queue), false);
     }
 
     void drain_all() {
@@ -45,6 +46,13 @@ private:
         bool shared;
     };
 
+    std::shared_ptr<ContextState> add(const Device& device, std::unique_ptr<backend::Queue> queue, bool shared) {
+        std::erase_if(entries_, [](const Entry& entry) { return entry.context.expired(); });
+        auto context = std::make_shared<ContextState>(device, std::move(queue));
+        entries_.push_back({context, device.id(), shared});
+        return context;
+    }
+
     std::mutex mutex_;
     std::vector<Entry> entries_;
 };
@@ -53,7 +61,7 @@ private:
 // last moment at which the work of a context in a global can finish safely.
 struct ExitWatcher {
     ~ExitWatcher() {
-        if (!driver_usable() || gettid() != getpid()) return;
+        if (!driver_usable() || !on_main_thread()) return;
         Registry::instance().drain_all();
         note_exit();
     }
@@ -66,20 +74,51 @@ struct ExitWatcher {
 
 }  // namespace
 
-ContextState::ContextState(const Device& device)
-    : device_(device),
-      properties_(device_.properties()),
-      queue_(own(Internals::state(device)->open())),
-      staging_(*queue_) {
+ContextState::ContextState(Device device, std::unique_ptr<backend::Queue> queue)
+    : device_(std::move(device)), properties_(device_.properties()), main_stream_(std::move(queue), open_streams_) {
     // Made after any thread-local of the driver's (Oclgrind has one), this watcher is destroyed before it.
     thread_local const ExitWatcher watcher;
 }
 
-void ContextState::drain() const noexcept {
-    try {
-        if (driver_usable()) queue_->finish();
-    } catch (...) {  // NOLINT(bugprone-empty-catch): a failed queue has nothing left to wait for
+StreamState& ContextState::open_stream() {
+    const std::lock_guard lock(streams_mutex_);
+    if (closed_streams_.empty()) {
+        closed_streams_.reserve(further_streams_.size() + 1);  // so that `close_stream` cannot fail
+        closed_streams_.push_back(&further_streams_.emplace_back(queue().open_sibling(), open_streams_));
     }
+    StreamState& stream = *closed_streams_.back();
+    // From the count on, the main stream records its uses. The event covers all that came before.
+    ++open_streams_;
+    try {
+        stream.queue().wait_for(*queue().mark());
+    } catch (...) {
+        --open_streams_;
+        throw;
+    }
+    closed_streams_.pop_back();
+    return stream;
+}
+
+void ContextState::close_stream(StreamState& stream) noexcept {
+    if (!driver_usable()) return;
+    stream.drain();
+    const std::lock_guard lock(streams_mutex_);
+    closed_streams_.push_back(&stream);
+    --open_streams_;
+}
+
+void ContextState::finish() {
+    queue().finish();
+    if (open_streams_ == 0) return;
+    const std::lock_guard lock(streams_mutex_);
+    for (const StreamState& stream : further_streams_) stream.queue().finish();
+}
+
+void ContextState::drain() noexcept {
+    if (!driver_usable()) return;
+    main_stream_.drain();
+    const std::lock_guard lock(streams_mutex_);
+    for (const StreamState& stream : further_streams_) stream.drain();
 }
 
 Statistics ContextState::statistics() {
@@ -103,12 +142,16 @@ std::shared_ptr<CompiledProgram> ContextState::cached_program(std::string_view s
     for (const auto& program : cache_) {
         if (program->options() == options && program->source() == source) return program;
     }
-    return cache_.emplace_back(std::make_shared<CompiledProgram>(*queue_, counters_, source, options));
+    return cache_.emplace_back(std::make_shared<CompiledProgram>(queue(), counters_, source, options));
 }
 
 void ContextState::evict(const std::shared_ptr<CompiledProgram>& program) {
     const std::lock_guard lock(cache_mutex_);
     std::erase(cache_, program);
+}
+
+Context adopt_queue(const Device& device, void* queue) {
+    return Internals::wrap<Context>(Registry::instance().adopt(device, queue));
 }
 
 }  // namespace detail
@@ -122,9 +165,9 @@ const Device& Context::device() const { return state_->device(); }
 Statistics Context::statistics() const { return state_->statistics(); }
 
 void Context::finish() const {
-    if (detail::exiting()) return;  // the queue was drained as main returned
+    if (detail::exiting()) return;  // its streams were drained as main returned
     detail::require_driver();
-    state_->queue().finish();
+    state_->finish();
 }
 
 }  // namespace clprog

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <clprog/context.hpp>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <string_view>
@@ -9,29 +11,34 @@
 #include "core/backend.hpp"
 #include "core/compiled_program.hpp"
 #include "core/counters.hpp"
+#include "core/stream_state.hpp"
 #include "memory/pinned_ranges.hpp"
-#include "memory/staging.hpp"
-#include "platform/process.hpp"
 
 namespace clprog::detail {
 
 class ContextState {
 public:
-    explicit ContextState(const Device& device);
+    ContextState(Device device, std::unique_ptr<backend::Queue> queue);
     ContextState(const ContextState&) = delete;
     ContextState& operator=(const ContextState&) = delete;
     ~ContextState() { drain(); }
 
     [[nodiscard]] const Device& device() const { return device_; }
     [[nodiscard]] const DeviceProperties& properties() const { return properties_; }
-    [[nodiscard]] backend::Queue& queue() const { return *queue_; }
-    [[nodiscard]] Staging& staging() { return staging_; }
+    /// Where work goes when no Stream is named.
+    [[nodiscard]] StreamState& main_stream() { return main_stream_; }
+    [[nodiscard]] backend::Queue& queue() const { return main_stream_.queue(); }
     [[nodiscard]] PinnedRanges& pinned() { return pinned_; }
     [[nodiscard]] Counters& counters() { return counters_; }
     [[nodiscard]] Statistics statistics();
 
-    /// Waits for the queue, for destructors: it never throws.
-    void drain() const noexcept;
+    /// A further stream, which starts behind all that the main one holds so far. Closing it waits for its work.
+    [[nodiscard]] StreamState& open_stream();
+    void close_stream(StreamState& stream) noexcept;
+
+    /// Waits for every stream. `drain` is for destructors: it never throws.
+    void finish();
+    void drain() noexcept;
 
     /// The cache's entry, which is new and unbuilt if there was none. Different programs can so build at once.
     [[nodiscard]] std::shared_ptr<CompiledProgram> cached_program(std::string_view source, std::string_view options);
@@ -40,12 +47,35 @@ public:
 private:
     Device device_;
     const DeviceProperties& properties_;
-    Owned<backend::Queue> queue_;  // before its objects, so that it is destroyed after them
-    Staging staging_;
+    std::atomic<std::size_t> open_streams_ = 0;
+    StreamState main_stream_;  // before all else that holds a driver's object, so that it is destroyed last
+    std::mutex streams_mutex_;
+    std::list<StreamState> further_streams_;  // kept for reuse once closed, since arrays may still hold their events
+    std::vector<StreamState*> closed_streams_;
     PinnedRanges pinned_;
     Counters counters_;
     std::mutex cache_mutex_;
     std::vector<std::shared_ptr<CompiledProgram>> cache_;
+};
+
+/// A context that works through a queue of the user's.
+[[nodiscard]] Context adopt_queue(const Device& device, void* queue);
+
+/// What the copies of a Stream share.
+class StreamLease {
+public:
+    explicit StreamLease(std::shared_ptr<ContextState> context)
+        : context_(std::move(context)), stream_(context_->open_stream()) {}
+    StreamLease(const StreamLease&) = delete;
+    StreamLease& operator=(const StreamLease&) = delete;
+    ~StreamLease() { context_->close_stream(stream_); }
+
+    [[nodiscard]] const std::shared_ptr<ContextState>& context() const { return context_; }
+    [[nodiscard]] StreamState& stream() const { return stream_; }
+
+private:
+    std::shared_ptr<ContextState> context_;
+    StreamState& stream_;
 };
 
 }  // namespace clprog::detail

@@ -12,10 +12,6 @@ namespace {
 
 using Wide = long double;  // holds every 64-bit integer exactly
 
-bool is_integer(DataType type) {
-    return type.lanes == 1 && (type.kind == DataType::Kind::Signed || type.kind == DataType::Kind::Unsigned);
-}
-
 bool is_real(DataType type) { return type.lanes == 1 && type.kind == DataType::Kind::Float; }
 
 template <class... Numbers, class Action>
@@ -66,8 +62,19 @@ std::string describe(Wide value, DataType type) {
 
 }  // namespace
 
+bool is_integer(DataType type) {
+    return type.lanes == 1 && (type.kind == DataType::Kind::Signed || type.kind == DataType::Kind::Unsigned);
+}
+
+std::vector<std::byte> bytes_of(const HostArray& array) {
+    std::vector<std::byte> bytes(array.bytes());
+    if (array.gather != nullptr) array.gather(array.object, bytes.data());
+    if (array.data != nullptr) std::memcpy(bytes.data(), array.data, bytes.size());
+    return bytes;
+}
+
 bool same_layout(DataType given, DataType expected) {
-    return given == expected || expected.kind == DataType::Kind::Void ||
+    return given == expected || expected.kind == DataType::Kind::Void || is_padded_triple(given, expected) ||
            (given.kind == DataType::Kind::Enum && is_integer(expected) && given.size == expected.size);
 }
 

@@ -3,8 +3,14 @@
 #include <clprog/argument.hpp>
 #include <clprog/data_type.hpp>
 #include <cstddef>
+#include <vector>
 
 namespace clprog::detail {
+
+[[nodiscard]] bool is_integer(DataType type);
+
+/// A copy of the elements, in logical order.
+[[nodiscard]] std::vector<std::byte> bytes_of(const HostArray& array);
 
 /// Whether a device that expects `expected` can take the bytes of a `given` as they are.
 [[nodiscard]] bool same_layout(DataType given, DataType expected);

@@ -18,6 +18,7 @@ struct Counters {
     Count downloads = 0;
     Count downloaded_bytes = 0;
     Count launches = 0;
+    Count buffers = 0;  // allocated or adopted; it numbers them
 };
 
 }  // namespace clprog::detail

@@ -1,20 +1,23 @@
+// Descriptors, signatures, and whether they agree.
 #pragma once
 
 #include <clprog/descriptor.hpp>
 #include <clprog/kernel_info.hpp>
 #include <span>
-#include <string>
 #include <vector>
+
+#include "core/parameter_type.hpp"
 
 namespace clprog::detail {
 
-/// How messages about one parameter begin.
-[[nodiscard]] std::string about_parameter(const KernelInfo& kernel, std::size_t index);
+/// The kind of descriptor that a parameter needs.
+[[nodiscard]] Descriptor::Kind kind_of(const ParameterInfo& parameter);
 
-/// Throws DeclarationError unless the descriptors fit the kernel, whose parameters have these element types.
-void check_declaration(const KernelInfo& kernel, std::span<const DataType> types,
+/// Throws DeclarationError unless the descriptors fit the kernel, whose parameters have these types.
+void check_declaration(const KernelInfo& kernel, std::span<const ParameterType> types,
                        std::span<const Descriptor> descriptors);
 
-[[nodiscard]] std::vector<Descriptor> derive_descriptors(const KernelInfo& kernel, std::span<const DataType> types);
+[[nodiscard]] std::vector<Descriptor> derive_descriptors(const KernelInfo& kernel,
+                                                         std::span<const ParameterType> types);
 
 }  // namespace clprog::detail

@@ -20,8 +20,6 @@ std::vector<Device> list_devices(std::vector<std::shared_ptr<const backend::Devi
     return found;
 }
 
-std::vector<Device> opencl_devices() { return list_devices(backend::opencl_devices); }
-
 std::vector<Device> cuda_devices() {
 #ifdef CLPROG_WITH_CUDA
     return list_devices(backend::cuda_devices);
@@ -31,6 +29,8 @@ std::vector<Device> cuda_devices() {
 }
 
 }  // namespace
+
+std::vector<Device> detail::opencl_devices() { return list_devices(backend::opencl_devices); }
 
 const DeviceProperties& Device::properties() const { return state_->properties(); }
 
@@ -45,11 +45,13 @@ bool Device::has_extension(std::string_view extension) const {
 }
 
 std::vector<Device> devices() {
-    std::vector<Device> all = opencl_devices();
+    std::vector<Device> all = detail::opencl_devices();
     for (Device& device : cuda_devices()) all.push_back(std::move(device));
     return all;
 }
 
-Device choose_device(std::string_view selector) { return detail::choose_among(selector, opencl_devices, cuda_devices); }
+Device choose_device(std::string_view selector) {
+    return detail::choose_among(selector, detail::opencl_devices, cuda_devices);
+}
 
 }  // namespace clprog

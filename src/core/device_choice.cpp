@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cctype>
 #include <clprog/error.hpp>
-#include <cstdlib>
 #include <optional>
 
 #include "core/text.hpp"
+#include "opencl/pocl_cache.hpp"
+#include "platform/environment.hpp"
 
 namespace clprog::detail {
 namespace {
@@ -69,8 +70,8 @@ struct Request {
 Request request_for(std::string_view selector) {
     if (!trimmed(selector).empty()) return {std::string(selector), ""};
     for (const char* variable : {"CLPROG_DEVICE", "PYOPENCL_CTX"}) {
-        const char* value = std::getenv(variable);
-        if (value != nullptr && !trimmed(value).empty()) return {value, std::string(" (from ") + variable + ")"};
+        const std::string value = environment(variable);
+        if (!trimmed(value).empty()) return {value, std::string(" (from ") + variable + ")"};
     }
     return {"default", ""};
 }
@@ -82,7 +83,11 @@ Request request_for(std::string_view selector) {
             " CUDA needs an NVIDIA GPU, its driver, the NVRTC library (libnvrtc.so, version 12 or later), and a clprog "
             "built with the toolkit's headers.";
     }
-    if (opencl.empty()) {
+    const std::string cache_fault = opencl::pocl_cache_fault();
+    const bool has_cpu = std::ranges::any_of(opencl, &Device::is_cpu);
+    if (!has_cpu && !cache_fault.empty()) {
+        message += ' ' + cache_fault;
+    } else if (opencl.empty()) {
         message += " No OpenCL driver was found: install your GPU's, or the package pocl-opencl-icd for the CPU.";
     }
     if (!opencl.empty() || !cuda.empty()) message += " The devices are:";

@@ -7,6 +7,9 @@
 
 namespace clprog::detail {
 
+/// Every OpenCL device, without starting CUDA.
+std::vector<Device> opencl_devices();
+
 /// Lists one back end's devices. Starting a driver is slow, so it is called only if the answer depends on it.
 using DeviceLister = std::function<std::vector<Device>()>;
 

@@ -3,8 +3,9 @@
 #include <clprog/kernel.hpp>
 
 #include "core/internals.hpp"
-#include "core/kernel_state.hpp"
+#include "core/parameter_names.hpp"
 #include "core/text.hpp"
+#include "launch/kernel_state.hpp"
 
 namespace clprog {
 
@@ -17,6 +18,16 @@ KernelState& declared(const std::shared_ptr<KernelState>& state) {
     return *state;
 }
 
+StreamState& stream_of(const std::shared_ptr<KernelState>& state, const std::shared_ptr<StreamLease>& lease) {
+    ContextState& context = declared(state).context();
+    return lease ? lease->stream() : context.main_stream();
+}
+
+std::vector<Argument> ordered(const Kernel& kernel, std::span<const Argument> arguments) {
+    const KernelInfo& info = kernel.info();
+    return in_parameter_order<ArgumentError>(info, arguments, std::vector<Argument>(info.parameters.size(), keep));
+}
+
 void wait_quietly(PendingCall& call) noexcept {
     try {
         call.wait();
@@ -27,16 +38,37 @@ void wait_quietly(PendingCall& call) noexcept {
 }  // namespace
 
 void Kernel::call(const Grid& grid, std::span<const Argument> arguments) const {
-    declared(state_).call(grid, arguments);
+    if (has_names(arguments)) return declared(state_).call(grid, ordered(*this, arguments), stream_of(state_, stream_));
+    declared(state_).call(grid, arguments, stream_of(state_, stream_));
 }
 
 PendingCall Kernel::call_async(const Grid& grid, std::span<const Argument> arguments) const {
-    return Internals::wrap<PendingCall>(declared(state_).call_async(grid, arguments));
+    StreamState& stream = stream_of(state_, stream_);
+    return Internals::wrap<PendingCall>(has_names(arguments)
+                                            ? state_->call_async(grid, ordered(*this, arguments), stream)
+                                            : state_->call_async(grid, arguments, stream));
 }
 
-void Kernel::upload(std::size_t index, const Argument& value) const { declared(state_).upload(index, value); }
+Kernel Kernel::on(const Stream& stream) const {
+    Kernel queued = *this;
+    queued.stream_ = Internals::state(stream);
+    if (queued.stream_->context().get() != &declared(state_).context()) {
+        throw ArgumentError("kernel " + in_quotes(info().name) + ": the Stream is of another context");
+    }
+    return queued;
+}
 
-void Kernel::download(std::size_t index, const Argument& array) const { declared(state_).download(index, array); }
+void Kernel::require(std::string_view name, std::initializer_list<SizeFactor> factors) const {
+    declared(state_).require(name, factors);
+}
+
+void Kernel::upload(std::size_t index, const Argument& value) const {
+    declared(state_).upload(index, value, stream_of(state_, stream_));
+}
+
+void Kernel::download(std::size_t index, const Argument& array) const {
+    declared(state_).download(index, array, stream_of(state_, stream_));
+}
 
 std::size_t Kernel::size(std::size_t index) const { return declared(state_).size(index); }
 
@@ -46,13 +78,7 @@ std::span<const Descriptor> Kernel::descriptors() const { return declared(state_
 
 CallReport Kernel::last_call() const { return declared(state_).last_call(); }
 
-std::size_t Kernel::index_of(std::string_view name) const {
-    const auto& parameters = info().parameters;
-    for (std::size_t i = 0; i < parameters.size(); ++i) {
-        if (parameters[i].name == name) return i;
-    }
-    throw ArgumentError("kernel " + to_string(info()) + " has no parameter " + in_quotes(name));
-}
+std::size_t Kernel::index_of(std::string_view name) const { return parameter_index<ArgumentError>(info(), name); }
 
 PendingCall::PendingCall() = default;
 

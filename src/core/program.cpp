@@ -1,16 +1,17 @@
 #include <cerrno>
 #include <clprog/error.hpp>
 #include <clprog/program.hpp>
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 
 #include "core/declaration.hpp"
 #include "core/internals.hpp"
-#include "core/kernel_state.hpp"
+#include "core/parameter_names.hpp"
 #include "core/precision_mark.hpp"
 #include "core/program_state.hpp"
 #include "core/text.hpp"
+#include "launch/kernel_state.hpp"
+#include "platform/environment.hpp"
 
 namespace clprog {
 
@@ -18,16 +19,13 @@ using namespace detail;
 
 namespace {
 
-Context context_for(const ProgramOptions& options) {
-    if (const auto* context = std::get_if<Context>(&options.device)) return *context;
-    if (const auto* device = std::get_if<Device>(&options.device)) return Context::shared(*device);
-    return Context::shared(choose_device(std::get<std::string>(options.device)));
+bool is_switched_on(const char* variable) {
+    const std::string setting = environment(variable);
+    return !setting.empty() && setting != "0";
 }
 
 Reporter reporter_for(const ProgramOptions& options) {
-    const char* variable = std::getenv("CLPROG_VERBOSE");
-    const std::string_view setting = variable != nullptr ? variable : "";
-    const bool verbose = options.verbose || (!setting.empty() && setting != "0");
+    const bool verbose = options.verbose || is_switched_on("CLPROG_VERBOSE");
     return {.timed = options.timed || verbose, .verbose = verbose};
 }
 
@@ -44,10 +42,17 @@ void check_source(std::string_view source, const Device& device) {
 
 }  // namespace
 
+Context detail::context_for(const ProgramOptions& options) {
+    if (const auto* context = std::get_if<Context>(&options.device)) return *context;
+    if (const auto* device = std::get_if<Device>(&options.device)) return Context::shared(*device);
+    return Context::shared(choose_device(std::get<std::string>(options.device)));
+}
+
 Program::Program(std::string_view source, const ProgramOptions& options) : state_(std::make_shared<ProgramState>()) {
     require_driver();
     state_->context = Internals::state(context_for(options));
     state_->reporter = reporter_for(options);
+    state_->is_checked = options.checked || is_switched_on("CLPROG_CHECK");
     check_source(source, device());
     state_->compiled = state_->context->cached_program(source, options.build_options);
     try {
@@ -62,9 +67,14 @@ Program::Program(std::string_view source, const ProgramOptions& options) : state
 Kernel Program::declare(std::string_view name, std::span<const Descriptor> descriptors) const {
     require_driver();
     const KernelInfo& info = kernel_info(name);
-    check_declaration(info, state_->compiled->parameter_types(info), descriptors);
-    auto declared = Internals::wrap<Kernel>(
-        std::make_shared<KernelState>(state_->context, state_->compiled, info, descriptors, state_->reporter));
+    const std::vector<ParameterType> types = state_->compiled->parameter_types(info);
+    std::vector<Descriptor> ordered(descriptors.begin(), descriptors.end());
+    if (has_names(descriptors)) {
+        ordered = in_parameter_order<DeclarationError>(info, descriptors, derive_descriptors(info, types));
+    }
+    check_declaration(info, types, ordered);
+    auto declared = Internals::wrap<Kernel>(std::make_shared<KernelState>(
+        state_->context, state_->compiled, info, types, ordered, state_->reporter, state_->is_checked));
     const std::lock_guard lock(state_->mutex);
     state_->declared[info.name] = declared;
     return declared;
@@ -80,7 +90,7 @@ Kernel Program::kernel(std::string_view name) const {
     require_driver();
     const KernelInfo& info = kernel_info(name);
     const std::lock_guard lock(state_->mutex);
-    if (const auto found = state_->declared.find(name); found != state_->declared.end()) return found->second;
+    if (const auto found = state_->declared.find(info.name); found != state_->declared.end()) return found->second;
     throw DeclarationError("kernel " + to_string(info) + " has not been declared: call declare(" + in_quotes(name) +
                            ", ...) first");
 }

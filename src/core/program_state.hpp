@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clprog/kernel.hpp>
+#include <clprog/program.hpp>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -16,8 +17,12 @@ struct ProgramState {
     std::shared_ptr<ContextState> context;
     std::shared_ptr<CompiledProgram> compiled;
     Reporter reporter;
+    bool is_checked = false;
     std::mutex mutex;
     std::map<std::string, Kernel, std::less<>> declared;
 };
+
+/// Where a program with these options runs.
+[[nodiscard]] Context context_for(const ProgramOptions& options);
 
 }  // namespace clprog::detail

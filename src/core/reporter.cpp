@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <iostream>
 
-#include "core/launch_shape.hpp"
 #include "core/text.hpp"
+#include "launch/launch_shape.hpp"
 
 namespace clprog::detail {
 namespace {

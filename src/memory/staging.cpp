@@ -12,12 +12,12 @@ constexpr std::size_t alignment = 128;
 
 }  // namespace
 
-void Staging::write(backend::Buffer& to, const void* from, std::size_t bytes) {
+void Staging::write(backend::Buffer& to, std::size_t offset, const void* from, std::size_t bytes) {
     const std::lock_guard lock(write_mutex_);
     if (chunks_.empty() || used_ + bytes > chunk_size) start_chunk();
     std::byte* copy = chunks_.back().memory->data() + used_;
     std::memcpy(copy, from, bytes);
-    queue_.write(to, copy, bytes, backend::Wait::No);
+    queue_.write(to, offset, copy, bytes, backend::Wait::No);
     used_ += (bytes + alignment - 1) / alignment * alignment;
 }
 

@@ -21,7 +21,7 @@ public:
     explicit Staging(backend::Queue& queue) : queue_(queue) {}
 
     /// Queues an upload of a copy of at most `max_write` bytes. Waits only if 16 MiB are already queued.
-    void write(backend::Buffer& to, const void* from, std::size_t bytes);
+    void write(backend::Buffer& to, std::size_t offset, const void* from, std::size_t bytes);
 
     /// `block_size` bytes to read into.
     [[nodiscard]] Block borrow();

@@ -7,7 +7,7 @@ namespace clprog::detail {
 using backend::Wait;
 
 Transfers::~Transfers() {
-    if (in_flight_) context_.drain();
+    if (in_flight_) stream_.drain();
 }
 
 bool Transfers::pageable(const HostArray& array) const {
@@ -25,39 +25,48 @@ Transfers::Route Transfers::upload_route(const HostArray& from) const {
 }
 
 void Transfers::upload(const HostArray& from, DeviceMemory& to) {
+    to.resize_for_overwrite(from.bytes());
+    upload(from, to.whole());
+}
+
+void Transfers::upload(const HostArray& from, const Region& to) {
     const std::size_t bytes = from.bytes();
+    if (bytes == 0) return;
     std::vector<std::byte> gathered(from.gather != nullptr ? bytes : 0);
     if (from.gather != nullptr) from.gather(from.object, gathered.data());
-    to.resize_for_overwrite(bytes);
-    if (bytes == 0) return;
 
     const void* data = gathered.empty() ? from.data : gathered.data();
     const Route route = upload_route(from);
     if (route == Route::Staged) {
-        context_.staging().write(*to.buffer(), data, bytes);
+        stream_.submit(writing(to), [&] { stream_.staging().write(*to.memory->buffer(), to.offset, data, bytes); });
     } else {
         in_flight_ = in_flight_ || route == Route::InPlace;
-        context_.queue().write(*to.buffer(), data, bytes, route == Route::InPlace ? Wait::No : Wait::Yes);
+        stream_.write(to, data, route == Route::InPlace ? Wait::No : Wait::Yes);
     }
     uploaded_bytes_ += bytes;
     ++context_.counters().uploads;
     context_.counters().uploaded_bytes += bytes;
 }
 
-void Transfers::download(const DeviceMemory& from, std::size_t offset, const HostArray& to, Wait wait) {
+void Transfers::download(const Region& from, const HostArray& to, Wait wait) {
     const std::size_t bytes = to.bytes();
     if (bytes == 0) return;
     void* landing = to.data;
     if (bytes <= Staging::block_size && pageable(to)) {
-        landing = deliveries_.emplace_back(Delivery{to, context_.staging().borrow(), {}}).landing();
+        landing = deliveries_.emplace_back(Delivery{to, stream_.staging().borrow(), {}}).landing();
     } else if (to.scatter != nullptr) {
         landing = deliveries_.emplace_back(Delivery{to, nullptr, std::vector<std::byte>(bytes)}).landing();
     }
     in_flight_ = true;
-    context_.queue().read(*from.buffer(), offset, landing, bytes, wait);
+    stream_.read(from, landing, wait);
     in_flight_ = wait == Wait::No;
     ++context_.counters().downloads;
     context_.counters().downloaded_bytes += bytes;
+}
+
+void Transfers::download_now(const Region& from, const HostArray& to) {
+    download(from, to, Wait::Yes);
+    deliver();
 }
 
 void Transfers::deliver() {
@@ -69,7 +78,7 @@ void Transfers::deliver() {
         } else {
             std::memcpy(target.data, delivery.landing(), target.bytes());
         }
-        if (delivery.block) context_.staging().give_back(std::move(delivery.block));
+        if (delivery.block) stream_.staging().give_back(std::move(delivery.block));
     }
     deliveries_.clear();
 }

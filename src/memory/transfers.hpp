@@ -15,16 +15,22 @@ enum class Completion { Never, BeforeReturn, Later };
 /// The copies between host and device that belong to one call.
 class Transfers {
 public:
-    Transfers(ContextState& context, Completion completion) : context_(context), completion_(completion) {}
+    Transfers(ContextState& context, StreamState& stream, Completion completion)
+        : context_(context), stream_(stream), completion_(completion) {}
+    Transfers(ContextState& context, Completion completion) : Transfers(context, context.main_stream(), completion) {}
     Transfers(const Transfers&) = delete;
     Transfers& operator=(const Transfers&) = delete;
     /// If an exception cut the call short, waits, so that the device is done with the host's memory.
     ~Transfers();
 
+    /// A region has the size of its host array.
+    void upload(const HostArray& from, const Region& to);
     /// Resizes `to` to fit.
     void upload(const HostArray& from, DeviceMemory& to);
     /// Waiting on the last download of a call saves a separate wait.
-    void download(const DeviceMemory& from, std::size_t offset, const HostArray& to, backend::Wait wait);
+    void download(const Region& from, const HostArray& to, backend::Wait wait);
+    /// Downloads, waits and delivers.
+    void download_now(const Region& from, const HostArray& to);
     /// Puts the downloads in their host arrays. The device must be done with them.
     void deliver();
 
@@ -48,6 +54,7 @@ private:
     [[nodiscard]] bool pageable(const HostArray& array) const;
 
     ContextState& context_;
+    StreamState& stream_;
     Completion completion_;
     bool in_flight_ = false;  // the device may be using host memory other than the upload staging
     std::size_t uploaded_bytes_ = 0;

@@ -12,6 +12,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/backend.hpp"
 
@@ -31,7 +32,12 @@ decltype(auto) checked(Action action) {
     }
 }
 
-std::unique_ptr<backend::Queue> open_queue(const cl::Device& device, const DeviceProperties& properties);
+/// Empty where no driver is installed.
+std::vector<cl::Platform> platforms();
+bool is_pocl(const cl::Platform& platform);
+
+/// `is_adopted` says that the queue is the user's.
+std::unique_ptr<backend::Queue> wrap_queue(cl::CommandQueue queue, bool is_adopted);
 
 std::unique_ptr<backend::Module> build_module(const cl::Context& context, const cl::Device& device,
                                               const std::string& source, const std::string& options);

@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <climits>
 #include <clprog/error.hpp>
+#include <mutex>
 
 #include "core/text.hpp"
 #include "opencl/api.hpp"
+#include "opencl/pocl_cache.hpp"
 
 namespace clprog {
 namespace opencl {
@@ -40,7 +43,14 @@ DeviceProperties describe(const cl::Platform& platform, const cl::Device& device
             .constant_memory = device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>(),
             .max_allocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
             .max_work_group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-            .max_work_group_extent = {extent.at(0), extent.at(1), extent.at(2)}};
+            .max_work_group_extent = {extent.at(0), extent.at(1), extent.at(2)},
+            .view_alignment = std::max(device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / CHAR_BIT, 1U),
+            .has_images = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE,
+            .max_image2d_extent = {device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>(),
+                                   device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>(), 1},
+            .max_image3d_extent = {device.getInfo<CL_DEVICE_IMAGE3D_MAX_WIDTH>(),
+                                   device.getInfo<CL_DEVICE_IMAGE3D_MAX_HEIGHT>(),
+                                   device.getInfo<CL_DEVICE_IMAGE3D_MAX_DEPTH>()}};
 }
 
 // A root device is not reference-counted, so the bare handle is enough, and destroying it calls no driver.
@@ -51,21 +61,19 @@ public:
     [[nodiscard]] void* native() const override { return handle_; }
     [[nodiscard]] const DeviceProperties& properties() const override { return properties_; }
     [[nodiscard]] std::unique_ptr<backend::Queue> open() const override {
-        return checked([&] { return open_queue(cl::Device(handle_, true), properties_); });
+        return checked([&] {
+            const cl::Device device(handle_, true);
+            return wrap_queue(cl::CommandQueue(cl::Context(device), device), false);
+        });
+    }
+    [[nodiscard]] std::unique_ptr<backend::Queue> adopt(void* queue) const override {
+        return checked([&] { return wrap_queue(cl::CommandQueue(static_cast<cl_command_queue>(queue), true), true); });
     }
 
 private:
     cl_device_id handle_;
     DeviceProperties properties_;
 };
-
-std::vector<cl::Platform> platforms() {
-    std::vector<cl::Platform> found;
-    cl_uint count = 0;
-    // With no driver installed, the loader reports an error, not a count of zero.
-    if (clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0) cl::Platform::get(&found);
-    return found;
-}
 
 std::vector<cl::Device> devices_of(const cl::Platform& platform) {
     std::vector<cl::Device> found;
@@ -104,6 +112,18 @@ const char* explain(cl_int status) {
 
 }  // namespace
 
+std::vector<cl::Platform> platforms() {
+    std::vector<cl::Platform> found;
+    cl_uint count = 0;
+    // With no driver installed, the loader reports an error, not a count of zero.
+    if (clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0) cl::Platform::get(&found);
+    return found;
+}
+
+bool is_pocl(const cl::Platform& platform) {
+    return trimmed(platform.getInfo<CL_PLATFORM_NAME>()) == "Portable Computing Language";
+}
+
 void fail(const cl::Error& error) {
     throw DeviceError(std::string(explain(error.err())) + " (" + error.what() + " gave " + std::to_string(error.err()) +
                       ")");
@@ -112,6 +132,8 @@ void fail(const cl::Error& error) {
 }  // namespace opencl
 
 std::vector<std::shared_ptr<const backend::Device>> backend::opencl_devices() {
+    static std::once_flag first_call;
+    std::call_once(first_call, opencl::provide_pocl_cache);
     return opencl::checked([] {
         std::vector<std::shared_ptr<const Device>> found;
         const auto platforms = opencl::platforms();

@@ -1,5 +1,7 @@
 #include <clprog/error.hpp>
+#include <map>
 
+#include "core/parameter_names.hpp"
 #include "core/text.hpp"
 #include "opencl/api.hpp"
 #include "opencl/build_log.hpp"
@@ -17,9 +19,9 @@ public:
         checked([&] { kernel_.setArg(static_cast<cl_uint>(index), bytes, value); });
     }
 
-    void set_buffer(std::size_t index, const backend::Buffer* buffer) override {
-        void* handle = buffer != nullptr ? buffer->native() : nullptr;
-        set_value(index, static_cast<const void*>(&handle), sizeof(cl_mem));
+    void set_object(std::size_t index, const backend::Object* object) override {
+        void* handle = object != nullptr ? object->native() : nullptr;
+        set_value(index, static_cast<const void*>(&handle), sizeof handle);
     }
 
     void set_local_memory(std::size_t index, std::size_t bytes) override { set_value(index, nullptr, bytes); }
@@ -51,9 +53,12 @@ ParameterInfo describe_parameter(const cl::Kernel& kernel, cl_uint index) {
     ParameterInfo parameter{.name = std::string(detail::trimmed(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index))),
                             .type_name = element_type_name(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index)),
                             .address_space = address_space(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index))};
-    if (image_access != CL_KERNEL_ARG_ACCESS_NONE) {
+    if (image_access != CL_KERNEL_ARG_ACCESS_NONE && parameter.type_name.starts_with("image")) {
+        parameter.address_space = AddressSpace::Global;
         if (image_access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) parameter.access = Access::Write;
         if (image_access == CL_KERNEL_ARG_ACCESS_READ_WRITE) parameter.access = Access::ReadWrite;
+    } else if (parameter.type_name == "sampler_t") {
+        parameter.address_space = AddressSpace::Private;
     } else if (parameter.address_space != AddressSpace::Private) {
         parameter.is_pointer = true;
         parameter.is_const =
@@ -78,6 +83,13 @@ KernelInfo describe_kernel(const cl::Kernel& kernel, const cl::Device& device, c
     return info;
 }
 
+// PoCL renames by macro whatever is called as a built-in function is. The source tells whether the prefix is the
+// user's.
+std::string as_written(const std::string& name, std::string_view source) {
+    const bool is_renamed = name.starts_with(detail::pocl_prefix) && source.find(name) == std::string_view::npos;
+    return is_renamed ? name.substr(detail::pocl_prefix.size()) : name;
+}
+
 class Module final : public backend::Module {
 public:
     Module(const cl::Context& context, cl::Device device, const std::string& source, const std::string& options)
@@ -87,7 +99,10 @@ public:
         cl_device_id target = device_();
         const cl_int status = clBuildProgram(program_(), 1, &target, all_options.c_str(), nullptr, nullptr);
         log_ = place_by_line_directives(detail::trimmed(program_.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)), source);
-        if (status == CL_SUCCESS) return;
+        if (status == CL_SUCCESS) {
+            describe_kernels(source);
+            return;
+        }
         if (status == CL_INVALID_BUILD_OPTIONS) {
             throw BuildError("the compiler refuses the options " + detail::in_quotes(options), log_);
         }
@@ -103,25 +118,31 @@ public:
     [[nodiscard]] void* native() const override { return program_(); }
     [[nodiscard]] std::string log() const override { return log_; }
 
-    [[nodiscard]] std::vector<KernelInfo> kernels() const override {
-        return checked([&] {
-            std::vector<KernelInfo> found;
-            if (program_.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0) return found;
-            for (const std::string& name : detail::split(program_.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';')) {
-                found.push_back(describe_kernel(cl::Kernel(program_, name.c_str()), device_, name));
-            }
-            return found;
-        });
-    }
+    [[nodiscard]] std::vector<KernelInfo> kernels() const override { return kernels_; }
 
     [[nodiscard]] std::unique_ptr<backend::Kernel> create_kernel(const std::string& name) const override {
-        return checked([&] { return std::make_unique<Kernel>(cl::Kernel(program_, name.c_str())); });
+        return checked([&] { return std::make_unique<Kernel>(cl::Kernel(program_, driver_names_.at(name).c_str())); });
     }
 
 private:
+    void describe_kernels(std::string_view source) {
+        if (program_.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0) return;
+        for (const std::string& name : detail::split(program_.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';')) {
+            KernelInfo info = describe_kernel(cl::Kernel(program_, name.c_str()), device_, as_written(name, source));
+            for (ParameterInfo& parameter : info.parameters) {
+                parameter.name = as_written(parameter.name, source);
+                parameter.type_name = as_written(parameter.type_name, source);
+            }
+            driver_names_[info.name] = name;
+            kernels_.push_back(std::move(info));
+        }
+    }
+
     cl::Device device_;
     cl::Program program_;
     std::string log_;
+    std::vector<KernelInfo> kernels_;
+    std::map<std::string, std::string> driver_names_;
 };
 
 }  // namespace

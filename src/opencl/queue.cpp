@@ -1,67 +1,17 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <clprog/error.hpp>
 #include <cstring>
 #include <mutex>
-#include <new>
 
 #include "opencl/api.hpp"
+#include "opencl/image.hpp"
+#include "opencl/memory.hpp"
 #include "opencl/type_probe.hpp"
 
 namespace clprog::opencl {
 namespace {
-
-class Buffer final : public backend::Buffer {
-public:
-    Buffer(const cl::Context& context, std::size_t bytes, bool on_host) {
-        if (!on_host) {
-            buffer_ = cl::Buffer(context, CL_MEM_READ_WRITE, bytes);
-            return;
-        }
-        std::unique_ptr<void, void (*)(void*)> storage(::operator new(bytes, alignment), free_storage);
-        buffer_ = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, storage.get());
-        // Queued work may outlive this object.
-        buffer_.setDestructorCallback([](cl_mem, void* data) { free_storage(data); }, storage.get());
-        host_data_ = static_cast<std::byte*>(storage.release());
-    }
-
-    static const Buffer& of(const backend::Buffer& buffer) { return static_cast<const Buffer&>(buffer); }
-
-    [[nodiscard]] void* native() const override { return buffer_(); }
-    [[nodiscard]] const cl::Buffer& get() const { return buffer_; }
-    /// The very memory that kernels use, if it is the host's; else null.
-    [[nodiscard]] std::byte* host_data() const { return host_data_; }
-
-private:
-    static constexpr std::align_val_t alignment{256};
-    static void free_storage(void* storage) { ::operator delete(storage, alignment); }
-
-    cl::Buffer buffer_;
-    std::byte* host_data_ = nullptr;
-};
-
-// OpenCL has no call for pinned memory; drivers pin a buffer that they allocate on the host, and it stays mapped.
-class PinnedMemory final : public backend::PinnedMemory {
-public:
-    PinnedMemory(const cl::Context& context, cl::CommandQueue queue, const cl::CommandQueue& idle_queue,
-                 std::size_t bytes)
-        : queue_(std::move(queue)),
-          buffer_(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
-          data_(idle_queue.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)) {}
-
-    // Queued, so that it follows any transfer that still uses the memory.
-    ~PinnedMemory() override {
-        clEnqueueUnmapMemObject(queue_(), buffer_(), data_, 0, nullptr, nullptr);
-        clFlush(queue_());
-    }
-
-    [[nodiscard]] std::byte* data() const override { return static_cast<std::byte*>(data_); }
-
-private:
-    cl::CommandQueue queue_;
-    cl::Buffer buffer_;
-    void* data_;
-};
 
 class Event final : public backend::Event {
 public:
@@ -69,6 +19,8 @@ public:
         queue.enqueueMarkerWithWaitList(nullptr, &event_);
         queue.flush();
     }
+
+    [[nodiscard]] const cl::Event& get() const { return event_; }
 
     // A negative status is a failure, which `wait` reports.
     [[nodiscard]] bool reached() const override {
@@ -85,13 +37,14 @@ private:
 
 class Queue final : public backend::Queue {
 public:
-    Queue(const cl::Device& device, const DeviceProperties& properties)
-        : device_(device),
-          context_(device),
-          queue_(context_, device),
-          is_pocl_cpu_(properties.is_cpu && properties.platform == "Portable Computing Language"),
-          compute_units_(properties.compute_units),
-          max_group_size_(properties.max_work_group_size) {}
+    Queue(cl::CommandQueue queue, bool is_adopted)
+        : device_(queue.getInfo<CL_QUEUE_DEVICE>()),
+          context_(queue.getInfo<CL_QUEUE_CONTEXT>()),
+          queue_(std::move(queue)),
+          shared_with_user_(is_adopted),
+          is_pocl_cpu_((device_.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0 &&
+                       is_pocl(cl::Platform(device_.getInfo<CL_DEVICE_PLATFORM>()))),
+          compute_units_(device_.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()) {}
 
     ~Queue() override { clFinish(queue_()); }
 
@@ -117,16 +70,37 @@ public:
     }
 
     std::unique_ptr<backend::PinnedMemory> allocate_pinned(std::size_t bytes) override {
-        return checked([&] { return std::make_unique<PinnedMemory>(context_, queue_, side_queue(), bytes); });
+        return checked([&] { return opencl::allocate_pinned(context_, queue_, side_queue(), bytes); });
     }
 
-    void write(backend::Buffer& to, const void* from, std::size_t bytes, backend::Wait wait) override {
+    std::unique_ptr<backend::Buffer> adopt(void* handle, std::size_t /*bytes*/) override {
+        return checked([&] {
+            cl::Buffer buffer(static_cast<cl_mem>(handle), true);
+            if (buffer.getInfo<CL_MEM_TYPE>() != CL_MEM_OBJECT_BUFFER)
+                throw ArgumentError("cannot adopt an image as an array");
+            if (buffer.getInfo<CL_MEM_CONTEXT>()() != context_()) {
+                throw ArgumentError("the buffer is of another OpenCL context; adopt a queue of that one first");
+            }
+            return std::make_unique<Buffer>(std::move(buffer));
+        });
+    }
+
+    std::unique_ptr<backend::Image> allocate_image(const backend::ImageShape& shape) override {
+        return opencl::allocate_image(context_, queue_, shape);
+    }
+
+    std::unique_ptr<backend::Object> create_sampler(const Sampler& sampler) override {
+        return opencl::create_sampler(context_, sampler);
+    }
+
+    void write(backend::Buffer& to, std::size_t offset, const void* from, std::size_t bytes,
+               backend::Wait wait) override {
         const Buffer& buffer = Buffer::of(to);
         if (buffer.host_data() != nullptr && idle()) {
-            std::memcpy(buffer.host_data(), from, bytes);
+            std::memcpy(buffer.host_data() + offset, from, bytes);
             return;
         }
-        submit([&] { queue_.enqueueWriteBuffer(buffer.get(), wait == backend::Wait::Yes, 0, bytes, from); });
+        submit([&] { queue_.enqueueWriteBuffer(buffer.get(), wait == backend::Wait::Yes, offset, bytes, from); });
     }
 
     void read(const backend::Buffer& from, std::size_t offset, void* to, std::size_t bytes,
@@ -140,17 +114,19 @@ public:
         submit([&] { queue_.enqueueReadBuffer(buffer.get(), wait == backend::Wait::Yes, offset, bytes, to); });
     }
 
-    void copy(const backend::Buffer& from, backend::Buffer& to, std::size_t bytes) override {
-        submit([&] { queue_.enqueueCopyBuffer(Buffer::of(from).get(), Buffer::of(to).get(), 0, 0, bytes); });
+    void copy(const backend::Buffer& from, std::size_t from_offset, backend::Buffer& to, std::size_t to_offset,
+              std::size_t bytes) override {
+        submit([&] {
+            queue_.enqueueCopyBuffer(Buffer::of(from).get(), Buffer::of(to).get(), from_offset, to_offset, bytes);
+        });
     }
 
-    void zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) override {
+    void fill(backend::Buffer& buffer, std::size_t offset, std::size_t bytes,
+              std::span<const std::byte> word) override {
         submit([&] {
-            if ((offset | bytes) % sizeof(cl_uint) == 0) {
-                queue_.enqueueFillBuffer(Buffer::of(buffer).get(), cl_uint{0}, offset, bytes);
-            } else {
-                queue_.enqueueFillBuffer(Buffer::of(buffer).get(), cl_uchar{0}, offset, bytes);
-            }
+            const cl_int status = clEnqueueFillBuffer(queue_(), Buffer::of(buffer).get()(), word.data(), word.size(),
+                                                      offset, bytes, 0, nullptr, nullptr);
+            if (status != CL_SUCCESS) throw cl::Error(status, "clEnqueueFillBuffer");
         });
     }
 
@@ -171,6 +147,15 @@ public:
 
     std::unique_ptr<backend::Event> mark() override {
         return checked([&] { return std::make_unique<Event>(queue_); });
+    }
+
+    void wait_for(const backend::Event& event) override {
+        const std::vector<cl::Event> events = {static_cast<const Event&>(event).get()};
+        submit([&] { queue_.enqueueBarrierWithWaitList(&events); });
+    }
+
+    std::unique_ptr<backend::Queue> open_sibling() override {
+        return checked([&] { return std::make_unique<Queue>(cl::CommandQueue(context_, device_), false); });
     }
 
     void finish() override {
@@ -200,8 +185,8 @@ private:
     // Left to choose, PoCL finds a new work-group size for nearly every grid, and spends 50 ms compiling each.
     // Powers of two make for few sizes. Zero leaves a large grid that has no useful one to the driver after all.
     [[nodiscard]] std::size_t reusable_group_size(const backend::Launch& launch) const {
-        const std::size_t items = launch.global[0] * launch.global[1] * launch.global[2];
-        const std::size_t limit = std::min({std::size_t{256}, max_group_size_, items / compute_units_ + 1});
+        const std::size_t items = launch.work_items();
+        const std::size_t limit = std::min({std::size_t{256}, launch.max_group_size, items / compute_units_ + 1});
         const std::size_t size = std::min(std::size_t{1} << std::countr_zero(launch.global[0]), std::bit_floor(limit));
         return size >= 16 || items < 65536 ? size : 0;
     }
@@ -210,9 +195,11 @@ private:
     void enqueue(const cl::CommandQueue& queue, const backend::Kernel& kernel, backend::Launch launch,
                  cl_event* event) const {
         if (launch.local[0] == 0 && is_pocl_cpu_) launch.local = {reusable_group_size(launch), 1, 1};
+        const bool has_offset = launch.offset != decltype(launch.offset){};
         const cl_int status = clEnqueueNDRangeKernel(
-            queue(), static_cast<cl_kernel>(kernel.native()), static_cast<cl_uint>(launch.dimensions), nullptr,
-            launch.global.data(), launch.local[0] == 0 ? nullptr : launch.local.data(), 0, nullptr, event);
+            queue(), static_cast<cl_kernel>(kernel.native()), static_cast<cl_uint>(launch.dimensions),
+            has_offset ? launch.offset.data() : nullptr, launch.global.data(),
+            launch.local[0] == 0 ? nullptr : launch.local.data(), 0, nullptr, event);
         if (status != CL_SUCCESS) throw cl::Error(status, "clEnqueueNDRangeKernel");
     }
 
@@ -221,18 +208,17 @@ private:
     cl::CommandQueue queue_;
     std::atomic<std::size_t> submitted_ = 0;
     std::atomic<std::size_t> finished_ = 0;
-    mutable std::atomic<bool> shared_with_user_ = false;
+    mutable std::atomic<bool> shared_with_user_;
     std::mutex side_mutex_;
     cl::CommandQueue side_queue_;
     bool is_pocl_cpu_;
     std::size_t compute_units_;
-    std::size_t max_group_size_;
 };
 
 }  // namespace
 
-std::unique_ptr<backend::Queue> open_queue(const cl::Device& device, const DeviceProperties& properties) {
-    return std::make_unique<Queue>(device, properties);
+std::unique_ptr<backend::Queue> wrap_queue(cl::CommandQueue queue, bool is_adopted) {
+    return std::make_unique<Queue>(std::move(queue), is_adopted);
 }
 
 }  // namespace clprog::opencl

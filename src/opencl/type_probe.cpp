@@ -3,8 +3,12 @@
 #include <clprog/source.hpp>
 #include <cstdint>
 
+#include "core/concat.hpp"
+
 namespace clprog::opencl {
 namespace {
+
+using detail::concat;
 
 struct Candidate {
     std::string name;
@@ -24,31 +28,31 @@ std::vector<Candidate> built_in_types() {
     return types;
 }
 
-// An expression for the index of the candidate that a type is; past the end if it is none.
+// Defines CLPROG_INDEX_OF(T): the index of the candidate that a type is, or past the end if it is none.
 //
 // The built-in is not OpenCL C, but it comes with Clang, on which the drivers' compilers are built. The portable tests
 // (vec_step, casts) do not compile for a struct, and so would cost a build for each type.
-std::string index_of(const std::string& type_name, const std::vector<Candidate>& candidates) {
-    std::string text;
-    for (std::size_t i = 0; i < candidates.size(); ++i) {
-        const std::string line = "__builtin_types_compatible_p(" + type_name + ", " + candidates[i].name + ") ? " +
-                                 std::to_string(i) + " :\n";
-        const char* extension = candidates[i].extension;
-        text += extension != nullptr ? "#ifdef " + std::string(extension) + '\n' + line + "#endif\n" : line;
+std::string index_macro(const std::vector<Candidate>& candidates) {
+    std::string text = "#define CLPROG_IS(T, U) __builtin_types_compatible_p(T, U)\n";
+    for (const char* extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
+        text += concat("#ifdef ", extension, "\n#pragma OPENCL EXTENSION ", extension, " : enable\n",  //
+                       "#define CLPROG_IS_", extension, "(T, U) CLPROG_IS(T, U)\n#else\n",             //
+                       "#define CLPROG_IS_", extension, "(T, U) 0\n#endif\n");
     }
-    return text + std::to_string(candidates.size());
+    text += "#define CLPROG_INDEX_OF(T) (";
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        const auto& [name, extension] = candidates[i];
+        text += concat("CLPROG_IS", extension != nullptr ? concat("_", extension) : "", "(T, ", name, ") ? ", i, " : ");
+    }
+    return concat(text, candidates.size(), ")\n");
 }
 
 std::string probe_kernel(std::span<const std::string> type_names, const std::vector<Candidate>& candidates) {
-    std::string text;
-    for (const char* extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
-        text.append("#ifdef ").append(extension).append("\n#pragma OPENCL EXTENSION ");
-        text.append(extension).append(" : enable\n#endif\n");
-    }
-    text += "__kernel void clprog_probe(__global ulong* clprog_answers) {\n";
+    std::string text = index_macro(candidates) + "__kernel void clprog_probe(__global ulong* clprog_answers) {\n";
     for (const std::string& name : type_names) {
-        text.append("*clprog_answers++ = sizeof(").append(name).append(");\n");
-        text.append("*clprog_answers++ =\n").append(index_of(name, candidates)).append(";\n");
+        text +=
+            concat("{ typedef __typeof__(", name, ") clprog_type;\n",
+                   "*clprog_answers++ = sizeof(clprog_type); *clprog_answers++ = CLPROG_INDEX_OF(clprog_type); }\n");
     }
     return text + "}\n";
 }
@@ -68,7 +72,7 @@ std::vector<DataType> probe_types(backend::Queue& queue, const std::string& sour
     const auto kernel = module->create_kernel("clprog_probe");
     std::vector<Answer> answers(type_names.size());
     const auto buffer = queue.allocate(answers.size() * sizeof(Answer));
-    kernel->set_buffer(0, buffer.get());
+    kernel->set_object(0, buffer.get());
     queue.launch(*kernel, {.local = {1, 1, 1}});
     queue.read(*buffer, 0, answers.data(), answers.size() * sizeof(Answer), backend::Wait::Yes);
 

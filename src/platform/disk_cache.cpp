@@ -11,10 +11,9 @@
 #include <vector>
 
 #include "core/concat.hpp"
+#include "platform/environment.hpp"
 
-namespace clprog::cuda {
-
-using detail::concat;
+namespace clprog::detail {
 
 namespace {
 
@@ -36,13 +35,11 @@ std::string heading(std::string_view key) { return concat("\n", key.size(), "\n"
 
 }  // namespace
 
-fs::path DiskCache::default_folder() {
-    if (const char* folder = std::getenv("CLPROG_CACHE_DIR")) return *folder == '\0' ? "" : fs::path(folder) / "cuda";
-    for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", "clprog/cuda"}, {"HOME", ".cache/clprog/cuda"}}) {
-        const char* folder = std::getenv(variable);
-        if (folder != nullptr && *folder != '\0') return fs::path(folder) / below;
-    }
-    return {};
+fs::path DiskCache::default_folder(std::string_view name) {
+    const bool is_named = is_in_environment("CLPROG_CACHE_DIR");
+    const fs::path base = is_named ? fs::path(environment("CLPROG_CACHE_DIR")) : user_cache_folder();
+    if (base.empty()) return {};
+    return (is_named ? base : base / "clprog") / name;
 }
 
 fs::path DiskCache::path_for(std::string_view key) const { return folder_ / digest(key).append(extension); }
@@ -62,14 +59,14 @@ std::optional<std::string> DiskCache::load(std::string_view key) const {
     return std::string(body.substr(expected.size()));
 }
 
-void DiskCache::store(std::string_view key, std::string_view value) const {
-    if (folder_.empty()) return;
+bool DiskCache::store(std::string_view key, std::string_view value) const {
+    if (folder_.empty()) return false;
     std::error_code error;
     fs::create_directories(folder_, error);
     const fs::path path = path_for(key);
     std::string temporary = path.string() + ".XXXXXX";
     const int descriptor = mkstemp(temporary.data());
-    if (descriptor < 0) return;
+    if (descriptor < 0) return false;
     close(descriptor);
 
     const std::string body = heading(key).append(value);
@@ -77,8 +74,10 @@ void DiskCache::store(std::string_view key, std::string_view value) const {
     file << digest(body) << body;
     file.close();
     if (file) fs::rename(temporary, path, error);
-    if (!file || error) fs::remove(temporary, error);
+    const bool is_stored = file && !error;
+    if (!is_stored) fs::remove(temporary, error);
     trim();
+    return is_stored;
 }
 
 void DiskCache::trim() const {
@@ -103,4 +102,4 @@ void DiskCache::trim() const {
     }
 }
 
-}  // namespace clprog::cuda
+}  // namespace clprog::detail

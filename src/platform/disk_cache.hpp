@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace clprog::cuda {
+namespace clprog::detail {
 
 /// Text stored in files under a key, safely shared between threads and processes.
 /// Nothing here fails: a damaged entry or an unwritable folder is a miss.
@@ -18,11 +18,12 @@ public:
     explicit DiskCache(std::filesystem::path folder, std::uintmax_t capacity = default_capacity)
         : folder_(std::move(folder)), capacity_(capacity) {}
 
-    /// `cuda` within CLPROG_CACHE_DIR, or else within `clprog` in the user's cache folder.
-    static std::filesystem::path default_folder();
+    /// The folder `name` within CLPROG_CACHE_DIR, or else within `clprog` in the user's cache folder.
+    static std::filesystem::path default_folder(std::string_view name);
 
     [[nodiscard]] std::optional<std::string> load(std::string_view key) const;
-    void store(std::string_view key, std::string_view value) const;
+    /// Returns whether it could.
+    bool store(std::string_view key, std::string_view value) const;
 
 private:
     [[nodiscard]] std::filesystem::path path_for(std::string_view key) const;
@@ -32,4 +33,4 @@ private:
     std::uintmax_t capacity_;
 };
 
-}  // namespace clprog::cuda
+}  // namespace clprog::detail

@@ -1,6 +1,7 @@
 #include "platform/process.hpp"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <clprog/error.hpp>
@@ -30,6 +31,8 @@ void require_driver() {
     if (exiting()) throw DeviceError("the process is exiting, and device drivers cannot be used after main returns");
     throw DeviceError("device drivers cannot be used after fork: fork before the first use of clprog, or exec");
 }
+
+bool on_main_thread() noexcept { return gettid() == getpid(); }
 
 void note_exit() noexcept { stage = Stage::Exiting; }
 

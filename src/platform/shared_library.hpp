@@ -12,7 +12,7 @@
 #define CLPROG_IMPORT(member, function) \
     decltype(&(function)) const member = find<decltype(&(function))>(CLPROG_SYMBOL_NAME(function))
 
-namespace clprog::cuda {
+namespace clprog::detail {
 
 /// A library loaded at run time. It is never unloaded, since its threads may outlive us.
 class SharedLibrary {
@@ -35,4 +35,4 @@ private:
     bool lacks_function_ = false;
 };
 
-}  // namespace clprog::cuda
+}  // namespace clprog::detail

@@ -6,22 +6,31 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <optional>
 
 #include "core/text.hpp"
+#include "source/lexer.hpp"
 
 namespace clprog {
 namespace {
 
 namespace fs = std::filesystem;
 using detail::in_quotes;
-using detail::trimmed;
+using detail::Lexeme;
+using detail::Lexer;
+using detail::LogicalLine;
 
 constexpr std::size_t max_source_bytes = std::size_t{64} << 20;
 constexpr std::size_t max_depth = 200;
 
 void check_size(std::size_t bytes, const fs::path& path) {
     if (bytes > max_source_bytes) throw BuildError("the source exceeds 64 MiB at " + in_quotes(path.string()));
+}
+
+std::string without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    return std::string(text.substr(text.starts_with(mark) ? mark.size() : 0));
 }
 
 std::string read_file(const fs::path& path) {
@@ -33,80 +42,47 @@ std::string read_file(const fs::path& path) {
         check_size(text.size(), path);
     }
     if (!file.eof()) throw BuildError("cannot read " + in_quotes(path.string()) + ": " + std::strerror(errno));
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+    return without_byte_order_mark(text);
 }
 
-/// Whether a block comment is open after this line.
-bool in_comment_after(std::string_view line, bool in_comment) {
-    char quote = 0;
-    for (std::size_t i = 0; i < line.size(); ++i) {
-        const std::string_view pair = line.substr(i, 2);
-        if (quote != 0) {
-            if (line[i] == quote) quote = 0;
-            if (line[i] == '\\') ++i;
-        } else if (pair == (in_comment ? "*/" : "/*")) {
-            in_comment = !in_comment;
-            ++i;
-        } else if (!in_comment && pair == "//") {
-            break;
-        } else if (!in_comment && (line[i] == '"' || line[i] == '\'')) {
-            quote = line[i];
-        }
-    }
-    return in_comment;
-}
-
-struct Directive {
-    std::string_view name;
-    std::string_view rest;
+/// Where files come from.
+struct Files {
+    std::function<std::string(const fs::path&)> read;
+    std::function<bool(const fs::path&)> exists;
+    /// The same for all paths to one file.
+    std::function<fs::path(const fs::path&)> identity;
+    std::vector<fs::path> include_dirs;
 };
-
-Directive directive_in(std::string_view line) {
-    line = trimmed(line);
-    if (!line.starts_with('#')) return {};
-    line = trimmed(line.substr(1));
-    const std::size_t end = std::min(line.find_first_not_of("abcdefghijklmnopqrstuvwxyz"), line.size());
-    return {line.substr(0, end), trimmed(line.substr(end))};
-}
 
 class Expander {
 public:
-    explicit Expander(const std::vector<std::string>& include_dirs) : include_dirs_(include_dirs) {}
+    explicit Expander(Files files) : files_(std::move(files)) {}
 
     std::string expand(const fs::path& path) {
-        const std::string text = read_file(path);
-        std::error_code ignored;  // a pipe has no canonical path, and needs none
-        const fs::path identity = fs::canonical(path, ignored);
+        const std::string text = files_.read(path);
+        const fs::path identity = files_.identity(path);
         // A file that includes itself, however indirectly, is meant to be stopped by its guard.
         if (std::find(open_.begin(), open_.end(), identity) != open_.end()) return {};
         if (open_.size() == max_depth) throw BuildError("includes nest over 200 deep at " + in_quotes(path.string()));
         open_.push_back(identity);
 
         std::string source = named_source(path.string(), "");
-        bool in_comment = false;
         bool once = false;
-        std::string_view rest = text;
-        for (std::size_t number = 1; !rest.empty(); ++number) {
-            const std::string_view line = rest.substr(0, rest.find('\n'));
-            rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-            const Directive directive = in_comment ? Directive{} : directive_in(line);
-            in_comment = in_comment_after(line, in_comment);
-
-            const auto included = directive.name == "include" ? find(directive.rest, path) : std::nullopt;
-            const bool says_once = directive.name == "pragma" && directive.rest.starts_with("once");
+        Lexer lexer(text);
+        while (const auto line = lexer.next_line()) {
+            // One that ends in an open comment is left for the compiler to refuse.
+            const std::string_view directive = line->unclosed_comment == 0 ? line->directive() : "";
+            const auto included = directive == "include" ? find(*line, path) : std::nullopt;
+            const bool says_once = directive == "pragma" && line->lexemes.size() > 2 && line->lexemes[2].text == "once";
             once = once || says_once;
-            if (included) source += expand(*included) + named_source(path.string(), "", number);
-            if (included || says_once) {
-                source += in_comment ? "/*\n" : "\n";
-            } else {
-                source.append(line).append("\n");
+            if (included) {
+                source += expand(*included);
+            } else if (!says_once) {
+                source.append(line->source).append(line->source.ends_with('\n') ? "" : "\n");
             }
             // The compiler skips the #line after an include that is switched off, but counts its lines.
-            const bool ends_branch = directive.name == "else" || directive.name == "elif" || directive.name == "endif";
-            if (ends_branch && !in_comment && !trimmed(line).ends_with('\\')) {
-                source += named_source(path.string(), "", number + 1);
-            }
+            const bool ends_branch = directive == "else" || directive == "elif" || directive == "endif";
+            if (included || says_once || ends_branch) source += named_source(path.string(), "", line->last_line + 1);
             check_size(source.size(), path);
         }
         open_.pop_back();
@@ -115,17 +91,20 @@ public:
 
 private:
     // One that is not found is left to the compiler, which alone knows whether it is switched off.
-    [[nodiscard]] std::optional<fs::path> find(std::string_view operand, const fs::path& includer) const {
+    [[nodiscard]] std::optional<fs::path> find(const LogicalLine& line, const fs::path& includer) const {
+        std::string operand;
+        for (const Lexeme& lexeme : std::span(line.lexemes).subspan(2)) {
+            operand.append(lexeme.follows_space && !operand.empty() ? " " : "").append(lexeme.text);
+        }
         const bool local = operand.starts_with('"');
         const std::size_t end = operand.find(local ? '"' : '>', 1);
-        if ((!local && !operand.starts_with('<')) || end == std::string_view::npos) return std::nullopt;
+        if ((!local && !operand.starts_with('<')) || end == std::string::npos) return std::nullopt;
 
-        std::vector<fs::path> folders(include_dirs_.begin(), include_dirs_.end());
+        std::vector<fs::path> folders = files_.include_dirs;
         if (local) folders.insert(folders.begin(), includer.parent_path());
         for (const fs::path& folder : folders) {
             fs::path candidate = folder / operand.substr(1, end - 1);
-            std::error_code missing;
-            if (fs::is_regular_file(candidate, missing)) return candidate;
+            if (files_.exists(candidate)) return candidate;
         }
         return std::nullopt;
     }
@@ -135,14 +114,35 @@ private:
         return "\n#ifndef " + guard + "\n#define " + guard + source + "#endif\n";
     }
 
-    const std::vector<std::string>& include_dirs_;
+    Files files_;
     std::vector<fs::path> open_;
 };
 
 }  // namespace
 
 std::string load_source(const std::string& path, const std::vector<std::string>& include_dirs) {
-    return Expander(include_dirs).expand(path) + named_source("source", "");
+    std::error_code ignored;  // a pipe has no canonical path, and needs none
+    Expander expander({.read = read_file,
+                       .exists = [&](const fs::path& file) { return fs::is_regular_file(file, ignored); },
+                       .identity = [&](const fs::path& file) { return fs::canonical(file, ignored); },
+                       .include_dirs = {include_dirs.begin(), include_dirs.end()}});
+    return expander.expand(path) + named_source("source", "");
+}
+
+std::string load_embedded_source(SourceFiles files, std::string_view path) {
+    const auto find = [&](const fs::path& file) {
+        return std::ranges::find(files, file.lexically_normal().string(), &SourceFiles::value_type::first);
+    };
+    if (find(path) == files.end()) {
+        std::vector<std::string> paths;
+        for (const auto& file : files) paths.emplace_back(file.first);
+        throw BuildError("there is no embedded file " + in_quotes(path) + "; there are " + detail::joined(paths));
+    }
+    Expander expander({.read = [&](const fs::path& file) { return without_byte_order_mark(find(file)->second); },
+                       .exists = [&](const fs::path& file) { return find(file) != files.end(); },
+                       .identity = &fs::path::lexically_normal,
+                       .include_dirs = {fs::path()}});
+    return expander.expand(path) + named_source("source", "");
 }
 
 }  // namespace clprog

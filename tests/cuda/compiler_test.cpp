@@ -55,6 +55,35 @@ TEST_CASE_METHOD(NvrtcFixture, "Signatures are reported as OpenCL reports them")
     }
 }
 
+TEST_CASE_METHOD(NvrtcFixture, "What uses images is left out, and the rest compiles, with a grid offset too") {
+    REQUIRE_NVRTC();
+    const std::string source = R"(
+        constant sampler_t sampler = CLK_FILTER_NEAREST;
+        float pixel(read_only image2d_t image) { return read_imagef(image, sampler, (int2)(0)).x; }
+        kernel void copy(read_only image2d_t in, write_only image2d_t out) { write_imagef(out, (int2)(0), pixel(in)); }
+        kernel void idle(void) {}
+        kernel void rows(global float (*sampler)[2 * 2], global int squares[][3][3]) { sampler[get_global_id(0)][1] = 1; })";
+    const auto program =
+        cuda::compile(source, "", target, GENERATE(cuda::GridOffset::None, cuda::GridOffset::Parameter));
+    REQUIRE(program.kernels.size() == 3);
+    CHECK(to_string(program.kernels[0]) == "copy(__read_only image2d_t in, __write_only image2d_t out)");
+    CHECK(to_string(program.kernels[2]) == "rows(__global float[4]* sampler, __global int[3][3]* squares)");
+    CHECK(program.image_kernels.contains("copy"));
+    CHECK_FALSE(program.image_kernels.contains("rows"));
+}
+
+TEST_CASE_METHOD(NvrtcFixture, "The questions about a struct's members are answered") {
+    REQUIRE_NVRTC();
+    const std::string source =
+        "typedef struct { char tag; struct { short a; float3 b[2]; } inner[2]; } Outer; struct Hidden;";
+    const std::vector<std::string> names = {"__typeof__((*(__typeof__(Outer)*)0).inner[0].b[0])",
+                                            "__typeof__(char[__builtin_offsetof(Outer, inner[0].b) + 1])",
+                                            "__typeof__((*(__typeof__(int[4])*)0)[0])", "struct Hidden"};
+    std::vector<std::string> resolved;
+    for (const DataType& type : cuda::resolve_types(source, "", target, names)) resolved.push_back(type.name());
+    CHECK(resolved == std::vector<std::string>{"float3", "struct of 33 bytes", "int", "void"});
+}
+
 TEST_CASE_METHOD(NvrtcFixture, "Typedefs, enums and structs are resolved") {
     REQUIRE_NVRTC();
     const std::string source = clbase(Precision::Half) + R"(
@@ -77,15 +106,16 @@ TEST_CASE_METHOD(NvrtcFixture, "What is wrong or outside the subset is an error 
         "kernel void k() { oops; }", "kernel void k() { int unclosed[2] = {1; }",
         "kernel void k() { float4 v = (float4)(1, 2, 3); }",
         "kernel void k(global float4* v) { *v = *v > 0 ? *v : -*v; }",
-        "kernel void k(global float4* v) { v->xy = v->zw; }", "kernel void k(global float4* v) { v->lo.x = 1; }",
-        "kernel void k(global float2* v) { v->s2 = 1; }", "kernel void k(global int4* v) { *v = (int4)((float4)(1)); }",
+        "kernel void k(global float4* v) { (v->xy) = v->zw; }",
+        "kernel void k(global const float4* v) { v->lo.x = 1; }", "kernel void k(global float2* v) { v->s2 = 1; }",
+        "kernel void k(global int4* v) { *v = (int4)((float4)(1)); }",
         "kernel void k(global float* x) { *x = convert_float_rtz(1); }",
         "kernel void k(global int* x) { *x = abs(1.5f); }", "kernel void k(global int* x) { *x = get_work_dim(); }",
         "kernel void k() { printf(\"%v2d\", (int2)(1, 2)); }", "kernel void k() { const int* p = (int[]){1, 2}; }",
         "kernel void k() { local int a, *p; }", "kernel void k() { local int* local p; }", "typedef local int Shared;",
-        "typedef float Wide __attribute__((ext_vector_type(4)));", "kernel void k(read_only image2d_t image) {}",
-        "kernel void k(float* nowhere) {}", "kernel void k(size_t count) {}",
-        "kernel void k(global float (*rows)[4]) {}", "kernel int k() { return 1; }");
+        "typedef float Wide __attribute__((ext_vector_type(4)));", "kernel void k(float* nowhere) {}",
+        "kernel void k(size_t count) {}", "kernel void k(global float* global* rows) {}",
+        "kernel int k() { return 1; }");
     CAPTURE(line);
     CHECK_THROWS_WITH(compile(clbase() + named_source("my (1).cl", "\n\n" + line)),
                       ContainsSubstring("my (1).cl:3: error"));

@@ -3,8 +3,8 @@
 #include <cstdlib>
 
 #include "cuda/runtime/compiler.hpp"
-#include "scratch_folder.hpp"
 #include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
 
 #define REQUIRE_NVRTC() \
     if (!clprog::cuda::can_compile_for(target)) SKIP_TEST("NVRTC is not installed")

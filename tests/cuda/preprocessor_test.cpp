@@ -3,8 +3,8 @@
 #include <clprog/error.hpp>
 #include <fstream>
 
-#include "scratch_folder.hpp"
 #include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
 
 using namespace clprog;
 

@@ -1,14 +1,20 @@
 find_package(OpenCL REQUIRED)
 
-foreach(topic call declaration device host memory program property threads)
+foreach(topic call declaration host memory property threads)
     clprog_add_test(test_${topic} SOURCES ${topic}_test.cpp LIBRARIES clprog::clprog LABELS framework)
 endforeach()
-foreach(topic call declaration memory program property)
+foreach(topic device disk_cache program)
+    clprog_add_test(test_${topic} SOURCES ${topic}_test.cpp LIBRARIES clprog_internals LABELS framework)
+endforeach()
+clprog_add_test(test_arguments SOURCES image_test.cpp name_test.cpp signature_test.cpp struct_test.cpp view_test.cpp
+                LIBRARIES clprog::clprog OpenCL::OpenCL LABELS framework)
+clprog_add_test(test_queues SOURCES adoption_test.cpp stream_test.cpp
+                LIBRARIES clprog::clprog OpenCL::OpenCL LABELS framework)
+clprog_add_test(test_checking SOURCES checking_test.cpp tuner_test.cpp LIBRARIES clprog::clprog LABELS framework)
+foreach(topic arguments call checking declaration memory program property queues)
     clprog_add_oclgrind_test(test_${topic})
 endforeach()
 target_link_libraries(test_memory PRIVATE OpenCL::OpenCL)
-target_include_directories(test_device PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_include_directories(test_program PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # PoCL then offers two devices.
 set_tests_properties(test_device PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
 
@@ -19,7 +25,7 @@ clprog_add_oclgrind_test(test_xtensor)
 add_executable(process_scenarios process_scenarios.cpp compile_errors.cpp)
 target_link_libraries(process_scenarios PRIVATE clprog::clprog)
 clprog_warnings(process_scenarios)
-foreach(scenario exit fork early_fork no_driver)
+foreach(scenario exit fork early_fork no_driver no_home no_cache quiet_probe)
     add_test(NAME process_${scenario} COMMAND process_scenarios ${scenario})
     set_tests_properties(process_${scenario} PROPERTIES LABELS framework TIMEOUT 300)
 endforeach()
@@ -27,6 +33,10 @@ clprog_add_oclgrind_test(process_scenarios exit)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/no_drivers)
 set_tests_properties(process_no_driver PROPERTIES ENVIRONMENT_MODIFICATION
                      "OCL_ICD_VENDORS=set:${CMAKE_CURRENT_BINARY_DIR}/no_drivers;OCL_ICD_FILENAMES=unset:")
+set_tests_properties(process_no_home PROPERTIES ENVIRONMENT_MODIFICATION
+                     "HOME=set:/dev/null;XDG_CACHE_HOME=unset:;POCL_CACHE_DIR=unset:")
+set_tests_properties(process_no_cache PROPERTIES ENVIRONMENT "POCL_CACHE_DIR=/dev/null/cache" SKIP_RETURN_CODE 77)
+set_tests_properties(process_quiet_probe PROPERTIES FAIL_REGULAR_EXPRESSION "generated")
 
 function(expect_compile_error mistake message)
     add_test(NAME refuses_${mistake}
@@ -44,3 +54,10 @@ expect_compile_error(bool "bool has no portable size")
 expect_compile_error(bool_array "bool has no portable size")
 expect_compile_error(fraction "the value has the wrong type")
 expect_compile_error(count "wrong number of arguments")
+expect_compile_error(const_view "a view of a const array cannot be written")
+expect_compile_error(struct_namespace "CLPROG_STRUCT belongs in the struct's namespace")
+
+add_test(NAME refuses_cpp17 COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include
+                                    -include clprog/clprog.hpp -include clprog/native.hpp -xc++ /dev/null)
+set_tests_properties(refuses_cpp17 PROPERTIES LABELS compile PASS_REGULAR_EXPRESSION "clprog needs C\\+\\+20"
+                                              FAIL_REGULAR_EXPRESSION "error: .*error: ")

@@ -212,9 +212,24 @@ TEST_CASE("a constant array must fit the device's constant memory") {
     CHECK(out == Ints{4});
 
     const std::size_t limit = program.device().properties().constant_memory;
-    if (limit > (std::size_t{64} << 20)) return;
+    if (limit > (std::size_t{64} << 20)) SKIP_TEST("the device has too much constant memory to fill");
     CHECK_REFUSED(first(Grid{1}, Ints(limit / 4 + 1), out), DeviceError, std::to_string(limit + 4),
                   std::to_string(limit));
+    const DeviceArray<int> large(program.context(), Ints(limit / 4 + 1, 5));
+    first(Grid{1}, large.view(0, 1), out);
+    CHECK(out == Ints{5});
+}
+
+TEST_CASE("work-groups keep within the kernel's own limit") {
+    const Kernel size =
+        build("kernel void size(global int* out) { out[get_global_id(0)] = get_local_size(0); }").declare("size");
+    const std::size_t limit = size.info().max_work_group_size;
+    Ints out(2 * limit);
+    size(Grid{out.size()}, out);
+    CHECK(static_cast<std::size_t>(out[0]) <= choose_device().properties().max_work_group_size);
+    size(Grid{out.size()}.local(limit), out);
+    CHECK(static_cast<std::size_t>(out[0]) == limit);
+    CHECK_REFUSED(size(Grid{out.size()}.local(2 * limit), out), DeviceError, std::to_string(limit), "this kernel");
 }
 
 TEST_CASE("a grid has one to three dimensions, and rounds up on request") {

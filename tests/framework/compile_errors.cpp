@@ -27,3 +27,14 @@ void call_with_mistake(const TypedKernel<ArgScalar<int>, ArgArray<float>, ArgLoc
     kernel(grid, 1, values);
 #endif
 }
+
+#if defined(MISTAKE_const_view)
+void fill(const clprog::DeviceArray<int>& array) { array.view().fill(1); }
+#elif defined(MISTAKE_struct_namespace)
+struct Body {
+    float mass;
+};
+namespace elsewhere {
+CLPROG_STRUCT(Body, mass);
+}
+#endif

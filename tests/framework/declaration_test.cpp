@@ -104,7 +104,7 @@ TEST_CASE("types are checked through typedefs") {
                   "double");
     CHECK_REFUSED(program.declare("aliases", ArgScalar<float>(), In<int>(), ArgArray<Point>()), DeclarationError,
                   "count is uint");
-    CHECK_REFUSED(program.declare("aliases", ArgScalar<float>(), In<unsigned>(), ArgArray<Vector<float, 4>>()),
+    CHECK_REFUSED(program.declare("aliases", ArgScalar<float>(), In<unsigned>(), ArgArray<Vector<int, 3>>()),
                   DeclarationError, "point is float3");
 
     std::vector<Point> points = {{1, 2, 3}};
@@ -196,18 +196,9 @@ TEST_CASE("complex numbers are two-lane vectors, and half arrays need no extensi
     CHECK(static_cast<float>(parts[1]) == -2);
 }
 
-TEST_CASE("parameters that cannot be checked leave the other kernels usable") {
-    if (!on_opencl()) SKIP_TEST("images are OpenCL's alone");
-    const Program program = build(R"(
-        typedef float real;
-        struct Hidden;
-        __kernel void picture(__read_only image2d_t image) {}
-        __kernel void opaque(__global struct Hidden* hidden) {}
-        __kernel void untyped(__global void* bytes, real value) { ((__global float*)bytes)[1] = value; }
-    )");
+TEST_CASE("a pointer to void takes any array") {
+    const Program program = build("__kernel void untyped(__global void* bytes) { ((__global float*)bytes)[1] = 7; }");
     Floats values(2);
-    program.declare("untyped")(Grid{1}, values, 7);
+    program.declare("untyped")(Grid{1}, values);
     CHECK(values == Floats{0, 7});
-    CHECK_REFUSED(program.declare("picture"), DeclarationError, "\"image\"", "native.hpp");
-    CHECK_REFUSED(program.declare("opaque"), DeclarationError, "struct Hidden");
 }

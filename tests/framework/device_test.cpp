@@ -15,6 +15,7 @@ public:
     explicit Described(DeviceProperties properties) : properties_(std::move(properties)) {}
     [[nodiscard]] const DeviceProperties& properties() const override { return properties_; }
     [[nodiscard]] std::unique_ptr<backend::Queue> open() const override { throw DeviceError("only a description"); }
+    [[nodiscard]] std::unique_ptr<backend::Queue> adopt(void* /*queue*/) const override { return open(); }
 
 private:
     DeviceProperties properties_;

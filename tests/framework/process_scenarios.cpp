@@ -2,9 +2,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <clprog/clprog.hpp>
 #include <cstdlib>
 #include <iostream>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -83,14 +85,31 @@ bool without_driver() {
     return refuses([] { (void)choose_device("opencl"); }, "pocl-opencl-icd");
 }
 
+bool without_home() { return marks(new_program().declare("mark")); }
+
+bool without_cache() {
+    constexpr int skipped_status = 77;
+    if (std::ranges::any_of(devices(), &Device::is_cpu)) {
+        std::cout << "skipped: this driver for the CPU needs no POCL_CACHE_DIR\n";
+        std::exit(skipped_status);
+    }
+    return refuses([] { (void)choose_device("cpu"); }, "cannot write its cache \"/dev/null/cache\"");
+}
+
+// CTest fails it if the compiler prints anything.
+bool probe_fails() {
+    const Program program("struct Hidden; kernel void mark(global struct Hidden* out) { *(global int*)out = 1; }");
+    return marks(program.declare("mark"));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
-    const std::string scenario = argc == 2 ? argv[1] : "";
-    const bool passed = (scenario == "exit" && exit_with_work_queued()) || (scenario == "fork" && fork_after_use()) ||
-                        (scenario == "early_fork" && fork_before_use()) ||
-                        (scenario == "no_driver" && without_driver());
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    const std::map<std::string, bool (*)()> scenarios = {{"exit", exit_with_work_queued}, {"fork", fork_after_use},
+                                                         {"early_fork", fork_before_use}, {"no_driver", without_driver},
+                                                         {"no_home", without_home},       {"no_cache", without_cache},
+                                                         {"quiet_probe", probe_fails}};
+    return argc == 2 && scenarios.at(argv[1])() ? EXIT_SUCCESS : EXIT_FAILURE;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return EXIT_FAILURE;

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -153,6 +154,21 @@ TEST_CASE("errors in loaded files have their own place") {
                   "lost.h");
     CHECK_REFUSED((void)load_source(folder.path("none.cl")), BuildError, "none.cl", "No such file");
     CHECK_REFUSED((void)load_source(folder.path("")), BuildError, "directory");
+}
+
+TEST_CASE("includes are found as the preprocessor finds them, in embedded files too") {
+    const std::string main =
+        "/* a\n */ #include \\\n \"lib/a.h\"\n// \\\n#include \"poison.h\"\n#define ANSWER (A + __LINE__)\n" +
+        std::string(answer_kernel);
+    const std::vector<std::pair<std::string_view, std::string_view>> files = {
+        {"main.cl", main},
+        {"lib/a.h", "#include \"../b.h\"\n#include <b.h>"},
+        {"b.h", "#pragma once\nenum { A = 100 };"},
+        {"poison.h", "#error"}};
+    const auto lines_to_answer =
+        std::count(main.begin(), main.begin() + static_cast<std::ptrdiff_t>(main.rfind("ANSWER")), '\n') + 1;
+    CHECK(answer_of(build(load_embedded_source(files, "main.cl"))) == 100 + lines_to_answer);
+    CHECK_REFUSED((void)load_embedded_source(files, "mian.cl"), BuildError, "\"mian.cl\"", "main.cl, lib/a.h");
 }
 
 TEST_CASE("the full source can be exported") {

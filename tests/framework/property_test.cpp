@@ -1,8 +1,10 @@
-// Random sequences of calls, resizes, transfers and `keep`, against a model on the host.
+// Random sequences of calls, resizes, transfers, views, streams and `keep`, against a model on the host.
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <optional>
 #include <random>
+#include <span>
 
 #include "helpers.hpp"
 
@@ -132,6 +134,120 @@ private:
     std::array<Words*, 3> held_ = {};
 };
 
+/// Works on parts of three arrays through several streams, and waits for nothing until it compares.
+class StreamTrial {
+public:
+    StreamTrial(const Program& program, unsigned seed, std::size_t size)
+        : random_(seed),
+          size_(size),
+          context_(program.context()),
+          kernel_(program.declare("mix_up", named("out", ArgArray<unsigned, Access::Write>()))) {
+        for (Words& model : models_) {
+            model.resize(size);
+            arrays_.emplace_back(context_, size);
+        }
+    }
+
+    void step() {
+        const std::size_t count = below(below(4) == 0 ? size_ : 40);
+        const Part part = any_part(below(3), count);
+        switch (below(10)) {
+            case 0:
+                return replace_streams();
+            case 1:
+                std::ranges::fill(part.model, static_cast<unsigned>(count));
+                return part.view.fill(static_cast<unsigned>(count));
+            case 2:
+                return copy(any_part(below(3), count), part);
+            case 3:
+                return grow(below(3));
+            case 4:
+            case 5:
+                return upload(part);
+            case 6:
+                return download(part);
+            default:
+                return call(count);
+        }
+    }
+
+    void compare() {
+        pending_.clear();
+        for (const auto& [seen, expected] : downloads_) REQUIRE((seen == expected));
+        for (const Role role : {In, State, Out}) REQUIRE((arrays_[role].to_vector() == models_[role]));
+    }
+
+private:
+    struct Part {
+        DeviceView<unsigned> view;
+        std::span<unsigned> model;
+
+        [[nodiscard]] Words words() const { return {model.begin(), model.end()}; }
+    };
+
+    std::size_t below(std::size_t bound) { return random_() % bound; }
+
+    // Every other one is aligned, and so used in place.
+    Part any_part(std::size_t array, std::size_t count) {
+        const std::size_t step = below(2) == 0 ? 1 : 128;
+        const std::size_t first = below(models_[array].size() - count + 1) / step * step;
+        return {arrays_[array].view(first, count), std::span(models_[array]).subspan(first, count)};
+    }
+
+    const Stream& any_stream() {
+        if (streams_.empty()) streams_.emplace_back(context_);
+        return streams_[below(streams_.size())];
+    }
+
+    // At times there is none left, and the context stops keeping order.
+    void replace_streams() {
+        if (below(3) == 0) streams_.clear();
+        if (below(3) != 0) streams_.emplace_back(context_);
+    }
+
+    static void copy(const Part& from, const Part& to) {
+        std::ranges::copy(from.words(), to.model.begin());
+        to.view.copy_from(from.view);
+    }
+
+    void grow(std::size_t array) {
+        models_[array].resize(models_[array].size() + below(5));
+        arrays_[array].resize(models_[array].size());
+    }
+
+    void upload(const Part& part) {
+        std::ranges::generate(part.model, [this] { return static_cast<unsigned>(random_()); });
+        pending_.push_back(any_stream().upload(part.view, part.words()));
+    }
+
+    void download(const Part& part) {
+        Words& seen = downloads_.emplace_back(Words(part.model.size()), part.words()).first;
+        pending_.push_back(any_stream().download(part.view, seen));
+    }
+
+    void call(std::size_t count) {
+        const Part in = any_part(In, count);
+        const Part state = any_part(State, count);
+        const Part out = any_part(Out, count);
+        const Kernel kernel = below(4) == 0 ? kernel_ : kernel_.on(any_stream());
+        kernel(Grid{count}.local(8).round_up(), count, 3, in.view, state.view, out.view);
+        for (std::size_t i = 0; i < count; ++i) {
+            state.model[i] = state.model[i] * 3 + in.model[i];
+            if (i % 3 != 0) out.model[i] = state.model[i] ^ 3;
+        }
+    }
+
+    std::mt19937 random_;
+    std::size_t size_;
+    Context context_;
+    Kernel kernel_;
+    std::array<Words, 3> models_;
+    std::vector<DeviceArray<unsigned>> arrays_;
+    std::vector<Stream> streams_;
+    std::deque<std::pair<Words, Words>> downloads_;  // what came, and what should have
+    std::vector<PendingCall> pending_;
+};
+
 }  // namespace
 
 TEST_CASE("random use agrees with a host model") {
@@ -145,5 +261,15 @@ TEST_CASE("random use agrees with a host model") {
             trial.step();
         }
         for (const Role role : {In, State, Out}) trial.compare(role);
+    }
+}
+
+TEST_CASE("random work on views and streams agrees with a host model that does it in order") {
+    const Program program = build(mix_kernel);
+    for (unsigned seed = 1; seed <= (on_simulator() ? 2U : 12U); ++seed) {
+        CAPTURE(seed);
+        StreamTrial trial(program, seed, on_simulator() || seed % 2 == 0 ? 300 : 300'000);
+        for (int step = 0; step < 200; ++step) trial.step();
+        trial.compare();
     }
 }

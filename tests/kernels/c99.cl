@@ -1,7 +1,9 @@
 // What C99 and OpenCL C allow and C++ does not, or reads differently.
 
-#ifndef LITERAL_SIZE
+#if !defined(LITERAL_SIZE) && defined(cl_khr_fp64)
 #define LITERAL_SIZE 8
+#elif !defined(LITERAL_SIZE)
+#define LITERAL_SIZE 4
 #endif
 
 typedef struct {

@@ -40,7 +40,9 @@ static void check_conversions(global int* report, int one) {
     EXPECT(convert_int_sat(NAN * x) == 0 && convert_uint_sat(-one) == 0 && convert_int_sat(UINT_MAX * one) == INT_MAX);
     EXPECT(convert_short_sat(-99999 * one) == SHRT_MIN && convert_uchar(257 * one) == 1 && convert_float(one) == 1);
     EXPECT(as_int(x) == 0x40200000 && as_float(0x3F800000 * one) == 1 && as_uint(-one) == UINT_MAX);
+#ifdef cl_khr_fp64
     EXPECT(as_long((double)x) == 0x4004000000000000 && as_double(0x3FF0000000000000 * one) == 1);
+#endif
 
     ushort bits[3];
     vstore_half(1.5f * one, 2, (half*)bits);

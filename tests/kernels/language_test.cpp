@@ -1,4 +1,5 @@
 #include <clprog/clprog.hpp>
+#include <numeric>
 #include <set>
 
 #include "support/catch.hpp"
@@ -9,7 +10,7 @@ using namespace clprog;
 TEST_CASE("OpenCL C and clbase.h mean the same on every device") {
     const auto build = GENERATE(from_range(test_kernels::self_checking_builds()));
     CAPTURE(build.file, to_string(build.precision), build.options);
-    if (!choose_device().supports(build.precision)) SKIP_TEST("the device lacks " << to_string(build.precision));
+    if (!choose_device().supports(build.needs())) SKIP_TEST("the device lacks " << to_string(build.needs()));
 
     const Program program(build.source(), {.build_options = build.options});
     const auto check = program.declare("check", ArgArray<int>(), ArgScalar<int>(1), ArgLocalMemory<int>(9),
@@ -24,7 +25,18 @@ TEST_CASE("OpenCL C and clbase.h mean the same on every device") {
     CHECK(report[1] == 0);
 }
 
+TEST_CASE("A work-group copies between global and local memory") {
+    const Kernel copy = Program(test_kernels::Build{"dialect.cl"}.source()).declare("copy_by_groups");
+    std::vector<float> in(24);
+    std::iota(in.begin(), in.end(), 0);
+    std::vector<float> out(in.size());
+    copy(Grid{8}.local(4), in, 6, out);
+    CHECK(out ==
+          std::vector<float>{0, 1, 12, 13, 2, 3, 14, 15, 4, 5, 16, 17, 6, 7, 18, 19, 8, 9, 20, 21, 10, 11, 22, 23});
+}
+
 TEST_CASE("clbase.h refuses two precisions at once") {
+    if (!choose_device().supports(Precision::Double)) SKIP_TEST("the device lacks double");
     CHECK_THROWS_WITH(Program(clbase(Precision::Double), {.build_options = "-DUSE_HALF_PRECISION"}),
                       ContainsSubstring("exclude each other"));
 }

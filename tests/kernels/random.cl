@@ -14,9 +14,11 @@
         states[i] = state;                                                                                          \
     }
 DRAW_INTERVALS(float, f)
-DRAW_INTERVALS(double, d)
 
 kernel void philox(uint4 counter, uint2 key, global uint4* out) { *out = philox4x32(counter, key); }
+
+#ifdef cl_khr_fp64
+DRAW_INTERVALS(double, d)
 
 kernel void philox_ends(global double* out) {
     vstore4((double4)(philox_uniformf(0), philox_uniformf(UINT_MAX), philox_uniformd(0, 0),
@@ -36,3 +38,4 @@ kernel void normal(global const ulong* states, global const uint* multipliers, i
     if (generator == 3) pair = philox_normald(words);
     out[i] = pair;
 }
+#endif

@@ -8,6 +8,9 @@
 
 using namespace clprog;
 
+#define REQUIRE_DOUBLE() \
+    if (!choose_device().supports(Precision::Double)) SKIP_TEST("the device lacks double")
+
 namespace {
 
 constexpr std::uint64_t master_seed = 12343546457474;
@@ -101,6 +104,9 @@ TEMPLATE_TEST_CASE("The host generator follows the formulae and reaches the righ
 }
 
 TEMPLATE_TEST_CASE("Device and host generators give the same bits", "", float, double) {
+    if (std::is_same_v<TestType, double>) {
+        REQUIRE_DOUBLE();
+    }
     const bool is_fast = GENERATE(false, true);
     const Program program = is_fast
                                 ? random_program(Precision::Fast, "-cl-fast-relaxed-math -cl-single-precision-constant")
@@ -139,12 +145,14 @@ TEST_CASE("Philox gives its known answers on host and device") {
         CHECK(std::to_array(out[0].lanes) == words);
     }
 
+    REQUIRE_DOUBLE();
     std::vector<double> ends(4);
     program.declare("philox_ends")(Grid{1}, ends);
     CHECK(ends == std::vector{0x1p-23, 1 - 0x1p-23, 0x1p-52, 1 - 0x1p-52});
 }
 
 TEST_CASE("Normal deviates are normal and independent") {
+    REQUIRE_DOUBLE();
     constexpr std::size_t pairs = 10'000;
     const auto seeds = mwc_seeds(pairs, master_seed);
     const Kernel normal = random_program().declare("normal");

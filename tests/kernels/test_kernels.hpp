@@ -18,6 +18,11 @@ struct Build {
     clprog::Precision precision = clprog::Precision::Single;
     std::string options = {};
 
+    /// What the device must support.
+    [[nodiscard]] clprog::Precision needs() const {
+        return options.find("-DEXPECTED_SIZE=8") != std::string::npos ? clprog::Precision::Double : precision;
+    }
+
     [[nodiscard]] std::string source() const {
         std::string text = clprog::clbase(precision);
         for (const std::string_view name : {std::string_view("expect.h"), std::string_view(file)}) {
@@ -40,6 +45,7 @@ inline std::vector<Build> self_checking_builds() {
         {"clbase.cl", Fast, "-DEXPECTED_SIZE=4"},
         {"clbase.cl", Double, "-DEXPECTED_SIZE=8"},
         {"clbase.cl", Half, "-DEXPECTED_SIZE=2"},
+        {"dialect.cl"},
         {"integers.cl"},
         {"math.cl", Single},
         {"math.cl", Double},

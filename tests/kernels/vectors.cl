@@ -27,7 +27,7 @@ static void check_construction(global int* report, int one) {
     EXPECT(p.lo.odd == 2 && ((uchar16)(counting.s3)).sF == 3);
 
     const Padded padded = {.hi = one, .xz = broadcast};
-    EXPECT(padded.hi == 1 && padded.xz.y == 2 && sizeof(Padded) == 32 && sizeof(double16) == 128);
+    EXPECT(padded.hi == 1 && padded.xz.y == 2 && sizeof(Padded) == 32 && sizeof(long16) == 128);
     EXPECT(vec_step(float3) == 4 && vec_step(counting) == 8 && vec_step(one) == 1);
 }
 
@@ -39,7 +39,10 @@ static void check_operators(global int* report, int one) {
     EXPECT_ALL(1 + v / 2 - -v == (float4)(16, 7, 10, 19));
     EXPECT_ALL((v < 7) == (int4)(0, -1, -1, 0));
     EXPECT_ALL((!(v < 7) && v > 11) == (int4)(0, 0, 0, -1));
-    EXPECT(any(v > 11) && !all(v > 11) && sizeof((double2)(1) < 2) == 16);
+    EXPECT(any(v > 11) && !all(v > 11) && sizeof((long2)(1) < 2) == 16);
+#ifdef cl_khr_fp64
+    EXPECT(sizeof(double16) == 128 && sizeof((double2)(1) < 2) == 16);
+#endif
 
     uchar2 bytes = (uchar2)(200, one);
     EXPECT_ALL(bytes + bytes == (uchar2)(144, 2));

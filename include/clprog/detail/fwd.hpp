@@ -1,6 +1,8 @@
 // The hidden state behind the public handles. Nothing in clprog::detail is part of the API.
 #pragma once
 
+#include <clprog/detail/api.hpp>
+
 namespace clprog::backend {
 class Device;
 }
@@ -9,7 +11,9 @@ namespace clprog::detail {
 class CallState;
 class ContextState;
 class DeviceMemory;
+class ImageMemory;
 class KernelState;
+class StreamLease;
 struct Internals;
 struct ProgramState;
 }  // namespace clprog::detail

@@ -127,6 +127,19 @@ HostArray view_array(A& array) {
     return view;
 }
 
+template <class A, class T>
+constexpr void check_elements() {
+    static_assert(DataType::of<ElementOf<A>>() == DataType::of<T>(), "clprog: the array has the wrong element type");
+}
+
+/// Refers to an array that was passed as an `A&&`, and is to receive elements of type `T`.
+template <class T, class A>
+HostArray download_target(A& array) {
+    check_elements<A, T>();
+    static_assert(WritableArray<A>, "clprog: results cannot go into a const or temporary array");
+    return view_array<WritableArray<A>>(array);
+}
+
 /// Refers to a named array, and takes over a temporary one.
 template <Array A>
 HostArray hold_array(A&& array) {

@@ -4,15 +4,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <memory>
-#include <optional>
 #include <sstream>
 
 #include "clprog/error.hpp"
 #include "core/concat.hpp"
 #include "cuda/translate/translate.hpp"
 #include "platform/disk_cache.hpp"
+#include "platform/environment.hpp"
 #include "platform/shared_library.hpp"
 
 namespace clprog::cuda {
@@ -28,7 +27,7 @@ constexpr int oldest_nvrtc = 12;  // the first with C++20
 // uses of volatile that C++20 deprecates (3011 to 3013).
 constexpr const char* suppressed_warnings = "--diag-suppress=83,177,186,221,222,546,550,2361,2362,3011,3012,3013";
 
-struct Nvrtc : SharedLibrary {
+struct Nvrtc : detail::SharedLibrary {
     using SharedLibrary::SharedLibrary;
     CLPROG_IMPORT(version, nvrtcVersion);
     CLPROG_IMPORT(error_string, nvrtcGetErrorString);
@@ -51,19 +50,37 @@ struct Nvrtc : SharedLibrary {
     }
 };
 
-std::optional<Nvrtc> find_nvrtc(int driver_major) {
+/// The newest architecture that is not above the device's; 0 if NVRTC has dropped all of those.
+int best_architecture(const Nvrtc& nvrtc, const Target& target) {
+    int count = 0;
+    nvrtc.check(nvrtc.architecture_count(&count));
+    std::vector<int> known(static_cast<std::size_t>(count));
+    nvrtc.check(nvrtc.architectures(known.data()));
+    std::erase_if(known, [&](int architecture) { return architecture > target.architecture; });
+    return known.empty() ? 0 : std::ranges::max(known);
+}
+
+/// The newest that suits both the driver and the device: version 13 has dropped Volta and Pascal, which 12 knows.
+Nvrtc find_nvrtc(const Target& target) {
     std::vector<std::string> folders = {""};
     for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-        if (const char* root = std::getenv(variable)) folders.push_back(concat(root, "/lib64/"));
+        if (const std::string root = detail::environment(variable); !root.empty()) folders.push_back(root + "/lib64/");
     }
     folders.emplace_back("/usr/local/cuda/lib64/");
-    for (int major = driver_major; major >= oldest_nvrtc; --major) {
-        for (const std::string& folder : folders) {
+    std::string refusal = concat("NVRTC was not found: CUDA needs libnvrtc.so, of a version from ", oldest_nvrtc,
+                                 " to the driver's ", target.driver_major);
+    for (int major = target.driver_major; major >= oldest_nvrtc; --major) {
+        std::vector<std::string> candidates = folders;
+        candidates.push_back(concat("/usr/local/cuda-", major, "/lib64/"));
+        for (const std::string& folder : candidates) {
             Nvrtc library(concat(folder, "libnvrtc.so.", major));
-            if (library.is_complete()) return library;
+            if (!library.is_complete()) continue;
+            if (best_architecture(library, target) != 0) return library;
+            refusal = concat("NVRTC ", major, " no longer compiles for compute capability ", target.architecture / 10,
+                             ".", target.architecture % 10);
         }
     }
-    return std::nullopt;
+    throw DeviceError(refusal);
 }
 
 struct Output {
@@ -88,24 +105,14 @@ std::string with_opencl_locations(const std::string& log) {
 
 class Compiler {
 public:
-    explicit Compiler(const Target& target) : nvrtc_(load(target)) {
+    explicit Compiler(const Target& target)
+        : nvrtc_(find_nvrtc(target)),
+          architecture_(best_architecture(nvrtc_, target)),
+          makes_cubin_(architecture_ == target.architecture) {
         int major = 0;
         int minor = 0;
         nvrtc_.check(nvrtc_.version(&major, &minor));
         version_ = 100 * major + minor;
-
-        int count = 0;
-        nvrtc_.check(nvrtc_.architecture_count(&count));
-        std::vector<int> known(static_cast<std::size_t>(count));
-        nvrtc_.check(nvrtc_.architectures(known.data()));
-        for (const int architecture : known) {
-            if (architecture <= target.architecture) architecture_ = std::max(architecture_, architecture);
-        }
-        if (architecture_ == 0) {
-            throw DeviceError(concat("NVRTC ", major, ".", minor, " no longer compiles for compute capability ",
-                                     target.architecture / 10, ".", target.architecture % 10));
-        }
-        makes_cubin_ = architecture_ == target.architecture;
     }
 
     // The product is the image or, if there are `names`, their lowered forms, a line each.
@@ -123,7 +130,7 @@ public:
         for (const std::string& name : names) key += name + '\n';
         key += source;
 
-        const DiskCache cache(DiskCache::default_folder());
+        const detail::DiskCache cache(detail::DiskCache::default_folder("cuda"));
         if (const auto stored = cache.load(key)) {
             const std::size_t end_of_log = stored->find('\0');
             return {.product = stored->substr(end_of_log + 1), .log = stored->substr(0, end_of_log)};
@@ -134,12 +141,6 @@ public:
     }
 
 private:
-    static Nvrtc load(const Target& target) {
-        if (const auto library = find_nvrtc(target.driver_major)) return *library;
-        throw DeviceError(concat("NVRTC was not found: CUDA needs libnvrtc.so, of a version from ", oldest_nvrtc,
-                                 " to the driver's ", target.driver_major));
-    }
-
     [[nodiscard]] Output invoke(const std::string& source, const std::vector<std::string>& options,
                                 const std::vector<std::string>& names) const {
         nvrtcProgram program = nullptr;
@@ -174,9 +175,9 @@ private:
     }
 
     Nvrtc nvrtc_;
+    int architecture_;
+    bool makes_cubin_;
     int version_ = 0;
-    int architecture_ = 0;
-    bool makes_cubin_ = false;
 };
 
 // Reads the arguments of the prelude's `describe` from a lowered name: "...describeILm2ELm1ELm4EEEvv".
@@ -202,12 +203,16 @@ bool can_compile_for(const Target& target) {
     }
 }
 
-CompiledProgram compile(const std::string& source, const std::string& options, const Target& target) {
-    Translation translation = translate(source, options);
+CompiledProgram compile(const std::string& source, const std::string& options, const Target& target,
+                        GridOffset offset) {
+    Translation translation = translate(source, options, offset);
     Output output = Compiler(target).run(translation.source + translation.entry_points, translation.nvrtc_options);
     const std::string log = translation.warnings + output.log;
     if (translation.warnings_are_errors && !log.empty()) throw BuildError("-Werror makes these warnings errors", log);
-    return {.image = std::move(output.product), .log = log, .kernels = std::move(translation.kernels)};
+    return {.image = std::move(output.product),
+            .log = log,
+            .kernels = std::move(translation.kernels),
+            .image_kernels = std::move(translation.image_kernels)};
 }
 
 std::vector<DataType> resolve_types(const std::string& source, const std::string& options, const Target& target,
@@ -216,7 +221,7 @@ std::vector<DataType> resolve_types(const std::string& source, const std::string
     std::string aliases = "\n\n";
     std::vector<std::string> descriptions;
     for (std::size_t i = 0; i < type_names.size(); ++i) {
-        aliases += concat("typedef ", type_names[i], " clprog_type_", i, ";\n");
+        aliases += concat("typedef __typeof__(", type_names[i], ") clprog_type_", i, ";\n");
         const std::string type = concat("opencl::program::clprog_type_", i);
         descriptions.push_back(concat("opencl::describe<opencl::kind_of<", type, ">(), opencl::width<", type,
                                       ">, opencl::size_of<", type, ">()>"));

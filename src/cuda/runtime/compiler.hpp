@@ -2,9 +2,12 @@
 
 #include <clprog/data_type.hpp>
 #include <clprog/kernel_info.hpp>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "cuda/translate/translate.hpp"
 
 namespace clprog::cuda {
 
@@ -17,14 +20,16 @@ struct Target {
 struct CompiledProgram {
     std::string image;  ///< a cubin, or PTX for a device that is newer than NVRTC
     std::string log;
-    std::vector<KernelInfo> kernels;  ///< without the limits, which only loaded code has
+    std::vector<KernelInfo> kernels;      ///< without the limits, which only loaded code has
+    std::set<std::string> image_kernels;  ///< what was left out since it uses images, kernels among it
 };
 
 /// Whether NVRTC is there, in a version that suits the driver. None of these functions needs the driver itself.
 bool can_compile_for(const Target& target);
 
 /// Compiles OpenCL C with OpenCL's build options, or finds the result on disk. Throws BuildError or DeviceError.
-CompiledProgram compile(const std::string& source, const std::string& options, const Target& target);
+CompiledProgram compile(const std::string& source, const std::string& options, const Target& target,
+                        GridOffset offset = GridOffset::None);
 
 /// What each type name means at the end of the source.
 std::vector<DataType> resolve_types(const std::string& source, const std::string& options, const Target& target,

@@ -43,6 +43,8 @@ DeviceProperties describe(CUdevice device, int ordinal, const Target& target, in
         .max_work_group_extent = {attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
+        // That of the widest load, so that a kernel may cast its pointer to one of float4.
+        .view_alignment = 16,
     };
 }
 
@@ -53,6 +55,9 @@ public:
 
     [[nodiscard]] const DeviceProperties& properties() const override { return properties_; }
     [[nodiscard]] std::unique_ptr<backend::Queue> open() const override { return open_queue(device_, target_); }
+    [[nodiscard]] std::unique_ptr<backend::Queue> adopt(void* queue) const override {
+        return open_queue(device_, target_, static_cast<CUstream>(queue));
+    }
 
 private:
     CUdevice device_;

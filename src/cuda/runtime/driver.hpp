@@ -7,7 +7,7 @@
 namespace clprog::cuda {
 
 /// The part of the CUDA driver API that we use.
-struct Driver : SharedLibrary {
+struct Driver : detail::SharedLibrary {
     Driver() : SharedLibrary("libcuda.so.1") {}
 
     CLPROG_IMPORT(initialize, cuInit);
@@ -25,10 +25,13 @@ struct Driver : SharedLibrary {
     CLPROG_IMPORT(release_context, cuDevicePrimaryCtxRelease);
     CLPROG_IMPORT(push_context, cuCtxPushCurrent);
     CLPROG_IMPORT(pop_context, cuCtxPopCurrent);
+    // By its first name, as `elapsed_time` below.
+    CUresult (*const wait_for_context)() = find<CUresult (*)()>("cuCtxSynchronize");
 
     CLPROG_IMPORT(create_stream, cuStreamCreate);
     CLPROG_IMPORT(destroy_stream, cuStreamDestroy);
     CLPROG_IMPORT(wait_for_stream, cuStreamSynchronize);
+    CLPROG_IMPORT(hold_stream, cuStreamWaitEvent);
 
     CLPROG_IMPORT(create_event, cuEventCreate);
     CLPROG_IMPORT(destroy_event, cuEventDestroy);
@@ -46,7 +49,10 @@ struct Driver : SharedLibrary {
     CLPROG_IMPORT(copy_to_device, cuMemcpyHtoDAsync);
     CLPROG_IMPORT(copy_to_host, cuMemcpyDtoHAsync);
     CLPROG_IMPORT(copy_on_device, cuMemcpyDtoDAsync);
-    CLPROG_IMPORT(fill, cuMemsetD8Async);
+    CLPROG_IMPORT(fill_8_bits, cuMemsetD8Async);
+    CLPROG_IMPORT(fill_16_bits, cuMemsetD16Async);
+    CLPROG_IMPORT(fill_32_bits, cuMemsetD32Async);
+    CLPROG_IMPORT(allocation_range, cuMemGetAddressRange);
 
     CLPROG_IMPORT(load_module, cuModuleLoadData);
     CLPROG_IMPORT(unload_module, cuModuleUnload);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
+#include <optional>
+#include <utility>
 
 #include "clprog/error.hpp"
 #include "core/concat.hpp"
@@ -46,14 +49,99 @@ std::size_t function_attribute(CUfunction function, CUfunction_attribute attribu
     return static_cast<std::size_t>(value);
 }
 
+/// Compiled code on the device.
+class LoadedCode {
+public:
+    LoadedCode(Stream& stream, const std::string& image) : stream_(stream) {
+        const Stream::Scope scope(stream_);
+        check(driver().load_module(&module_, image.data()), "load the program");
+    }
+
+    LoadedCode(const LoadedCode&) = delete;
+    LoadedCode& operator=(const LoadedCode&) = delete;
+
+    ~LoadedCode() {
+        const Stream::Scope scope(stream_);
+        stream_.drain_context();
+        driver().unload_module(module_);
+    }
+
+    [[nodiscard]] CUmodule handle() const { return module_; }
+
+    /// Needs a Stream::Scope.
+    [[nodiscard]] CUfunction function(const std::string& kernel) const {
+        CUfunction found = nullptr;
+        check(driver().function(&found, module_, entry_point(kernel).c_str()), "find a kernel");
+        // Leaves room for the padding between local arguments, above the limit that the core enforces.
+        const std::size_t room =
+            device_attribute(stream_.device(), CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) -
+            function_attribute(found, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+        check(driver().set_function_attribute(found, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                              static_cast<int>(room)),
+              "reserve local memory");
+        return found;
+    }
+
+private:
+    Stream& stream_;
+    CUmodule module_ = nullptr;
+};
+
+class Module final : public backend::Module {
+public:
+    Module(Stream& stream, std::string source, std::string options, const Target& target)
+        : stream_(stream),
+          source_(std::move(source)),
+          options_(std::move(options)),
+          target_(target),
+          program_(compile(source_, options_, target_)),
+          code_(stream, std::exchange(program_.image, {})) {
+        const Stream::Scope scope(stream_);
+        for (KernelInfo& kernel : program_.kernels) {
+            if (program_.image_kernels.contains(kernel.name)) continue;
+            CUfunction function = code_.function(kernel.name);
+            kernel.max_work_group_size = function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+            kernel.preferred_work_group_multiple = warp_size;
+            kernel.local_memory = function_attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+        }
+    }
+
+    [[nodiscard]] void* native() const override { return code_.handle(); }
+    [[nodiscard]] std::string log() const override { return program_.log; }
+    [[nodiscard]] std::vector<KernelInfo> kernels() const override { return program_.kernels; }
+    [[nodiscard]] std::unique_ptr<backend::Kernel> create_kernel(const std::string& name) const override;
+
+    /// CUDA's grids have no offset, and one that every kernel added would slow them all. So the first launch that has
+    /// one compiles the program again, with the offset as a last parameter of each kernel. Needs a Stream::Scope.
+    [[nodiscard]] CUfunction function_with_offset(const std::string& kernel) const {
+        const std::scoped_lock lock(mutex_);
+        if (!code_with_offset_)
+            code_with_offset_.emplace(stream_, compile(source_, options_, target_, GridOffset::Parameter).image);
+        return code_with_offset_->function(kernel);
+    }
+
+private:
+    Stream& stream_;
+    std::string source_;
+    std::string options_;
+    Target target_;
+    CompiledProgram program_;
+    LoadedCode code_;
+    mutable std::mutex mutex_;
+    mutable std::optional<LoadedCode> code_with_offset_;
+};
+
 class Kernel final : public backend::Kernel {
 public:
-    Kernel(CUfunction function, const KernelInfo& info)
-        : function_(function),
+    Kernel(const Module& module, CUfunction function, const KernelInfo& info)
+        : module_(module),
+          function_(function),
           info_(info),
           values_(info.parameters.size()),
           addresses_(info.parameters.size()),
-          local_bytes_(info.parameters.size()) {}
+          local_bytes_(info.parameters.size()) {
+        addresses_.push_back(offset_.data());
+    }
 
     [[nodiscard]] void* native() const override { return function_; }
 
@@ -62,8 +150,8 @@ public:
         addresses_[index] = std::memcpy(values_[index].data(), value, bytes);
     }
 
-    void set_buffer(std::size_t index, const backend::Buffer* buffer) override {
-        const void* const address = buffer != nullptr ? buffer->native() : nullptr;
+    void set_object(std::size_t index, const backend::Object* object) override {
+        const void* const address = object != nullptr ? object->native() : nullptr;
         set_value(index, static_cast<const void*>(&address), sizeof address);
     }
 
@@ -93,76 +181,43 @@ public:
             }
             blocks[axis] = static_cast<unsigned>(count);
         }
-        check(driver().launch(function_, blocks[0], blocks[1], blocks[2], threads[0], threads[1], threads[2],
-                              shared_bytes_, stream, addresses_.data(), nullptr),
+        offset_ = launch.offset;
+        const bool has_offset = offset_ != Extent{};
+        if (has_offset && function_with_offset_ == nullptr)
+            function_with_offset_ = module_.function_with_offset(info_.name);
+        check(driver().launch(has_offset ? function_with_offset_ : function_, blocks[0], blocks[1], blocks[2],
+                              threads[0], threads[1], threads[2], shared_bytes_, stream, addresses_.data(), nullptr),
               "launch a kernel");
     }
 
 private:
+    const Module& module_;
     CUfunction function_;
+    CUfunction function_with_offset_ = nullptr;
     const KernelInfo& info_;
     std::vector<std::vector<std::byte>> values_;
     std::vector<void*> addresses_;
     std::vector<std::size_t> local_bytes_;
     unsigned shared_bytes_ = 0;
+    Extent offset_ = {};
 };
 
-class Module final : public backend::Module {
-public:
-    Module(Stream& stream, CompiledProgram program)
-        : stream_(stream), log_(std::move(program.log)), kernels_(std::move(program.kernels)) {
-        const Stream::Scope scope(stream_);
-        check(driver().load_module(&module_, program.image.data()), "load the program");
+std::unique_ptr<backend::Kernel> Module::create_kernel(const std::string& name) const {
+    if (program_.image_kernels.contains(name)) {
+        throw DeclarationError(concat("kernel \"", name,
+                                      "\" uses images or samplers, which clprog does not have on CUDA; ",
+                                      "choose an OpenCL device for it. The program's other kernels work"));
     }
-
-    ~Module() override {
-        const Stream::Scope scope(stream_);
-        stream_.drain();
-        driver().unload_module(module_);
-    }
-
-    // Apart from the constructor, so that a failure here unloads the module.
-    void find_functions() {
-        const Stream::Scope scope(stream_);
-        const auto shared_limit =
-            device_attribute(stream_.device(), CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
-        for (KernelInfo& kernel : kernels_) {
-            CUfunction& function = functions_.emplace_back();
-            check(driver().function(&function, module_, entry_point(kernel.name).c_str()), "find a kernel");
-            kernel.max_work_group_size = function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-            kernel.preferred_work_group_multiple = warp_size;
-            kernel.local_memory = function_attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-            // Leaves room for the padding between local arguments, above the limit that the core enforces.
-            check(driver().set_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                                  static_cast<int>(shared_limit - kernel.local_memory)),
-                  "reserve local memory");
-        }
-    }
-
-    [[nodiscard]] void* native() const override { return module_; }
-    [[nodiscard]] std::string log() const override { return log_; }
-    [[nodiscard]] std::vector<KernelInfo> kernels() const override { return kernels_; }
-
-    [[nodiscard]] std::unique_ptr<backend::Kernel> create_kernel(const std::string& name) const override {
-        const auto index =
-            static_cast<std::size_t>(std::ranges::find(kernels_, name, &KernelInfo::name) - kernels_.begin());
-        return std::make_unique<Kernel>(functions_.at(index), kernels_.at(index));
-    }
-
-private:
-    Stream& stream_;
-    std::string log_;
-    std::vector<KernelInfo> kernels_;
-    std::vector<CUfunction> functions_;
-    CUmodule module_ = nullptr;
-};
+    const Stream::Scope scope(stream_);
+    return std::make_unique<Kernel>(*this, code_.function(name),
+                                    *std::ranges::find(program_.kernels, name, &KernelInfo::name));
+}
 
 }  // namespace
 
-std::unique_ptr<backend::Module> load_module(Stream& stream, CompiledProgram program) {
-    auto module = std::make_unique<Module>(stream, std::move(program));
-    module->find_functions();
-    return module;
+std::unique_ptr<backend::Module> load_module(Stream& stream, const std::string& source, const std::string& options,
+                                             const Target& target) {
+    return std::make_unique<Module>(stream, source, options, target);
 }
 
 void enqueue(backend::Kernel& kernel, const backend::Launch& launch, const Stream& stream) {

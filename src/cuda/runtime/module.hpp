@@ -1,14 +1,17 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "core/backend.hpp"
 #include "cuda/runtime/compiler.hpp"
-#include "cuda/translate/stream.hpp"
+#include "cuda/runtime/stream.hpp"
 
 namespace clprog::cuda {
 
-std::unique_ptr<backend::Module> load_module(Stream& stream, CompiledProgram program);
+/// Compiles OpenCL C, and loads it.
+std::unique_ptr<backend::Module> load_module(Stream& stream, const std::string& source, const std::string& options,
+                                             const Target& target);
 
 /// Queues a kernel of such a module. Needs a Stream::Scope.
 void enqueue(backend::Kernel& kernel, const backend::Launch& launch, const Stream& stream);

@@ -1,8 +1,11 @@
 #include "cuda/runtime/queue.hpp"
 
+#include <clprog/error.hpp>
+#include <cstring>
+
 #include "core/concat.hpp"
 #include "cuda/runtime/module.hpp"
-#include "cuda/translate/stream.hpp"
+#include "cuda/runtime/stream.hpp"
 
 namespace clprog::cuda {
 
@@ -14,25 +17,41 @@ using backend::Wait;
 
 CUdeviceptr address_of(const backend::Buffer& buffer) { return reinterpret_cast<CUdeviceptr>(buffer.native()); }
 
-class Buffer final : public backend::Buffer {
+/// Device memory that someone else frees.
+class BorrowedBuffer : public backend::Buffer {
 public:
-    Buffer(Stream& stream, std::size_t bytes) : stream_(stream) {
-        const Stream::Scope scope(stream_);
-        check(driver().allocate(&address_, bytes), concat("allocate ", bytes, " bytes").c_str());
-    }
-
-    ~Buffer() override {
-        const Stream::Scope scope(stream_);
-        stream_.drain();
-        driver().free(address_);
-    }
+    explicit BorrowedBuffer(CUdeviceptr address) : address_(address) {}
 
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the host never follows this pointer
     [[nodiscard]] void* native() const override { return reinterpret_cast<void*>(address_); }
 
+    [[nodiscard]] std::unique_ptr<backend::Buffer> part(std::size_t offset, std::size_t /*bytes*/) const override {
+        return std::make_unique<BorrowedBuffer>(address_ + offset);
+    }
+
 private:
+    CUdeviceptr address_;
+};
+
+class Buffer final : public BorrowedBuffer {
+public:
+    Buffer(Stream& stream, std::size_t bytes) : BorrowedBuffer(allocate(stream, bytes)), stream_(stream) {}
+
+    ~Buffer() override {
+        const Stream::Scope scope(stream_);
+        stream_.drain_context();
+        driver().free(address_of(*this));
+    }
+
+private:
+    static CUdeviceptr allocate(const Stream& stream, std::size_t bytes) {
+        const Stream::Scope scope(stream);
+        CUdeviceptr address = 0;
+        check(driver().allocate(&address, bytes), concat("allocate ", bytes, " bytes").c_str());
+        return address;
+    }
+
     Stream& stream_;
-    CUdeviceptr address_ = 0;
 };
 
 class PinnedMemory final : public backend::PinnedMemory {
@@ -45,7 +64,7 @@ public:
 
     ~PinnedMemory() override {
         const Stream::Scope scope(stream_);
-        stream_.drain();
+        stream_.drain_context();
         driver().free_pinned(data_);
     }
 
@@ -67,6 +86,8 @@ public:
         const Stream::Scope scope(stream_);
         driver().destroy_event(event_);
     }
+
+    [[nodiscard]] void* native() const override { return event_; }
 
     void record() {
         const Stream::Scope scope(stream_);
@@ -106,13 +127,14 @@ private:
 
 class Queue final : public backend::Queue {
 public:
-    Queue(CUdevice device, const Target& target) : stream_(device), target_(target) {}
+    Queue(CUdevice device, const Target& target, std::optional<CUstream> adopted)
+        : stream_(device, adopted), target_(target) {}
 
     [[nodiscard]] void* native() const override { return stream_.handle(); }
 
     [[nodiscard]] std::unique_ptr<backend::Module> build(const std::string& source,
                                                          const std::string& options) override {
-        return load_module(stream_, compile(source, options, target_));
+        return load_module(stream_, source, options, target_);
     }
 
     [[nodiscard]] std::vector<DataType> resolve_types(const std::string& source, const std::string& options,
@@ -128,9 +150,21 @@ public:
         return std::make_unique<PinnedMemory>(stream_, bytes);
     }
 
-    void write(backend::Buffer& to, const void* from, std::size_t bytes, Wait wait) override {
+    [[nodiscard]] std::unique_ptr<backend::Buffer> adopt(void* handle, std::size_t bytes) override {
         const Stream::Scope scope(stream_);
-        check(driver().copy_to_device(address_of(to), from, bytes, stream_.handle()), "write to the device");
+        const auto address = reinterpret_cast<CUdeviceptr>(handle);
+        CUdeviceptr start = 0;
+        std::size_t size = 0;
+        if (driver().allocation_range(&start, &size, address) != CUDA_SUCCESS || bytes > start + size - address) {
+            throw ArgumentError(
+                concat("cannot adopt ", bytes, " bytes that do not lie within one allocation of device memory"));
+        }
+        return std::make_unique<BorrowedBuffer>(address);
+    }
+
+    void write(backend::Buffer& to, std::size_t offset, const void* from, std::size_t bytes, Wait wait) override {
+        const Stream::Scope scope(stream_);
+        check(driver().copy_to_device(address_of(to) + offset, from, bytes, stream_.handle()), "write to the device");
         if (wait == Wait::Yes) stream_.finish();
     }
 
@@ -140,14 +174,25 @@ public:
         if (wait == Wait::Yes) stream_.finish();
     }
 
-    void copy(const backend::Buffer& from, backend::Buffer& to, std::size_t bytes) override {
+    void copy(const backend::Buffer& from, std::size_t from_offset, backend::Buffer& to, std::size_t to_offset,
+              std::size_t bytes) override {
         const Stream::Scope scope(stream_);
-        check(driver().copy_on_device(address_of(to), address_of(from), bytes, stream_.handle()), "copy on the device");
+        check(driver().copy_on_device(address_of(to) + to_offset, address_of(from) + from_offset, bytes,
+                                      stream_.handle()),
+              "copy on the device");
     }
 
-    void zero(backend::Buffer& buffer, std::size_t offset, std::size_t bytes) override {
+    void fill(backend::Buffer& buffer, std::size_t offset, std::size_t bytes,
+              std::span<const std::byte> word) override {
         const Stream::Scope scope(stream_);
-        check(driver().fill(address_of(buffer) + offset, 0, bytes, stream_.handle()), "clear device memory");
+        const auto fill_with = [&](auto function, auto value) {
+            std::memcpy(&value, word.data(), sizeof value);
+            check(function(address_of(buffer) + offset, value, bytes / sizeof value, stream_.handle()),
+                  "fill device memory");
+        };
+        if (word.size() == 1) fill_with(driver().fill_8_bits, std::uint8_t{});
+        if (word.size() == 2) fill_with(driver().fill_16_bits, std::uint16_t{});
+        if (word.size() == 4) fill_with(driver().fill_32_bits, std::uint32_t{});
     }
 
     void launch(backend::Kernel& kernel, const backend::Launch& launch) override {
@@ -171,6 +216,15 @@ public:
         return event;
     }
 
+    void wait_for(const backend::Event& event) override {
+        const Stream::Scope scope(stream_);
+        check(driver().hold_stream(stream_.handle(), static_cast<CUevent>(event.native()), 0), "order two streams");
+    }
+
+    [[nodiscard]] std::unique_ptr<backend::Queue> open_sibling() override {
+        return open_queue(stream_.device(), target_);
+    }
+
     void finish() override {
         const Stream::Scope scope(stream_);
         stream_.finish();
@@ -183,8 +237,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<backend::Queue> open_queue(CUdevice device, const Target& target) {
-    return std::make_unique<Queue>(device, target);
+std::unique_ptr<backend::Queue> open_queue(CUdevice device, const Target& target, std::optional<CUstream> adopted) {
+    return std::make_unique<Queue>(device, target, adopted);
 }
 
 }  // namespace clprog::cuda

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "core/backend.hpp"
 #include "cuda/runtime/compiler.hpp"
@@ -8,6 +9,8 @@
 
 namespace clprog::cuda {
 
-std::unique_ptr<backend::Queue> open_queue(CUdevice device, const Target& target);
+/// Over a new stream, or the user's.
+std::unique_ptr<backend::Queue> open_queue(CUdevice device, const Target& target,
+                                           std::optional<CUstream> adopted = std::nullopt);
 
 }  // namespace clprog::cuda

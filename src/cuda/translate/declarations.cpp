@@ -49,6 +49,33 @@ void add_typedefs(std::map<std::string, Tokens>& typedefs, TokenSpan rest) {
 
 }  // namespace
 
+std::size_t parameter_list(TokenSpan declaration) {
+    for (std::size_t i = 0; i < declaration.size() && !declaration[i].is_one_of("= {"); ++i) {
+        if (!declaration[i].opens()) continue;
+        const Token& before = peek(declaration, i - 1);
+        const bool follows_name =
+            before.is_identifier() && before != "__attribute__" && !before.is_one_of(typeof_words);
+        if (declaration[i] == "(" && follows_name && peek(declaration, i + 1) != "*") return i;
+        i = closing(declaration, i);
+    }
+    return declaration.size();
+}
+
+std::vector<TokenSpan> top_level_declarations(TokenSpan program) {
+    std::vector<TokenSpan> found;
+    std::size_t start = 0;
+    for (std::size_t i = 0; i < program.size(); ++i) {
+        if (program[i].closes()) fail_at(program[i], "this '" + program[i].text + "' closes nothing");
+        const bool opens_body =
+            program[i].is_one_of("{") && parameter_list(program.subspan(start, i - start)) < i - start;
+        if (program[i].opens()) i = closing(program, i);
+        if (!opens_body && program[i] != ";" && i + 1 < program.size()) continue;
+        found.push_back(program.subspan(start, i + 1 - start));
+        start = i + 1;
+    }
+    return found;
+}
+
 bool is_builtin_type(std::string_view name) {
     const std::size_t digits = name.find_last_not_of("0123456789") + 1;
     return Token{.text = std::string(name.substr(0, digits))}.is_one_of(

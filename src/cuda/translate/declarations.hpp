@@ -14,6 +14,14 @@ inline constexpr std::string_view constant_words = "constant __constant";
 inline constexpr std::string_view private_words = "private __private";
 inline constexpr std::string_view typeof_words = "typeof __typeof __typeof__";
 inline constexpr std::string_view restrict_words = "restrict __restrict __restrict__";
+inline constexpr std::string_view image_words =
+    "image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image3d_t";
+
+/// A program cut after each function's body and each `;` outside all brackets.
+std::vector<TokenSpan> top_level_declarations(TokenSpan program);
+
+/// The index of the `(` after the name of the function that is declared; `declaration.size()` if it is no function.
+std::size_t parameter_list(TokenSpan declaration);
 
 /// Whether this is one of OpenCL C's names for a number or a vector, such as "uint" or "float4".
 bool is_builtin_type(std::string_view name);

@@ -3,7 +3,6 @@
 #include "core/concat.hpp"
 #include "cuda/translate/constant_expression.hpp"
 #include "cuda/translate/passes.hpp"
-#include "cuda/translate/translate.hpp"
 
 namespace clprog::cuda {
 
@@ -53,24 +52,38 @@ void check_parameter(const ParameterInfo& info, const Token& name) {
     }
 }
 
+[[noreturn]] void refuse_double_pointer(const Token& token, const ParameterInfo& info) {
+    fail_at(token, concat("kernel parameter '", info.name, "' cannot point to a pointer"));
+}
+
 ParameterInfo describe_parameter(TokenSpan parameter) {
     const std::size_t name = declared_name(parameter);
     ParameterInfo info{.name = parameter[name].text, .type_name = {}};
     Tokens type_words;
+    std::string extents;  // of the array that it points to
+    Access image_access = Access::Read;
     for (std::size_t i = 0; i < parameter.size(); ++i) {
         const Token& token = parameter[i];
         if (token == "__attribute__" && peek(parameter, i + 1) == "(") {
             i = closing(parameter, i + 1);
+        } else if (token == "[" && info.is_pointer) {
+            if (peek(parameter, i - 1) != ")" && peek(parameter, i - 1) != "]") refuse_double_pointer(token, info);
+            const TokenSpan extent = enclosed(parameter, i);
+            const auto number = evaluate_constant(extent);
+            extents += concat("[", number ? std::to_string(*number) : spell(extent), "]");
+            i = closing(parameter, i);
         } else if (token.is_one_of("* [")) {
-            if (info.is_pointer) {
-                fail_at(token, concat("kernel parameter '", info.name,
-                                      "' points to a pointer or an array, which is not supported on CUDA"));
-            }
+            if (info.is_pointer) refuse_double_pointer(token, info);
             info.is_pointer = true;
             if (token == "[") i = closing(parameter, i);
+        } else if (token.is_one_of("write_only __write_only")) {
+            image_access = Access::Write;
+        } else if (token.is_one_of("read_write __read_write")) {
+            image_access = Access::ReadWrite;
         } else if (token.is_one_of(restrict_words)) {
             info.is_restrict = true;
-        } else if (info.is_pointer || i == name || !token.is_identifier() || token.is_one_of(private_words)) {
+        } else if (info.is_pointer || i == name || !token.is_identifier() || token.is_one_of(private_words) ||
+                   token.is_one_of("read_only __read_only")) {
             continue;
         } else if (token.is_one_of(global_words)) {
             info.address_space = AddressSpace::Global;
@@ -89,11 +102,15 @@ ParameterInfo describe_parameter(TokenSpan parameter) {
         }
     }
     if (type_words.empty()) fail_at(parameter[name], "a kernel parameter needs a type and a name");
-    info.type_name = type_name(type_words);
+    info.type_name = type_name(type_words) + extents;
     info.is_const = info.is_const && info.is_pointer;
     info.is_volatile = info.is_volatile && info.is_pointer;
     info.access = info.is_pointer && !info.is_const ? Access::ReadWrite : Access::Read;
     check_parameter(info, parameter[name]);
+    if (type_words[0].is_one_of(image_words)) {
+        info.address_space = AddressSpace::Global;
+        info.access = image_access;
+    }
     return info;
 }
 
@@ -111,8 +128,15 @@ std::array<std::size_t, 3> required_group_size(TokenSpan header) {
     return size;
 }
 
-void add_entry_point(Tokens& out, const Token& name, const KernelInfo& kernel,
-                     const std::vector<TokenSpan>& parameters) {
+/// A kernel's definition, taken apart.
+struct Definition {
+    const Token& name;
+    std::vector<TokenSpan> parameters;
+    KernelInfo info;
+};
+
+void add_entry_point(Tokens& out, const Definition& definition, GridOffset offset) {
+    const auto& [name, parameters, kernel] = definition;
     const auto [x, y, z] = kernel.required_work_group_size;
     const std::string bounds = x == 0 ? "" : concat("__launch_bounds__(", x * y * z, ") ");
     out.push_back(name.with(concat("extern \"C\" __global__ void ", bounds, entry_point(kernel.name), "(")));
@@ -131,55 +155,63 @@ void add_entry_point(Tokens& out, const Token& name, const KernelInfo& kernel,
         }
         arguments += argument;
     }
-    out.insert(out.end(), {name.with(") {"), name, name.with(concat("(", arguments, "); }"))});
+    const bool has_offset = offset == GridOffset::Parameter;
+    if (has_offset)
+        out.push_back(name.with(concat(parameters.empty() ? "" : ", ", "::opencl::GridOffset clprog_offset")));
+    out.insert(out.end(), {name.with(has_offset ? ") { clprog_offset.publish();" : ") {"), name,
+                           name.with(concat("(", arguments, "); }"))});
 }
 
-// `header` is all that precedes the body.
-KernelInfo describe_kernel(TokenSpan header, const Declarations& declarations, Tokens& entry_points) {
-    std::size_t open = 0;
-    while (open < header.size() && (header[open] != "(" || peek(header, open - 1) == "__attribute__")) {
-        open = (header[open] == "(" ? closing(header, open) : open) + 1;
-    }
-    const Token& name = peek(header, open - 1);
-    if (open == header.size() || !name.is_identifier()) fail_at(header[0], "only a function can be a kernel");
-    if (const auto before = header.first(open); std::find(before.begin(), before.end(), "void") == before.end()) {
+Definition take_apart(TokenSpan declaration, const Declarations& declarations) {
+    const std::size_t open = parameter_list(declaration);
+    if (open == declaration.size()) fail_at(declaration[0], "only a function can be a kernel");
+    const Token& name = declaration[open - 1];
+    if (const auto before = declaration.first(open); std::find(before.begin(), before.end(), "void") == before.end()) {
         fail_at(name, concat("kernel '", name.text, "' must return void"));
     }
 
-    auto parameters = split(enclosed(header, open), ",");
+    auto parameters = split(enclosed(declaration, open), ",");
     if (parameters.size() == 1 && spell(parameters[0]) == "void") parameters.clear();
+    const TokenSpan header(declaration.begin(), std::find(declaration.begin(), declaration.end(), "{"));
     KernelInfo kernel{.name = name.text, .parameters = {}, .required_work_group_size = required_group_size(header)};
     for (const TokenSpan parameter : parameters) {
         if (declared_name(parameter) == parameter.size()) fail_at(name, "a kernel parameter needs a type and a name");
         kernel.parameters.push_back(describe_parameter(expand_pointer_typedefs(parameter, declarations)));
     }
-    add_entry_point(entry_points, name, kernel, parameters);
-    return kernel;
+    return {name, std::move(parameters), std::move(kernel)};
+}
+
+bool is_kernel_word(const Token& token) { return token.is_one_of(kernel_words); }
+
+std::vector<Definition> kernel_definitions(TokenSpan program, const Declarations& declarations) {
+    std::vector<Definition> found;
+    for (const TokenSpan declaration : top_level_declarations(program)) {
+        const auto body = std::find(declaration.begin(), declaration.end(), "{");
+        if (body != declaration.end() && std::any_of(declaration.begin(), body, is_kernel_word)) {
+            found.push_back(take_apart(declaration, declarations));
+        }
+    }
+    return found;
 }
 
 }  // namespace
 
-std::vector<KernelInfo> extract_kernels(Tokens& program, const Declarations& declarations, Tokens& entry_points) {
+std::vector<KernelInfo> describe_kernels(TokenSpan program, const Declarations& declarations) {
     std::vector<KernelInfo> kernels;
-    std::size_t start = 0;  // of the current top-level declaration
-    bool is_kernel = false;
-    for (std::size_t i = 0; i < program.size(); ++i) {
-        if (program[i].closes()) fail_at(program[i], concat("this '", program[i].text, "' closes nothing"));
-        if (program[i].is_one_of(kernel_words)) {
-            program[i] = program[i].with("__forceinline__");
-            is_kernel = true;
-        }
-        if (is_kernel && program[i] == "{") {
-            kernels.push_back(
-                describe_kernel(TokenSpan(program).subspan(start, i - start), declarations, entry_points));
-        }
-        if (program[i].opens()) i = closing(program, i);
-        if (program[i].is_one_of("; }")) {
-            start = i + 1;
-            is_kernel = false;
-        }
-    }
+    for (Definition& definition : kernel_definitions(program, declarations))
+        kernels.push_back(std::move(definition.info));
     return kernels;
+}
+
+Tokens extract_entry_points(Tokens& program, const Declarations& declarations, GridOffset offset) {
+    Tokens entry_points;
+    for (const Definition& definition : kernel_definitions(program, declarations)) {
+        add_entry_point(entry_points, definition, offset);
+    }
+    for (Token& token : program) {
+        if (is_kernel_word(token)) token = token.with("__forceinline__");
+    }
+    return entry_points;
 }
 
 }  // namespace clprog::cuda

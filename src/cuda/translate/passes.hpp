@@ -2,18 +2,30 @@
 #pragma once
 
 #include <clprog/kernel_info.hpp>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "cuda/translate/declarations.hpp"
 #include "cuda/translate/tokens.hpp"
+#include "cuda/translate/translate.hpp"
 
 namespace clprog::cuda {
 
-/// Kernels become ordinary functions, so that they can call each other. Returns their signatures, and appends to
-/// `entry_points` a `__global__` function for each, in which a `__local` pointer is an offset into shared memory.
-std::vector<KernelInfo> extract_kernels(Tokens& program, const Declarations& declarations, Tokens& entry_points);
+/// GNU's other spellings of keywords, such as `__const`, become the usual ones.
+void unify_keywords(Tokens& program);
 
-/// Drops hints, and refuses attributes that NVRTC would ignore although they change the meaning.
+/// The signature of each kernel that is defined.
+std::vector<KernelInfo> describe_kernels(TokenSpan program, const Declarations& declarations);
+
+/// Removes whatever has an image or a sampler in it, or calls something that has. Returns the names of those.
+std::set<std::string> drop_image_code(Tokens& program);
+
+/// Kernels become ordinary functions, so that they can call each other. Returns a `__global__` function for each, in
+/// which a `__local` pointer is an offset into shared memory.
+Tokens extract_entry_points(Tokens& program, const Declarations& declarations, GridOffset offset);
+
+/// Drops hints and unknown attributes, as Clang does, and refuses those that change the meaning but NVRTC would ignore.
 Tokens translate_attributes(TokenSpan program);
 
 /// CUDA's pointers are generic, so an address space matters only where it places a variable.
@@ -21,6 +33,9 @@ Tokens translate_address_spaces(TokenSpan program);
 
 /// Vector literals, compound literals and designated initializers.
 Tokens translate_initializers(TokenSpan program, const Declarations& declarations);
+
+/// C converts one pointer to another with at most a warning, in an assignment, an argument or a return. C++ does not.
+Tokens translate_pointer_conversions(TokenSpan program, const Declarations& declarations);
 
 /// Single tokens: keywords, families of built-in functions, vector components, numbers and shifts.
 Tokens translate_words(TokenSpan program, const Declarations& declarations, bool single_precision_constants);

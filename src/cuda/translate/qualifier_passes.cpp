@@ -10,8 +10,8 @@ using detail::concat;
 namespace {
 
 constexpr std::string_view shared_attributes = "aligned packed unused always_inline noinline const pure";
-constexpr std::string_view hint_attributes =
-    "reqd_work_group_size work_group_size_hint vec_type_hint opencl_unroll_hint overloadable fallthrough nosvm";
+constexpr std::string_view refused_attributes =
+    "ext_vector_type vector_size mode endian scalar_storage_order transparent_union address_space cleanup alias";
 
 std::string_view without_underscores(std::string_view name) {
     const bool is_wrapped = name.size() > 4 && name.starts_with("__") && name.ends_with("__");
@@ -69,6 +69,14 @@ void translate_constant(TokenSpan program, std::size_t index, bool starts_statem
 
 }  // namespace
 
+void unify_keywords(Tokens& program) {
+    for (Token& token : program) {
+        if (token.is_one_of("__const __const__ __volatile __volatile__ __inline __inline__ __signed __signed__")) {
+            std::erase(token.text, '_');
+        }
+    }
+}
+
 Tokens translate_attributes(TokenSpan program) {
     Tokens out;
     for (std::size_t i = 0; i < program.size(); ++i) {
@@ -80,10 +88,10 @@ Tokens translate_attributes(TokenSpan program) {
             if (attribute.empty()) continue;
             const Token name =
                 attribute[0].with(std::string(without_underscores(attribute[0].text)), attribute[0].kind);
-            if (name.is_one_of(hint_attributes)) continue;
-            if (!name.is_one_of(shared_attributes)) {
+            if (name.is_one_of(refused_attributes)) {
                 fail_at(name, concat("the attribute '", name.text, "' is not supported on CUDA"));
             }
+            if (!name.is_one_of(shared_attributes)) continue;
             append(out, program.subspan(i, 3));
             append(out, attribute);
             out.insert(out.end(), 2, name.with(")", TokenKind::Symbol));

@@ -1,85 +1,15 @@
 #include "cuda/translate/tokens.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "clprog/error.hpp"
 #include "core/concat.hpp"
+#include "source/lexer.hpp"
 
 namespace clprog::cuda {
 
 using detail::concat;
-
-namespace {
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-bool is_word_character(char c) {
-    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || (c & 0x80) != 0;
-}
-
-std::size_t number_length(std::string_view text) {
-    std::size_t length = 1;
-    for (; length < text.size(); ++length) {
-        const char c = text[length];
-        const bool signs_exponent =
-            (c == '+' || c == '-') && std::string_view("eEpP").find(text[length - 1]) != std::string_view::npos;
-        if (!is_word_character(c) && c != '.' && !signs_exponent) break;
-    }
-    return length;
-}
-
-// 0 for a stray quote, which is legal in skipped blocks and in #error.
-std::size_t quoted_length(std::string_view text) {
-    for (std::size_t i = 1; i < text.size() && text[i] != '\n'; i += text[i] == '\\' ? 2 : 1) {
-        if (text[i] == text[0]) return i + 1;
-    }
-    return 0;
-}
-
-std::size_t symbol_length(std::string_view text) {
-    if (text.starts_with("<<=") || text.starts_with(">>=") || text.starts_with("...")) return 3;
-    if (text.size() < 2) return 1;
-    const auto first_is_in = [&](std::string_view set) { return set.find(text[0]) != std::string_view::npos; };
-    const bool doubled = text[1] == text[0] && first_is_in("+-<>&|#:");
-    return doubled || (text[1] == '=' && first_is_in("+-*/%&|^<>=!")) || text.starts_with("->") ? 2 : 1;
-}
-
-std::pair<TokenKind, std::size_t> first_token(std::string_view text) {
-    if (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1]))) {
-        return {TokenKind::Number, number_length(text)};
-    }
-    if (is_word_character(text[0])) {
-        return {TokenKind::Identifier, std::ranges::find_if_not(text, is_word_character) - text.begin()};
-    }
-    if ((text[0] == '"' || text[0] == '\'') && quoted_length(text) > 0) return {TokenKind::Quoted, quoted_length(text)};
-    return {TokenKind::Symbol, symbol_length(text)};
-}
-
-// Source with its continued lines joined, and the offset at which each physical line after the first begins.
-struct Spliced {
-    std::string text;
-    std::vector<std::size_t> line_starts;
-};
-
-Spliced splice(std::string_view source) {
-    Spliced spliced;
-    while (!source.empty()) {
-        std::string_view line = source.substr(0, source.find('\n'));
-        source.remove_prefix(std::min(line.size() + 1, source.size()));
-        line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
-        if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-        spliced.text += line;
-        if (line.ends_with('\\')) {
-            spliced.text.pop_back();
-        } else {
-            spliced.text += '\n';
-        }
-        spliced.line_starts.push_back(spliced.text.size());
-    }
-    return spliced;
-}
-
-}  // namespace
 
 bool Token::is_one_of(std::string_view words) const {
     if (text.empty() || kind == TokenKind::Cuda) return false;
@@ -101,35 +31,20 @@ void fail_at(const Token& token, const std::string& message) {
 }
 
 std::vector<Tokens> tokenize(std::string_view source, const std::string& file) {
-    const auto [text, line_starts] = splice(source);
-    std::vector<Tokens> lines(1);
-    Token token;
-    token.location.file = std::make_shared<const std::string>(file);
-    std::size_t line = 0;
-    for (std::size_t at = 0; at < text.size();) {
-        while (line_starts[line] <= at) ++line;
-        token.location.line = static_cast<long>(line) + 1;
-
-        const std::string_view rest = std::string_view(text).substr(at);
-        bool is_space = true;
-        if (rest.starts_with("//")) {
-            at += std::min(rest.find('\n'), rest.size());
-        } else if (rest.starts_with("/*")) {
-            const auto end = rest.find("*/", 2);
-            if (end == std::string_view::npos) fail_at(token, "this comment is never closed");
-            at += end + 2;
-        } else if (std::string_view(" \t\n\r\f\v\0", 7).find(rest[0]) != std::string_view::npos) {
-            if (rest[0] == '\n' && !lines.back().empty()) lines.emplace_back();
-            ++at;
-        } else {
-            const auto [kind, length] = first_token(rest);
-            lines.back().push_back(token.with(std::string(rest.substr(0, length)), kind));
-            at += length;
-            is_space = false;
+    constexpr std::array kinds = {TokenKind::Identifier, TokenKind::Number, TokenKind::Quoted, TokenKind::Symbol};
+    const auto shared_file = std::make_shared<const std::string>(file);
+    const auto at = [&](std::size_t line) { return Location{shared_file, static_cast<long>(line)}; };
+    std::vector<Tokens> lines;
+    detail::Lexer lexer(source);
+    while (const auto line = lexer.next_line()) {
+        if (line->unclosed_comment != 0)
+            fail_at({.location = at(line->unclosed_comment)}, "this comment is never closed");
+        if (!line->lexemes.empty()) lines.emplace_back();
+        for (const auto& [kind, text, number, follows_space] : line->lexemes) {
+            lines.back().push_back(
+                {kinds.at(static_cast<std::size_t>(kind)), std::string(text), at(number), follows_space});
         }
-        token.follows_space = is_space;
     }
-    if (lines.back().empty()) lines.pop_back();
     return lines;
 }
 

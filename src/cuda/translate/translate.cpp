@@ -18,8 +18,8 @@ std::string_view prelude_file(std::string_view name) {
 
 std::string prelude() {
     std::string text;
-    for (const char* name :
-         {"types.cuh", "vectors.cuh", "math.cuh", "integers.cuh", "conversions.cuh", "work_items.cuh"}) {
+    for (const char* name : {"types.cuh", "vectors.cuh", "components.cuh", "math.cuh", "integers.cuh",
+                             "conversions.cuh", "work_items.cuh"}) {
         text.append("#line 1 \"clprog/cuda/").append(name).append("\"\n").append(prelude_file(name));
     }
     return text;
@@ -30,27 +30,31 @@ std::string to_cuda(TokenSpan opencl, const Declarations& declarations, const Bu
     Tokens tokens = translate_attributes(opencl);
     tokens = translate_address_spaces(tokens);
     tokens = translate_initializers(tokens, declarations);
+    tokens = translate_pointer_conversions(tokens, declarations);
     tokens = translate_words(tokens, declarations, options.single_precision_constants);
     return "namespace opencl::program {" + print(tokens) + "}\n";
 }
 
 }  // namespace
 
-Translation translate(const std::string& source, const std::string& options) {
+Translation translate(const std::string& source, const std::string& options, GridOffset offset) {
     const BuildOptions parsed = parse_build_options(options);
     Preprocessor preprocessor(parsed.include_dirs);
     preprocessor.run(prelude_file("predefined.h"), "clprog/cuda/predefined.h");
     preprocessor.run(parsed.directives, "<build options>");
     Tokens program = preprocessor.run(source, "<source>");
+    unify_keywords(program);
 
     const Declarations declarations(program);
-    Tokens entry_points;
     Translation translation;
-    translation.kernels = extract_kernels(program, declarations, entry_points);
+    translation.kernels = describe_kernels(program, declarations);
+    translation.image_kernels = drop_image_code(program);
+    const Tokens entry_points = extract_entry_points(program, declarations, offset);
     translation.source = prelude() + to_cuda(program, declarations, parsed);
     translation.entry_points = to_cuda(entry_points, declarations, parsed);
     translation.nvrtc_options = parsed.nvrtc;
     if (preprocessor.forbids_contraction()) translation.nvrtc_options.emplace_back("--fmad=false");
+    if (offset == GridOffset::Parameter) translation.nvrtc_options.emplace_back("-DCLPROG_GRID_OFFSET");
     translation.warnings = preprocessor.warnings();
     translation.warnings_are_errors = parsed.warnings_are_errors;
     return translation;

@@ -56,11 +56,11 @@ Text function_family(std::string_view name) {
     return std::nullopt;
 }
 
-// Vectors have the members x, y, z and w; every other selection is a member function.
-Text vector_components(const Token& name) {
+/// The member function that selects these components; nothing if the name selects none.
+Text selection(const Token& name) {
+    if (!name.is_identifier()) return std::nullopt;
     if (name.is_one_of("lo hi even odd")) return name.text + "()";
-    const bool is_numbered = name.text[0] == 's' || name.text[0] == 'S';
-    if (name.text.size() == 1) return std::nullopt;
+    const bool is_numbered = name.text.size() > 1 && (name.text[0] == 's' || name.text[0] == 'S');
     const std::string_view alphabet = is_numbered ? "0123456789abcdef0123456789ABCDEF" : "xyzw";
     std::string lanes;
     for (const char c : name.text.substr(is_numbered ? 1 : 0)) {
@@ -68,7 +68,24 @@ Text vector_components(const Token& name) {
         if (lane == std::string_view::npos) return std::nullopt;
         lanes += concat(lanes.empty() ? "" : ", ", lane % 16);
     }
-    return concat(is_numbered && name.text.size() == 2 ? "lane" : "lanes", "<", lanes, ">()");
+    return concat(name.text.size() == (is_numbered ? 2 : 1) ? "lane" : "lanes", "<", lanes, ">()");
+}
+
+// Vectors have the members x, y, z and w; every other selection is a member function. One of several lanes gives a
+// copy, so where the chain of selections ends in an assignment, it starts from `places()`.
+Text vector_components(TokenSpan program, std::size_t i, const Declarations& declarations) {
+    const auto selects_several = [&](std::size_t at) {
+        const Text text = peek(program, at - 1).is_one_of(". ->") ? selection(peek(program, at)) : std::nullopt;
+        return text && !text->starts_with("lane<") && !declarations.is_member(program[at].text);
+    };
+    std::size_t last = i;
+    while (peek(program, last + 1) == "." && selection(peek(program, last + 2))) last += 2;
+    const bool is_assigned = peek(program, last + 1).is_one_of("= += -= *= /= %= &= |= ^= <<= >>=");
+    const bool continues = program[i - 1] == "." && selects_several(i - 2);
+    if (is_assigned && continues) return selection(program[i]);
+    if (is_assigned && selects_several(i)) return "places()." + *selection(program[i]);
+    return program[i].text.size() == 1 || declarations.is_member(program[i].text) ? std::nullopt
+                                                                                  : selection(program[i]);
 }
 
 Text number(std::string_view text, bool single_precision_constants) {
@@ -97,7 +114,7 @@ Text identifier(TokenSpan program, std::size_t i, const Declarations& declaratio
     const Token& token = program[i];
     const Token& before = peek(program, i - 1);
     if (token.is_one_of(cpp_keywords)) return token.text + "_in_opencl";
-    if (before.is_one_of(". ->")) return declarations.is_member(token.text) ? std::nullopt : vector_components(token);
+    if (before.is_one_of(". ->")) return vector_components(program, i, declarations);
     if (token == "restrict") return before == "[" ? "" : "__restrict__";
     if (token == "register" || (token == "static" && before == "[")) return "";
     if (token == "_Bool") return "bool";

@@ -1,4 +1,4 @@
-#include "cuda/translate/stream.hpp"
+#include "cuda/runtime/stream.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -29,8 +29,10 @@ Stream::Scope::~Scope() {
     if (pushed_) driver().pop_context(&popped);
 }
 
-Stream::Stream(CUdevice device) : device_(device) {
+Stream::Stream(CUdevice device, std::optional<CUstream> adopted)
+    : device_(device), handle_(adopted.value_or(nullptr)), is_adopted_(adopted.has_value()) {
     check(driver().retain_context(&context_, device), "open the device");
+    if (is_adopted_) return;
     const CUresult result = [&] {
         const Scope scope(*this);
         return driver().create_stream(&handle_, CU_STREAM_NON_BLOCKING);
@@ -44,7 +46,7 @@ Stream::~Stream() {
         const Scope scope(*this);
         drain();
         for (const Block& block : spare_blocks_) driver().free_pinned(block.data);
-        driver().destroy_stream(handle_);
+        if (!is_adopted_) driver().destroy_stream(handle_);
     }
     driver().release_context(device_);
 }
@@ -78,6 +80,11 @@ Stream::Block Stream::take_block(std::size_t bytes) {
 void Stream::finish() { check(wait_and_deliver(), "finish the queued work"); }
 
 void Stream::drain() noexcept { wait_and_deliver(); }
+
+void Stream::drain_context() noexcept {
+    driver().wait_for_context();
+    drain();
+}
 
 CUresult Stream::wait_and_deliver() noexcept {
     const std::uint64_t count = readback_count();

@@ -1,4 +1,4 @@
-#include "core/launch_shape.hpp"
+#include "launch/launch_shape.hpp"
 
 #include <algorithm>
 #include <clprog/error.hpp>
@@ -53,10 +53,15 @@ std::string describe(const Grid::Extent& extent, std::size_t dimensions) {
 
 std::optional<backend::Launch> launch_shape(const Grid& grid, const KernelInfo& kernel,
                                             const DeviceProperties& device) {
-    backend::Launch launch{grid.dimensions(), grid.size(), work_group(grid, kernel, device)};
+    backend::Launch launch{grid.dimensions(), grid.size(), work_group(grid, kernel, device), grid.origin(),
+                           kernel.max_work_group_size};
     if (has_zero(launch.global)) return std::nullopt;
     if (holds_more_than(launch.global, max_work_items)) {
         throw ArgumentError(about(kernel) + "the grid " + describe(grid.size(), grid.dimensions()) +
+                            " exceeds the limit of " + counted(max_work_items, "work-item"));
+    }
+    if (std::ranges::max(launch.offset) > max_work_items) {
+        throw ArgumentError(about(kernel) + "the offset " + describe(launch.offset, grid.dimensions()) +
                             " exceeds the limit of " + counted(max_work_items, "work-item"));
     }
     if (has_zero(launch.local)) {
@@ -89,6 +94,16 @@ Grid Grid::with_group(std::size_t dimensions, const Extent& group) const {
     }
     Grid grid = *this;
     grid.local_size_ = group;
+    return grid;
+}
+
+Grid Grid::with_origin(std::size_t dimensions, const Extent& origin) const {
+    if (dimensions != dimensions_) {
+        throw ArgumentError("the grid " + detail::describe(size_, dimensions_) + " cannot have an offset of " +
+                            detail::describe(origin, dimensions) + ": it needs one for each dimension");
+    }
+    Grid grid = *this;
+    grid.origin_ = origin;
     return grid;
 }
 

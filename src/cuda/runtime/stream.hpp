@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "cuda/runtime/driver.hpp"
@@ -28,7 +29,8 @@ public:
         bool pushed_;
     };
 
-    explicit Stream(CUdevice device);
+    /// A new stream, or else the user's, which is then never destroyed.
+    explicit Stream(CUdevice device, std::optional<CUstream> adopted = std::nullopt);
     Stream(const Stream&) = delete;
     Stream& operator=(const Stream&) = delete;
     ~Stream();
@@ -41,6 +43,8 @@ public:
     void finish();
     /// As `finish`, for destructors.
     void drain() noexcept;
+    /// Before something is freed that any stream of the context may be using.
+    void drain_context() noexcept;
 
     /// The number of readbacks staged so far.
     [[nodiscard]] std::uint64_t readback_count() const;
@@ -64,6 +68,7 @@ private:
     CUdevice device_;
     CUcontext context_ = nullptr;
     CUstream handle_ = nullptr;
+    bool is_adopted_;
 
     mutable std::mutex mutex_;
     std::deque<Readback> readbacks_;

@@ -2,10 +2,10 @@
 
 #include <fstream>
 
-#include "scratch_folder.hpp"
 #include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
 
-using clprog::cuda::DiskCache;
+using clprog::detail::DiskCache;
 namespace fs = std::filesystem;
 
 TEST_CASE("The disk cache returns what was stored under the same key") {

@@ -1,0 +1,122 @@
+// Every question about a member is put as a type, so that one probe answers all of them on every back end.
+#include "core/struct_check.hpp"
+
+#include <vector>
+
+#include "core/concat.hpp"
+#include "core/conversion.hpp"
+#include "core/text.hpp"
+
+namespace clprog::detail {
+namespace {
+
+/// A member at any depth, and the types to ask for about its namesake in the kernel.
+struct Question {
+    std::string path;    ///< "corners[0].x"
+    std::size_t offset;  ///< on the host, from the start of the outermost struct
+    const Member* member;
+    std::vector<std::string> level_types;  ///< one for each of the member's `sizes`
+    std::string offset_type;               ///< an array of one byte more than the offset
+};
+
+void add_questions(std::vector<Question>& questions, const std::string& type_name, DataType host,
+                   const std::string& prefix, std::size_t base) {
+    const auto type_of = [&](const std::string& path) {
+        return concat("__typeof__(", object_of(type_name), ".", path, ")");
+    };
+    for (const Member& member : *host.members) {
+        const std::string path = prefix + member.name;
+        std::string first_element = path;
+        std::vector<std::string> levels = {type_of(path)};
+        while (levels.size() < member.sizes.size()) levels.push_back(type_of(first_element += "[0]"));
+        questions.push_back({path, base + member.offset, &member, std::move(levels),
+                             concat("__typeof__(char[__builtin_offsetof(", type_name, ", ", path, ") + 1])")});
+        if (member.type.members != nullptr) {
+            add_questions(questions, type_name, member.type, first_element + '.', base + member.offset);
+        }
+    }
+}
+
+std::vector<std::string> types_in(std::span<const Question> questions) {
+    std::vector<std::string> types;
+    for (const Question& question : questions) {
+        types.insert(types.end(), question.level_types.begin(), question.level_types.end());
+        types.push_back(question.offset_type);
+    }
+    return types;
+}
+
+/// The first question that does not compile; there is one. Halving keeps the builds few for a long struct.
+const Question& first_unanswerable(TypeResolver& resolver, std::span<const Question> questions) {
+    while (questions.size() > 1) {
+        const std::size_t half = questions.size() / 2;
+        questions =
+            resolver.prefetch(types_in(questions.first(half))) ? questions.subspan(half) : questions.first(half);
+    }
+    return questions.front();
+}
+
+bool agree(TypeResolver& resolver, const Question& question, DataType device) {
+    const DataType host = question.member->type;
+    if (same_layout(host, device) || (host.size == device.size && serves_for(host, device))) return true;
+    // A bool, or an array where the host has a vector.
+    if (device.kind != DataType::Kind::Struct || host.kind == DataType::Kind::Struct) return false;
+    const std::string element = object_of(question.level_types.back());
+    if (host.lanes > 1) return resolver.resolve("__typeof__(" + element + "[0])").type == lane_type(host);
+    return host == DataType::of<std::uint8_t>() && resolver.resolve("__typeof__(" + element + " + 0)").type;
+}
+
+std::string difference(TypeResolver& resolver, const Question& question) {
+    const auto answer = [&](const std::string& name) { return resolver.resolve(name).type; };
+    const Member& member = *question.member;
+    const std::string subject = "the member " + in_quotes(question.path);
+    const auto whole = answer(question.level_types.front());
+    if (!whole) return subject + " is not in the kernel's struct";
+    const auto element = answer(question.level_types.back());
+    if (!element) return subject + " is an array on the host, but " + whole->name() + " in the kernel";
+
+    const auto past_offset = answer(question.offset_type);
+    if (!past_offset) return subject + " has no offset that the kernel's compiler can tell";
+    if (past_offset->size - 1 != question.offset) {
+        return concat(subject, " is at byte ", question.offset, " on the host, but at ", past_offset->size - 1,
+                      " in the kernel");
+    }
+    const bool is_nested = member.type.members != nullptr && element->kind == DataType::Kind::Struct;
+    if (!is_nested && !agree(resolver, question, *element)) {
+        return concat(subject, member.sizes.size() > 1 ? " holds " : " is ", member.type.name(), " on the host, but ",
+                      element->name(), " in the kernel");
+    }
+    return {};
+}
+
+std::string size_difference(TypeResolver& resolver, const Question& question) {
+    std::string path = question.path;
+    for (std::size_t level = 0; level < question.level_types.size(); ++level, path += "[0]") {
+        const std::size_t host = question.member->sizes[level];
+        const std::size_t device = resolver.resolve(question.level_types[level]).type->size;
+        if (host == device) continue;
+        return concat("the member ", in_quotes(path), " has ", counted(host, "byte"), " on the host, but ", device,
+                      " in the kernel");
+    }
+    return {};
+}
+
+}  // namespace
+
+std::string member_mismatch(TypeResolver& resolver, const std::string& type_name, DataType host) {
+    std::vector<Question> questions;
+    add_questions(questions, type_name, host, "", 0);
+    if (!resolver.prefetch(types_in(questions))) {
+        std::string text = difference(resolver, first_unanswerable(resolver, questions));
+        if (!text.empty()) return text;
+    }
+    // A nested struct's size comes last, since a fault in one of its members would be the cause.
+    for (const auto check : {difference, size_difference}) {
+        for (const Question& question : questions) {
+            if (std::string text = check(resolver, question); !text.empty()) return text;
+        }
+    }
+    return {};
+}
+
+}  // namespace clprog::detail

@@ -1,0 +1,33 @@
+#include "core/type_resolver.hpp"
+
+#include <algorithm>
+#include <clprog/error.hpp>
+
+namespace clprog::detail {
+
+bool TypeResolver::prefetch(std::span<const std::string> names) {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::string> unknown;
+    for (const std::string& name : names) {
+        if (DataType::named(name) || answers_.contains(name) || std::ranges::count(unknown, name) > 0) continue;
+        unknown.push_back(name);
+    }
+    if (unknown.empty()) return true;
+    try {
+        const std::vector<DataType> types = probe_(unknown);
+        for (std::size_t i = 0; i < unknown.size(); ++i) answers_[unknown[i]] = {types.at(i)};
+        return true;
+    } catch (const BuildError& error) {
+        if (unknown.size() == 1) answers_[unknown[0]] = {std::nullopt, error.log()};
+        return false;
+    }
+}
+
+TypeResolver::Answer TypeResolver::resolve(const std::string& name) {
+    if (const auto built_in = DataType::named(name)) return {built_in};
+    prefetch(std::span(&name, 1));
+    const std::lock_guard lock(mutex_);
+    return answers_.at(name);
+}
+
+}  // namespace clprog::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <clprog/kernel.hpp>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "core/compiled_program.hpp"
+#include "core/context_state.hpp"
+#include "core/reporter.hpp"
+#include "launch/array_slot.hpp"
+#include "launch/bindings.hpp"
+#include "launch/call_state.hpp"
+#include "launch/image_slots.hpp"
+#include "launch/size_rule.hpp"
+#include "launch/value_slots.hpp"
+
+namespace clprog::detail {
+
+/// A declared kernel: the one launch path behind every typed and untyped call.
+class KernelState {
+public:
+    /// The descriptors must have been checked against `info` and `types`, which belong to `program`.
+    KernelState(std::shared_ptr<ContextState> context, std::shared_ptr<CompiledProgram> program, const KernelInfo& info,
+                std::span<const ParameterType> types, std::span<const Descriptor> descriptors, Reporter reporter,
+                bool is_checked);
+
+    void call(const Grid& grid, std::span<const Argument> arguments, StreamState& stream);
+    [[nodiscard]] std::unique_ptr<CallState> call_async(const Grid& grid, std::span<const Argument> arguments,
+                                                        StreamState& stream);
+    void upload(std::size_t index, const Argument& argument, StreamState& stream);
+    void download(std::size_t index, const Argument& argument, StreamState& stream);
+    void require(std::string_view name, std::span<const SizeFactor> factors);
+
+    [[nodiscard]] std::size_t size(std::size_t index);
+    [[nodiscard]] CallReport last_call();
+    [[nodiscard]] const KernelInfo& info() const { return info_; }
+    [[nodiscard]] std::span<const Descriptor> descriptors() const { return descriptors_; }
+    [[nodiscard]] ContextState& context() const { return *context_; }
+    [[nodiscard]] const backend::Kernel& kernel() const { return *kernel_; }
+
+private:
+    using Slot = std::variant<ScalarSlot, ArraySlot, LocalMemorySlot, ImageSlot, SamplerSlot>;
+
+    /// A call that has passed every check.
+    struct Plan {
+        std::span<const Argument> arguments;
+        std::optional<backend::Launch> launch;
+        std::size_t outputs = 0;
+    };
+
+    [[nodiscard]] std::vector<Slot> make_slots(std::span<const ParameterType> types) const;
+    [[nodiscard]] std::vector<ArraySlot*> array_slots();
+    [[nodiscard]] std::unique_lock<std::mutex> take_turn();
+    [[nodiscard]] Slot& slot(std::size_t index);
+    template <class Action>
+    decltype(auto) naming_parameter(std::size_t index, Action action) const;
+
+    void check_argument(std::size_t index, const Argument& argument, Purpose purpose) const;
+    void check_sizes(const Grid& grid, const Plan& plan) const;
+    [[nodiscard]] Plan check(const Grid& grid, std::span<const Argument> arguments);
+    void assign(std::size_t index, const Argument& argument, bool uploads, Transfers& transfers);
+    void send(const Plan& plan, Transfers& transfers);
+    void launch(const Plan& plan, StreamState& stream);
+    void enqueue(const backend::Launch& shape, StreamState& stream);
+    void fetch(const Plan& plan, Transfers& transfers, backend::Wait wait);
+    void run_timed(const Plan& plan, StreamState& stream);
+
+    std::shared_ptr<ContextState> context_;
+    std::shared_ptr<CompiledProgram> program_;
+    const KernelInfo& info_;
+    const std::vector<Descriptor> descriptors_;
+    const Reporter reporter_;
+    const bool is_checked_;
+    std::mutex mutex_;
+    Owned<backend::Kernel> kernel_;
+    std::vector<Slot> slots_;
+    std::vector<SizeRule> rules_;
+    Bindings bindings_;
+    std::vector<Use> uses_;  // of the current launch; a member, so that a call allocates nothing
+    CallReport report_;
+};
+
+}  // namespace clprog::detail

@@ -1,0 +1,55 @@
+// The slots whose argument is a value, and lives on the host.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "launch/slot.hpp"
+
+namespace clprog::detail {
+
+class ScalarSlot {
+public:
+    explicit ScalarSlot(DeclaredParameter parameter);
+
+    void check(const Argument& argument, Purpose purpose) const;
+    void assign(const Argument& argument);
+    void bind(backend::Kernel& kernel);
+
+    [[nodiscard]] bool is_given() const { return value_.has_value(); }
+    [[nodiscard]] std::size_t size() const { return value_ ? 1 : 0; }
+    /// What the slot holds once it has taken the argument.
+    [[nodiscard]] Value value_for(const Argument& argument) const;
+
+private:
+    [[nodiscard]] Value from_bytes(const Argument& argument) const;
+
+    DeclaredParameter parameter_;
+    mutable const std::span<const Member>* accepted_members_;  // of the latest struct that has passed
+    std::optional<Value> value_;
+    bool is_bound_ = false;
+};
+
+class LocalMemorySlot {
+public:
+    explicit LocalMemorySlot(DeclaredParameter parameter);
+
+    void check(const Argument& argument, Purpose purpose) const;
+    void assign(const Argument& argument);
+    void bind(backend::Kernel& kernel);
+
+    [[nodiscard]] bool is_given() const { return count_.has_value(); }
+    [[nodiscard]] std::size_t size() const { return count_.value_or(0); }
+    /// What the slot needs once it has taken the argument.
+    [[nodiscard]] std::size_t bytes_for(const Argument& argument) const;
+    [[nodiscard]] std::size_t elements_for(const Argument& argument) const {
+        return bytes_for(argument) / parameter_.element_size();
+    }
+
+private:
+    DeclaredParameter parameter_;
+    std::optional<std::size_t> count_;
+    bool is_bound_ = false;
+};
+
+}  // namespace clprog::detail
