@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <clprog/error.hpp>
+#include <functional>
+#include <utility>
 
 #include "core/concat.hpp"
 #include "core/text.hpp"
@@ -82,12 +84,11 @@ Grid Configuration::applied_to(const Grid& grid) const {
 }
 
 std::string to_string(const Configuration& configuration) {
-    std::vector<std::string> macros;
-    for (const auto& [name, value] : configuration.macros) macros.push_back(concat(name, "=", value));
-    std::vector<std::string> sizes;
-    for (const std::size_t size : configuration.work_group) sizes.push_back(std::to_string(size));
-    if (sizes.empty()) return joined(macros, " ");
-    return concat(joined(macros, " "), macros.empty() ? "" : ", ", "work-group ", joined(sizes, " x "));
+    std::string text;
+    for (const auto& [name, value] : configuration.macros) text += concat(text.empty() ? "" : " ", name, "=", value);
+    const char* lead = text.empty() ? "work-group " : ", work-group ";
+    for (const std::size_t size : configuration.work_group) text += concat(std::exchange(lead, " x "), size);
+    return text;
 }
 
 }  // namespace clprog

@@ -119,13 +119,13 @@ std::vector<TrialOutput> Trial::outputs() {
 
 double Trial::seconds(std::size_t runs) {
     const Kernel kernel = timed_program_.declare(kernel_.name);
-    std::vector<double> times;
-    for (std::size_t run = 0; run < runs; ++run) {
+    std::vector<double> times(runs);
+    for (double& time : times) {
         for (const Copy& copy : copies_) {
             if (copy.is_written) restore(copy);
         }
         kernel.call(grid_, arguments_);
-        times.push_back(kernel.last_call().kernel_seconds);
+        time = kernel.last_call().kernel_seconds;
     }
     std::ranges::sort(times);
     return times[times.size() / 2];
