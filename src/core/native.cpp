@@ -33,9 +33,8 @@ Handle handle_of(const DeviceArrayBase& array, const std::string& wanted) {
 template <class Answer, class Query, class Handle>
 Answer ask(Query query, Handle handle, cl_uint question, const char* noun) {
     Answer answer = {};
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): an answer may be a handle
-    if (handle == nullptr ||
-        query(handle, question, sizeof answer, static_cast<void*>(&answer), nullptr) != CL_SUCCESS) {
+    constexpr std::size_t size = sizeof(Answer);  // NOLINT(bugprone-sizeof-expression): an answer may be a handle
+    if (handle == nullptr || query(handle, question, size, static_cast<void*>(&answer), nullptr) != CL_SUCCESS) {
         throw ArgumentError(std::string("cannot adopt what is no OpenCL ") + noun);
     }
     return answer;
