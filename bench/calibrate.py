@@ -19,7 +19,7 @@ HEADER = HERE.parent / "sas/src/device/tuning.hpp"
 
 def times(options: argparse.Namespace) -> dict[str, float]:
     subprocess.run(["cmake", "--build", HERE.parent / "build", "--target", "clsas"], check=True, capture_output=True)
-    found = {}
+    found: dict[str, float] = {}
     for file in ("workloads.json", "populations.json"):
         command = [options.clsas, "bench", str(HERE / file), *(["--device", options.device] if options.device else [])]
         lines = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time the requests of everyday.json in clsas and in sasmodels' compiled C (pip install sasmodels), as a Markdown table.
+"""Time the requests of everyday.json in clsas and in sasmodels' compiled C (pip install sasmodels).
 
 Both go from points and parameters to a curve, with their kernels compiled, and with sizes and widths changed on every
 call. clsas integrates each distribution. sasmodels cannot, so it gets its usual list: 35 points over 3 widths, or 80

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
@@ -55,6 +56,7 @@ public:
         {
             const std::lock_guard lock(mutex_);
             latest_ = std::move(errand);
+            ++offers_;
         }
         offered_.notify_all();
     }
@@ -65,16 +67,22 @@ private:
     }
 
     [[noreturn]] void serve() {
+        std::size_t seen = 0;
         for (std::shared_ptr<Errand> errand;; errand->help()) {
+            // Errands come in quick pairs, and waking a thread takes about as long as the gap between them.
+            const auto patience = std::chrono::steady_clock::now() + std::chrono::duration<double>(tuning::worker_patience);
+            while (offers_ == seen && std::chrono::steady_clock::now() < patience) continue;
             std::unique_lock lock(mutex_);
-            offered_.wait(lock, [&] { return latest_ != errand; });
+            offered_.wait(lock, [&] { return offers_ != seen; });
             errand = latest_;
+            seen = offers_;
         }
     }
 
     std::mutex mutex_;
     std::condition_variable offered_;
     std::shared_ptr<Errand> latest_;
+    std::atomic<std::size_t> offers_ = 0;
 };
 
 }  // namespace

@@ -40,7 +40,7 @@ std::string advice_on(std::string_view log) {
             "or "
             "test `all_lanes(condition)`.";
     }
-    if (mentions("undeclared identifier") || mentions("implicit declaration") || mentions("is undefined")) {
+    if (mentions("undeclared identifier") || mentions("implicit declaration") || mentions("is undefined") || mentions("Unresolved extern")) {
         advice +=
             "\nIf that name is a helper such as ball_volume, list its file in the table, before your own: source = "
             "[\"shared/basics.h\", ...].";

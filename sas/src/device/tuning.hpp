@@ -45,6 +45,8 @@ constexpr std::size_t items_per_task = 512;
 /// Sets that one thread of the host plans at a time, and the most such threads. Felt by `list-centre`.
 constexpr std::size_t sets_per_part = 128;
 constexpr std::size_t most_threads = 16;
+/// Seconds that such a thread stays awake after its work. Felt by `list-centre`.
+constexpr double worker_patience = 3e-4;
 /// Seconds that the host takes to build a ladder. A set that costs the device less gets one rule for all q.
 /// Felt by `list-width` and `schulz-width`.
 constexpr double ladder_seconds = 2e-5;
