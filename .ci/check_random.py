@@ -32,7 +32,8 @@ def log_uniform(draw: random.Random, low: float, high: float) -> float:
 
 
 def spread(draw: random.Random, name: str, width: float, shapes: tuple[str, ...]) -> dict[str, Any]:
-    extras: list[dict[str, Any]] = [{}, {}, {}, {name + "_pd_nsigma": draw.uniform(1.5, 4)}, {name + "_pd_n": draw.randrange(5, 60)}]
+    cut, listed = {name + "_pd_nsigma": draw.uniform(1.5, 4)}, {name + "_pd_n": draw.randrange(5, 60)}
+    extras: list[dict[str, Any]] = [{}, {}, {}, cut, listed]
     return {name + "_pd": width, name + "_pd_type": draw.choice(shapes)} | draw.choice(extras)
 
 
