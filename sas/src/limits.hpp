@@ -11,7 +11,11 @@ constexpr std::size_t resolution_weights = std::size_t{1} << 27;
 constexpr std::size_t dispersity_points = 1'000'000;  // of one list
 constexpr double continuous_points = 4e6;             // of one rule for a continuous distribution
 constexpr double dispersity_grid = 2e9;               // product over the parameters of one model
-constexpr double extent = 1e30;  // single precision must hold it, or the order would be lost at q = 0
+constexpr double species_values = 1 << 26;            // that product times the points, where S sees each size
+constexpr std::size_t profile_rows = 100'000;
+constexpr double hankel_phase = 32768;  // the size of the model times the q that multiple scattering must reach
+constexpr double kappa = 1e6;           // of an orientation law
+constexpr double extent = 1e30;         // single precision must hold it, or the order would be lost at q = 0
 constexpr double polar_order = 65536;
 constexpr double pixel_phase = 500;   // resolution of a pixel times the size of the model
 constexpr double evaluations = 1e14;  // of one model for one parameter set

@@ -70,7 +70,8 @@ private:
         std::size_t seen = 0;
         for (std::shared_ptr<Errand> errand;; errand->help()) {
             // Errands come in quick pairs, and waking a thread takes about as long as the gap between them.
-            const auto patience = std::chrono::steady_clock::now() + std::chrono::duration<double>(tuning::worker_patience);
+            const auto patience =
+                std::chrono::steady_clock::now() + std::chrono::duration<double>(tuning::worker_patience);
             while (offers_ == seen && std::chrono::steady_clock::now() < patience) continue;
             std::unique_lock lock(mutex_);
             offered_.wait(lock, [&] { return offers_ != seen; });

@@ -39,9 +39,28 @@ void add_resolution(CLI::App& app, sas::ResolutionOverride& options) {
     auto* ratio = add_number(app, "--dq-over-q", options.dq_over_q, 0, infinity, "Pinhole: the same, relative to q");
     auto* length = add_number(app, "--slit-length", options.slit_length, 0, infinity, "Reach across q, in 1/A");
     auto* width = add_number(app, "--slit-width", options.slit_width, 0, infinity, "Half-width along q, in 1/A");
-    add_number(app, "--wavelength", options.wavelength, 0, infinity, "SESANS: in A");
+    add_number(app, "--wavelength", options.wavelength, 0, infinity, "For SESANS or multiple scattering, in A");
     auto* angle = add_number(app, "--acceptance", options.acceptance, 0, infinity, "SESANS: half-angle, in radians");
-    none->excludes(dq, ratio, length, width, angle);
+    const auto add_profile = [&](const char* name, std::optional<sas::Profile>& profile, const char* help) {
+        const auto store = [&profile](const std::string& file) { profile = sas::read_profile(file); };
+        return app.add_option_function<std::string>(name, store, help)->type_name("FILE");
+    };
+    auto* along = add_profile("--resolution-profile", options.resolution_profile,
+                              "Offsets along q and their weights; in 1/A, or in units of --dq or --dq-over-q");
+    app.add_flag("--profile-in-dq", options.profile_in_dq, "Those offsets are in units of the data's own dq")
+        ->needs(along)
+        ->excludes(dq, ratio);
+    auto* across =
+        add_profile("--length-profile", options.length_profile, "Offsets across q, in 1/A, and their weights");
+    add_number(app, "--sample-thickness", options.sample_thickness, 0, infinity,
+               "In cm: adds multiple scattering, and needs --wavelength");
+    add_choice<std::optional<sas::Transmission>, sas::Transmission>(
+        app, "--transmission", options.transmission,
+        {{"direct", sas::Transmission::Direct}, {"total", sas::Transmission::Total}},
+        "What the transmission measurement counted (direct)");
+    along->excludes(width);
+    across->excludes(length);
+    none->excludes(dq, ratio, length, width, angle, along, across);
     dq->excludes(ratio, length, width);
     ratio->excludes(length, width);
 }

@@ -39,6 +39,7 @@ ExitStatus run(const BatchCommand& command) {
             auto& [model, parameters, points] = request->what;
             const auto result = session.bind(sas::Model(model), std::move(points))(parameters);
             reply["I"] = result.intensity;
+            for (const auto& [name, value] : result.properties) reply[name] = value;
             if (!result.warnings.empty()) reply["warnings"] = result.warnings;
         } catch (const std::exception& error) {
             reply["error"] = error.what();

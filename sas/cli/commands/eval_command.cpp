@@ -64,6 +64,7 @@ ExitStatus run(const EvalCommand& command) {
     std::ranges::for_each(evaluator.advice(parameters), report_once);
     auto result = evaluator(parameters);
     for (const auto& warning : result.warnings) report_warning(warning);
+    for (const auto& [name, value] : result.properties) report_once(fmt::format("{} = {:.6g}", name, value));
     const std::vector<Trace> traces{{.data = std::move(data), .model = std::move(result.intensity)}};
     write_csv({columns_of(traces.front())}, {}, print);
     const auto title = command.file ? fmt::format("{}: {}", *command.file, command.model) : command.model;

@@ -56,6 +56,8 @@ Json model_json(const sas::Model& model) {
     Json object =
         components.size() == 1 ? components.front() : Json{{"name", model.expression()}, {"components", components}};
     for (const auto& parameter : model.parameters()) object["parameters"].push_back(parameter_json(parameter));
+    object["extra_parameters"] = Json::array();
+    for (const auto& extra : model.extra_parameters()) object["extra_parameters"].push_back(parameter_json(extra));
     return object;
 }
 
@@ -105,6 +107,7 @@ std::string model_text(const sas::Model& model) {
     }
     std::vector<Row> rows{parameter_headings()};
     for (const auto& parameter : model.parameters()) rows.push_back(parameter_row(parameter));
+    for (const auto& extra : model.extra_parameters()) rows.push_back(parameter_row(extra));
     return text + aligned(rows);
 }
 

@@ -65,6 +65,16 @@ std::string data_table(const sas::ProblemFit& result) {
     return '\n' + aligned(rows);
 }
 
+std::string properties_table(const sas::ProblemFit& result) {
+    std::vector<Row> rows;
+    for (const sas::FittedCurve& curve : result.curves) {
+        for (const auto& [name, value] : curve.properties) {
+            rows.push_back({result.curves.size() > 1 ? curve.name + '.' + name : name, fmt::format("{:.4g}", value)});
+        }
+    }
+    return rows.empty() ? "" : '\n' + aligned(rows);
+}
+
 std::string minima_table(const sas::ProblemFit& result) {
     std::vector<Row> rows{{"Reduced chi-squared", "Other minima"}};
     for (const sas::FitMinimum& minimum : std::span(result.minima).subspan(1)) {
@@ -83,9 +93,9 @@ std::string minima_table(const sas::ProblemFit& result) {
 }
 
 std::string table_report(const std::string& label, const sas::ProblemFit& result) {
-    return fmt::format("{}: {} points, reduced chi-squared {:.5g}{}\n\n{}{}{}", printable(label), result.points,
+    return fmt::format("{}: {} points, reduced chi-squared {:.5g}{}\n\n{}{}{}{}", printable(label), result.points,
                        result.chi2_reduced, result.converged ? "" : ", not converged", estimates_table(result),
-                       data_table(result), minima_table(result));
+                       properties_table(result), data_table(result), minima_table(result));
 }
 
 std::string csv_number(double value) { return std::isnan(value) ? "" : fmt::format("{}", value); }
@@ -123,7 +133,9 @@ Json data_json(const sas::FittedCurve& curve) {
         if (const auto* number = std::get_if<double>(&value)) values[name] = *number;
         if (const auto* word = std::get_if<std::string>(&value)) values[name] = *word;
     }
-    return {{"name", curve.name}, {"points", curve.data.size()}, {"chi2", curve.chi2}, {"values", values}};
+    Json object{{"name", curve.name}, {"points", curve.data.size()}, {"chi2", curve.chi2}, {"values", values}};
+    for (const auto& [name, value] : curve.properties) object[name] = value;
+    return object;
 }
 
 Json result_json(const sas::ProblemFit& result, const std::vector<std::string>& warnings) {

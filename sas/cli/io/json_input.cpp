@@ -100,10 +100,39 @@ sas::Parameters read_parameters(Members& members) {
     return parameters;
 }
 
+// One profile, or a list of them.
+std::vector<sas::Profile> read_profiles(Members& members, const std::string& key) {
+    std::vector<sas::Profile> profiles;
+    const Json* given = members.find(key);
+    if (given == nullptr) return profiles;
+    for (const Json& one : given->is_array() ? *given : Json::array({*given})) {
+        Members profile(one, key);
+        profiles.push_back({profile.numbers("offset"), profile.numbers("weight")});
+        profile.refuse_others();
+    }
+    return profiles;
+}
+
+// What a case and a workload may both say of a curve, beyond its q and dq.
+void read_experiment(Members& members, sas::Curve& curve) {
+    curve.slit_length = members.optional_numbers("slit_length");
+    curve.slit_width = members.optional_numbers("slit_width");
+    curve.resolution_profile = read_profiles(members, "resolution_profile");
+    curve.length_profile = read_profiles(members, "length_profile");
+    if (members.find("sample_thickness") == nullptr) return;
+    auto& sample = curve.multiple_scattering.emplace();
+    sample = {members.number("sample_thickness"), members.number("wavelength")};
+    if (members.find("transmission") == nullptr) return;
+    const std::string counted = members.text("transmission");
+    if (counted != "direct" && counted != "total") fail(R"("transmission" must be "direct" or "total")");
+    sample.transmission = counted == "total" ? sas::Transmission::Total : sas::Transmission::Direct;
+}
+
 sas::Points read_points(Members& members, const Json& object) {
     if (object.contains("q")) {
-        return sas::Curve{members.numbers("q"), members.optional_numbers("dq"), members.optional_numbers("slit_length"),
-                          members.optional_numbers("slit_width")};
+        sas::Curve curve{members.numbers("q"), members.optional_numbers("dq")};
+        read_experiment(members, curve);
+        return curve;
     }
     if (object.contains("qx") || object.contains("qy")) {
         return sas::Pattern{members.numbers("qx"), members.numbers("qy"), members.optional_numbers("dq_parallel"),
@@ -150,6 +179,7 @@ sas::Points read_workload_points(Members& members) {
     if (const double width = members.find("dq_over_q") != nullptr ? members.number("dq_over_q") : 0; width != 0) {
         for (const double q : curve.q) curve.dq.push_back(width * q);
     }
+    read_experiment(members, curve);
     return curve;
 }
 

@@ -48,9 +48,9 @@ sas::Sector parse_sector(std::string_view text) {
 }
 
 bool takes_words(const sas::Model& model, const std::string& name) {
-    return name.ends_with("_pd_type") || std::ranges::any_of(model.parameters(), [&](const sas::ParameterInfo& info) {
-               return info.name == name && !info.choices.empty();
-           });
+    const auto has_choices = [&](const sas::ParameterInfo& info) { return info.name == name && !info.choices.empty(); };
+    return name.ends_with("_pd_type") || std::ranges::any_of(model.parameters(), has_choices) ||
+           std::ranges::any_of(model.extra_parameters(), has_choices);
 }
 
 }  // namespace

@@ -16,9 +16,10 @@ bool is_assignment(const sas::Model& model, const std::string& word) {
     std::error_code ignored;
     if (word.find('=') == std::string::npos || std::filesystem::exists(word, ignored)) return false;
     const std::string name = word.substr(0, word.find('='));
-    return std::ranges::any_of(model.parameters(), [&](const sas::ParameterInfo& info) {
+    const auto is_named = [&](const sas::ParameterInfo& info) {
         return name == info.name || (info.dispersible && name.starts_with(info.name + "_pd"));
-    });
+    };
+    return std::ranges::any_of(model.parameters(), is_named) || std::ranges::any_of(model.extra_parameters(), is_named);
 }
 
 // --data takes every word up to the next option, so it also gets the values that follow the files.

@@ -63,6 +63,11 @@ DataSet DataSet::subset(std::span<const std::size_t> indices) const {
     for (Values* list : lists) {
         if (list->size() == size()) keep(*list, indices);  // or else it is absent, or one value for all points
     }
+    if (auto* curve = std::get_if<Curve>(&part.points)) {
+        for (auto* profiles : {&curve->resolution_profile, &curve->length_profile}) {
+            if (profiles->size() == size()) keep(*profiles, indices);
+        }
+    }
     if (!any_positive(part.error)) part.error.clear();
     if (flags.size() == size()) keep(part.flags, indices);
     for (const std::string& outdated : data::flag_notices(*this)) std::erase(part.notices, outdated);

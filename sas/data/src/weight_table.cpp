@@ -48,7 +48,8 @@ bool has_weights_first(const Table& table) {
         return is_one_of(word, {"weight", "weights", "probability", "frequency", "fraction", "count", "counts"});
     };
     return words.size() > 1 && is_weight(words[0]) &&
-           is_one_of(words[1], {"value", "values", "size", "radius", "length", "thickness", "diameter", "angle"}) &&
+           is_one_of(words[1],
+                     {"value", "values", "size", "radius", "length", "thickness", "diameter", "angle", "offset"}) &&
            std::ranges::count_if(words, is_weight) == 1;
 }
 
@@ -81,6 +82,16 @@ WeightTable read_weight_table(const std::filesystem::path& file) {
     } catch (const DataError& error) {
         data::fail(file.string(), ": ", error.what());
     }
+}
+
+Profile read_profile(const std::filesystem::path& file) {
+    auto [offset, weight] = read_weight_table(file);
+    // A scan may have run in either direction.
+    if (std::ranges::is_sorted(offset, std::greater())) {
+        std::ranges::reverse(offset);
+        std::ranges::reverse(weight);
+    }
+    return {std::move(offset), std::move(weight)};
 }
 
 }  // namespace clprog::sas

@@ -136,7 +136,8 @@ FitResult fit(const Model& model, const DataSet& data, const Parameters& values,
             .intensity = std::move(joint.curves.front().intensity),
             .warnings = std::move(joint.warnings),
             .notices = std::move(joint.notices),
-            .minima = std::move(joint.minima)};
+            .minima = std::move(joint.minima),
+            .properties = std::move(joint.curves.front().properties)};
 }
 
 Problem starting_from(Problem problem, const ProblemFit& earlier) {

@@ -24,6 +24,9 @@ enum SasRecord {
     SAS_RECORD_LENGTH
 };
 
+// A structure factor's second value.
+enum SasStructure { SAS_VOLUME_FRACTION = SAS_RECORD_LENGTH + 1 };
+
 enum SasSize {
     SAS_SIZE_CENTRE,
     SAS_SIZE_WIDTH,
@@ -78,6 +81,8 @@ enum SasLadders { SAS_NO_SPREAD = 0, SAS_NO_JITTER = 3 };
 // After these come a SasSizeOrders for each size, and for each factor its inner size plus one, or 0.
 typedef struct {
     uint beta, keeps_amplitude, radius_mode, may_be_invalid;
+    uint species;     // if not 0, each portion holds one species of particle, and sas_join_species adds them up
+    uint is_mixture;  // those species are hard spheres that all see each other
     uint most_rings;  // the longest of the standard polar rules that is on the device
     uint graded;      // a ladder of polar rules by q, or 0; an empty rung stands for the standard rule
     uint table;       // a SasTable, or 0 if the model is evaluated at the points themselves
@@ -125,17 +130,20 @@ typedef struct {
     uint points, point_count, first_block;
     uint curve, report, result;
     uint leaves, leaf_count, member;
+    uint hankel, rescattered;  // with multiple scattering: its SasHankel, and where the transforms' values lie
 } SasSet;
 
 // One set's work in one stage. Its tasks are its mean portions, if it is fresh, and then `groups` for each portion.
 typedef struct {
     uint first_task;
     uint means, mean_portions;  // in the sums
+    uint species;               // likewise: the list of SasSpecies
+    uint prepared, set_ups;     // in the stage's own array of set-ups
     uint out, out_portions;     // where the model's values go: F² by point and perhaps F, for each portion
     uint threads;               // work-items that share a point
     uint groups;                // work-groups that share out the points
     uint shuffle;               // coprime to the groups; it mixes cheap points with dear ones
-    uint sums, portions;        // where the values at the set's points are: at `out`, unless there is a table
+    uint sums, portions;        // where the values at the set's points are: at `out`, unless a step comes between
 } SasWork;
 
 // A panel of q that is in use. Its weights are a list over its rows for each node, and then their absolute sums.
@@ -152,6 +160,19 @@ typedef struct {
 // A sample of a pixel, in standard deviations from its centre.
 enum SasSample { SAS_SAMPLE_ALONG, SAS_SAMPLE_ACROSS, SAS_SAMPLE_WEIGHT, SAS_SAMPLE_LENGTH };
 
+// The even grids in log q and log r on which multiple scattering is worked out. These numbers are followed by the q, by
+// the strength over each r², and by the transform's terms and their running sums, which depend on the product q r.
+enum SasHankel {
+    SAS_HANKEL_STEP,
+    SAS_HANKEL_STRENGTH,     // λ² t / 2π
+    SAS_HANKEL_ATTENUATION,  // 1 if the result is to be multiplied by exp(-τ), or else 0
+    SAS_HANKEL_Q_COUNT,
+    SAS_HANKEL_R_COUNT,
+    SAS_HANKEL_FIRST_MEASURED,  // the q from this to the next cover the measurement
+    SAS_HANKEL_LAST_MEASURED,
+    SAS_HANKEL_LENGTH = SAS_BLOCK
+};
+
 #define SAS_WORDS(type) ((uint)(sizeof(type) / sizeof(uint)))
 
 // ---- What the kernels write.
@@ -164,6 +185,20 @@ enum SasMeans {
     SAS_MEAN_RADIUS_ERROR,
     SAS_MEAN_FAILURE,
     SAS_MEANS_LENGTH
+};
+
+// One point of a dispersity grid.
+enum SasSpecies { SAS_SPECIES_WEIGHT, SAS_SPECIES_RADIUS, SAS_SPECIES_LENGTH };
+
+// What the transforms of multiple scattering found. Their values begin with one of these for each set of the pass.
+enum SasSummary {
+    SAS_SUMMARY_DEPTH,       // τ
+    SAS_SUMMARY_TAIL,        // the part of it that lies beyond the highest q
+    SAS_SUMMARY_TAIL_ERROR,  // of that part
+    SAS_SUMMARY_DECAY,       // the power of q by which the intensity falls faster than 1 / q² there
+    SAS_SUMMARY_FOOT_ERROR,  // of the part below the lowest q
+    SAS_SUMMARY_GRID_ERROR,  // relative, in the result
+    SAS_SUMMARY_LENGTH
 };
 
 // The results begin with a report for each set.

@@ -6,6 +6,7 @@
 
 typedef struct {
     uint index, count;
+    uint species;  // the one point of the outer grid that it works on, plus one; or 0 for all
 } SasWorker;
 
 // Each factor is evaluated in the outermost loop that fixes its components of q.
@@ -14,7 +15,8 @@ SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasDirections* direct
     SasSums total = sas_no_sums();
     const scalar least_weight = grid->plan.record[SAS_RECORD_NEGLIGIBLE_WEIGHT] / (scalar)grid->outer_count;
     uint ring_index = worker.index % directions->ring_count;
-    for (uint outer = worker.index / directions->ring_count; outer < grid->outer_count;) {
+    const uint end = worker.species ? worker.species : grid->outer_count;
+    for (uint outer = (worker.species ? end - 1 : 0) + worker.index / directions->ring_count; outer < end;) {
         const scalar weight = sas_visit(grid, outer, p);
         if (weight <= least_weight) {
             ring_index += (directions->ring_count - ring_index + worker.count - 1) / worker.count * worker.count;
@@ -94,8 +96,11 @@ SAS_INLINE SasSums sas_sum_point(SasPoint point, SasPlan plan, SasInput polar_ru
     return total;
 }
 
-SAS_INLINE void sas_sum_means(SasOutput out, SasPlan plan, uint portion, uint portions, int failure, Parameters* p,
-                              local scalar* scratch) {
+// This also lists the particles' species, if they are kept apart.
+SAS_INLINE void sas_sum_means(SasOutput sums, global const SasWork* work, SasPlan plan, uint portion, int failure,
+                              Parameters* p, local scalar* scratch) {
+    SasOutput out = sums + work->means + portion * SAS_MEANS_LENGTH;
+    const uint portions = work->mean_portions;
     const uint threads = SAS_SIZE_COUNT > 0 ? SAS_GROUP_SIZE : 1;
     const uint item = SAS_GROUP_SIZE > 1 ? get_local_id(0) : 0;
     const int mode = (int)plan.orders->radius_mode;
@@ -104,12 +109,18 @@ SAS_INLINE void sas_sum_means(SasOutput out, SasPlan plan, uint portion, uint po
     scalar means[SAS_MEANS_LENGTH] = {0, 0, 0, 0, 0, 0};
     for (uint index = portion * threads + item % threads; index < grid.outer_count; index += portions * threads) {
         const scalar weight = sas_visit(&grid, index, p);
+        const scalar own_radius = weight != 0 && mode != 0 ? SAS_RADIUS_EFFECTIVE(mode, p) : 0;
+        if (!SAS_STRUCTURE_FACTOR && plan.orders->species) {
+            SasOutput species = sums + work->species + index * SAS_SPECIES_LENGTH;
+            species[SAS_SPECIES_WEIGHT] = (SAS_STORAGE)weight;
+            species[SAS_SPECIES_RADIUS] = (SAS_STORAGE)own_radius;
+        }
         if (weight == 0) continue;
         means[SAS_MEAN_WEIGHT] += weight;
         means[SAS_MEAN_FORM_VOLUME] += weight * SAS_FORM_VOLUME(p);
         means[SAS_MEAN_SHELL_VOLUME] += weight * SAS_SHELL_VOLUME(p);
         if (mode == 0) continue;
-        const scalar radius = weight * SAS_RADIUS_EFFECTIVE(mode, p);
+        const scalar radius = weight * own_radius;
         means[SAS_MEAN_RADIUS] += radius;
         means[SAS_MEAN_RADIUS_ERROR] += radius * (sas_coarse_share(&grid, index) - 1);
     }
@@ -137,17 +148,19 @@ kernel void sas_model(uint stage, uint first_task, global const uint* round, glo
     const SasPlan plan = sas_plan(round, stage, number, numbers, indices);
     Parameters p;
     Setup setup;
-    const int failure = sas_recall_set_up(plan, all_prepared, set->slot, &p, &setup);
 
     task -= work->first_task;
     const uint mean_tasks = set->is_fresh ? work->mean_portions : 0;
     if (task < mean_tasks) {
-        sas_sum_means(sums + work->means + task * SAS_MEANS_LENGTH, plan, task, mean_tasks, failure, &p, scratch);
+        sas_recall_set_up(plan, all_prepared, work->prepared, &p, &setup);
+        sas_sum_means(sums, work, plan, task, sas_first_failure(all_prepared, work), &p, scratch);
         return;
     }
     const uint groups = work->groups;
     const uint group = (task - mean_tasks) % groups;
     const uint portion = (task - mean_tasks) / groups;
+    const uint prepared = work->prepared + min(portion, work->set_ups - 1);
+    const int failure = sas_recall_set_up(plan, all_prepared, prepared, &p, &setup);
     SasInput points = plan.orders->table ? plan.numbers + sas_table(plan)->points : all_points + set->points;
     const uint count = plan.orders->table ? sas_table(plan)->point_count : set->point_count;
     const bool keeps_amplitude = plan.orders->keeps_amplitude != 0;
@@ -156,7 +169,12 @@ kernel void sas_model(uint stage, uint first_task, global const uint* round, glo
     const uint item = SAS_GROUP_SIZE > 1 ? get_local_id(0) : 0;
     const uint threads = SAS_GROUP_SIZE > 1 ? work->threads : 1;
     const uint stride = SAS_LANES * SAS_GROUP_SIZE / threads;
-    const SasWorker worker = {portion * threads + item % threads, work->out_portions * threads};
+    SasWorker worker = {portion * threads + item % threads, work->out_portions * threads, 0};
+    if (plan.orders->species) {
+        worker.index = item % threads;
+        worker.count = threads;
+        worker.species = SAS_STRUCTURE_FACTOR ? 0 : portion + 1;
+    }
     const uint shuffled = (uint)((ulong)group * work->shuffle % groups);
     const uint run = (count + groups * stride - 1) / (groups * stride) * stride;
     const uint end = min(count, (shuffled + 1) * run);

@@ -1,4 +1,5 @@
-// A model's set-up step, which runs once for each set. The S of P@S also takes its radius and volume fraction here.
+// A model's set-up step, which runs once for each set. The S of P@S also takes its radius and volume fraction here, and
+// is set up once for each species if those are kept apart.
 
 #if SAS_HAS_SET_UP
 
@@ -8,50 +9,73 @@ typedef struct {
     int failure;
 } SasPrepared;
 
-SAS_INLINE int sas_inherit_from_particles(SasIndices round, uint stage, uint set, SasInput numbers, SasIndices indices,
-                                          SasInput sums, Parameters* p) {
 #if SAS_STRUCTURE_FACTOR
-    const uint particles = sas_stage(round, stage)->particles;
-    if (particles == 0) return 0;
-    global const SasWork* work = sas_work(round, particles - 1, set);
+SAS_INLINE int sas_set_up_for_particles(global const SasOrders* orders, global const SasWork* work, uint species,
+                                        SasInput sums, Parameters* p, Setup* setup) {
     const scalar weight = sas_total(sums, work, SAS_MEAN_WEIGHT);
     const scalar shell = sas_total(sums, work, SAS_MEAN_SHELL_VOLUME);
     if (weight == 0) return SAS_NO_VALID_POINT;
     if (shell != 0) p->volfraction *= sas_total(sums, work, SAS_MEAN_FORM_VOLUME) / shell;
-    if (sas_plan(round, particles - 1, set, numbers, indices).orders->radius_mode > 0) {
-        p->radius_effective = sas_total(sums, work, SAS_MEAN_RADIUS) / weight;
-    }
     if (p->volfraction >= 1) return SAS_OVERFULL;
+    if (orders->radius_mode > 0) p->radius_effective = sas_total(sums, work, SAS_MEAN_RADIUS) / weight;
+    if (orders->species) {
+        SasInput own = sums + work->species + species * SAS_SPECIES_LENGTH;
+        if (own[SAS_SPECIES_WEIGHT] > 0) p->radius_effective = own[SAS_SPECIES_RADIUS];
+    }
+    return SAS_SET_UP(setup, p);
+}
+#endif
+
+// Only the compiler knows how much room a Setup takes, so a call for no sets answers that in the first word.
+kernel void sas_set_up(uint stage, uint sets, uint most_set_ups, global const uint* round,
+                       global const SAS_STORAGE* numbers, global const uint* indices, global const SAS_STORAGE* sums,
+                       global uint* all_prepared) {
+    if (sets == 0 && get_global_id(0) == 0) all_prepared[0] = SAS_WORDS(SasPrepared);
+    const uint items = sets * most_set_ups;
+    for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
+        const uint set = item / most_set_ups;
+        const uint species = item % most_set_ups;
+        global const SasWork* work = sas_work(round, stage, set);
+        if (!sas_set(round, set)->is_fresh || species >= work->set_ups) continue;
+        Parameters p;
+        sas_load_parameters(&p, sas_plan(round, stage, set, numbers, indices).record + SAS_RECORD_LENGTH);
+        SasPrepared prepared;
+#if SAS_STRUCTURE_FACTOR
+        const uint particles = sas_stage(round, stage)->particles;
+        if (particles) {
+            prepared.failure =
+                sas_set_up_for_particles(sas_plan(round, particles - 1, set, numbers, indices).orders,
+                                         sas_work(round, particles - 1, set), species, sums, &p, &prepared.setup);
+        } else {
+            prepared.failure = SAS_SET_UP(&prepared.setup, &p);
+        }
+        prepared.radius_effective = p.radius_effective;
+        prepared.volfraction = p.volfraction;
+#else
+        prepared.failure = SAS_SET_UP(&prepared.setup, &p);
+#endif
+        ((global SasPrepared*)all_prepared)[work->prepared + species] = prepared;
+    }
+}
+
+#endif
+
+// The first failure among a set's set-ups, or 0.
+SAS_INLINE int sas_first_failure(SasIndices all_prepared, global const SasWork* work) {
+#if SAS_HAS_SET_UP
+    global const SasPrepared* prepared = (global const SasPrepared*)all_prepared + work->prepared;
+    for (uint index = 0; index < work->set_ups; ++index) {
+        if (prepared[index].failure != 0) return prepared[index].failure;
+    }
 #endif
     return 0;
 }
 
-// Only the compiler knows how much room a Setup takes, so a call for no sets answers that in the first word.
-kernel void sas_set_up(uint stage, uint sets, global const uint* round, global const SAS_STORAGE* numbers,
-                       global const uint* indices, global const SAS_STORAGE* sums, global uint* all_prepared) {
-    if (sets == 0 && get_global_id(0) == 0) all_prepared[0] = SAS_WORDS(SasPrepared);
-    for (uint set = sas_first_item(sets); set < sas_end_item(sets); ++set) {
-        if (!sas_set(round, set)->is_fresh) continue;
-        Parameters p;
-        sas_load_parameters(&p, sas_plan(round, stage, set, numbers, indices).record + SAS_RECORD_LENGTH);
-        SasPrepared prepared;
-        prepared.failure = sas_inherit_from_particles(round, stage, set, numbers, indices, sums, &p);
-        if (prepared.failure == 0) prepared.failure = SAS_SET_UP(&prepared.setup, &p);
-#if SAS_STRUCTURE_FACTOR
-        prepared.radius_effective = p.radius_effective;
-        prepared.volfraction = p.volfraction;
-#endif
-        ((global SasPrepared*)all_prepared)[sas_set(round, set)->slot] = prepared;
-    }
-}
-
-#endif
-
-// Gives a set's parameters and set-up, and returns its failure or 0.
-SAS_INLINE int sas_recall_set_up(SasPlan plan, SasIndices all_prepared, uint slot, Parameters* p, Setup* setup) {
+// Gives a set's parameters and one of its set-ups, and returns that one's failure or 0.
+SAS_INLINE int sas_recall_set_up(SasPlan plan, SasIndices all_prepared, uint index, Parameters* p, Setup* setup) {
     sas_load_parameters(p, plan.record + SAS_RECORD_LENGTH);
 #if SAS_HAS_SET_UP
-    global const SasPrepared* prepared = (global const SasPrepared*)all_prepared + slot;
+    global const SasPrepared* prepared = (global const SasPrepared*)all_prepared + index;
     *setup = prepared->setup;
 #if SAS_STRUCTURE_FACTOR
     p->radius_effective = prepared->radius_effective;

@@ -49,6 +49,7 @@ FormFactor means_of(Engine& engine, std::size_t stage) {
 // P is scaled as in the result, so that a lone P@S is P S + background, or P (1 + beta (S - 1)) + background.
 void add_parts_of(Engine& engine, const Summand& summand, const Scatterer& scatterer, const ParameterSet& set,
                   std::vector<Part>& parts) {
+    const std::string& prefix = engine.expression.components()[scatterer.particle].prefix;
     FormFactor particle = means_of(engine, scatterer.particle);
     std::vector<double> beta = particle.mean_amplitude;
     for (std::size_t point = 0; point < beta.size(); ++point) {
@@ -59,10 +60,11 @@ void add_parts_of(Engine& engine, const Summand& summand, const Scatterer& scatt
                          set.value_or(scatterer.volume_fraction, 1) /
                          (particle.shell_volume != 0 ? particle.shell_volume : 1);
     for (double& value : particle.mean_square) value *= scale;
-    parts.push_back({scatterer.prefix + "P", std::move(particle.mean_square)});
-    parts.push_back({scatterer.prefix + "S", means_of(engine, *scatterer.structure).mean_square});
-    if (set.value_or(scatterer.structure_factor_mode, 0) != 0)
-        parts.push_back({scatterer.prefix + "beta", std::move(beta)});
+    parts.push_back({prefix + "P", std::move(particle.mean_square)});
+    parts.push_back({prefix + "S", means_of(engine, *scatterer.structure).mean_square});
+    if (coupling_of(engine.expression, scatterer, set, engine.is_pattern()) == Coupling::Beta) {
+        parts.push_back({prefix + "beta", std::move(beta)});
+    }
 }
 
 }  // namespace
@@ -127,7 +129,8 @@ std::vector<Part> Evaluator::parts(const Parameters& parameters) {
         for (Result& result : evaluate_many(alone)) {
             if (!result.error.empty()) throw InputError(result.error);
             const Summand& summand = summands[parts.size()];
-            parts.push_back({summand.scatterers[0].prefix + summand.text, std::move(result.intensity)});
+            const std::string& prefix = expression.components()[summand.scatterers[0].particle].prefix;
+            parts.push_back({prefix + summand.text, std::move(result.intensity)});
         }
     }
     const bool has_structure =

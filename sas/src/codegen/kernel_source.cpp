@@ -224,7 +224,9 @@ std::string model_source(const Definition& model, const KernelConfig& config) {
 }
 
 std::string finishing_source(const KernelConfig& config) {
-    return number_types(config) + files({"engine/tables.cl", "engine/combine.cl", "engine/smear.cl", "engine/chi2.cl"});
+    return number_types(config) +
+           files({"math/coefficients.h", "math/trig.h", "engine/tables.cl", "engine/species.cl", "engine/combine.cl",
+                  "engine/rescatter.cl", "engine/smear.cl", "engine/chi2.cl"});
 }
 
 std::string build_options(const KernelConfig& config) {

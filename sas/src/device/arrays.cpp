@@ -69,6 +69,7 @@ Buffers::Buffers(const Context& on, bool doubles)
       panel_errors(on, doubles),
       samples(on, doubles),
       pixel_values(on, doubles),
+      rescattered(on, doubles),
       results(on, doubles),
       exported(on, doubles) {}
 

@@ -86,6 +86,7 @@ struct Buffers {
     RealArray sums;                   // each stage's means and values
     RealArray curves, panel_errors;   // on panels; they last through a pass
     RealArray samples, pixel_values;  // the points of smeared pixels, and the curves there
+    RealArray rescattered;            // each set's SasSummary, and then its transforms; they too last through a pass
     RealArray results;                // each set's report, and then each set's values
     RealArray exported;               // one stage's means
 

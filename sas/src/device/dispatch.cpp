@@ -43,6 +43,7 @@ void Dispatcher::begin_pass(const Pass& pass) {
     pass_ = pass;
     is_placed_.clear();
     lasting_sums_ = 0;
+    set_ups_.assign(stages_.size(), 0);
 }
 
 const Dispatch& Dispatcher::lay_out(const Round& round, const Plan& plan, std::span<const uint> slots) {
@@ -74,7 +75,9 @@ const Dispatch& Dispatcher::lay_out(const Round& round, const Plan& plan, std::s
                          .result = word(pass_.result_start(assigned.set)),
                          .leaves = assigned.leaves,
                          .leaf_count = assigned.leaf_count,
-                         .member = assigned.member};
+                         .member = assigned.member,
+                         .hankel = assigned.hankel,
+                         .rescattered = assigned.rescattered};
         dispatch_.points += assigned.point_count;
         if (is_placed_[slot]) continue;
         is_placed_[slot] = dispatch_.has_fresh_sets = true;
@@ -90,10 +93,11 @@ const Dispatch& Dispatcher::lay_out(const Round& round, const Plan& plan, std::s
                          works_[stage * count + number] = placed_[set.slot * stages + stage]);
         }
         stages_[stage].tasks = checked_word(dispatch_.stages[stage].tasks);
+        dispatch_.stages[stage].set_ups = set_ups_[stage];
+        checked_word(count * dispatch_.stages[stage].most_set_ups);
     }
 
-    const SasRound header{word(count), word(stages), checked_word(dispatch_.points) / SAS_BLOCK,
-                          !round.panels && !round.pixels};
+    const SasRound header{word(count), word(stages), checked_word(dispatch_.points) / SAS_BLOCK, round.is_final()};
     dispatch_.words.clear();
     append_words(dispatch_.words, &header);
     append_words(dispatch_.words, stages_.data(), stages);
@@ -103,13 +107,17 @@ const Dispatch& Dispatcher::lay_out(const Round& round, const Plan& plan, std::s
     return dispatch_;
 }
 
-// The means, and the table if there is one.
+// The set-ups, the means, the list of species, and the table if there is one.
 void Dispatcher::place_lasting(const PlannedStage& planned, std::size_t stage, uint set, SasWork& work) {
     const bool has_table = planned.table_points > 0;
     const Schedule shares = schedule_for(planned, stage, has_table ? planned.table_points : sets_[set].point_count);
     assign_schedule(shares, work);
     work.mean_portions = word(shares.mean_portions);
     work.means = allocate(shares.mean_portions * SAS_MEANS_LENGTH);
+    work.species = allocate(static_cast<std::size_t>(planned.demand.species) * SAS_SPECIES_LENGTH);
+    work.set_ups = word(planned.set_ups);
+    work.prepared = checked_word(std::exchange(set_ups_[stage], set_ups_[stage] + planned.set_ups));
+    dispatch_.stages[stage].most_set_ups = std::max(dispatch_.stages[stage].most_set_ups, planned.set_ups);
     if (!has_table) return;
     const std::size_t length = (planned.keeps_amplitude ? 2 : 1) * planned.table_points;
     work.out = allocate(shares.portions * length + planned.table_coefficients);
@@ -122,9 +130,12 @@ void Dispatcher::place_points(const PlannedStage& planned, std::size_t stage, co
     Dispatch::Stage& launch = dispatch_.stages[stage];
     const bool has_table = planned.table_points > 0;
     if (!has_table && !set.is_fresh) assign_schedule(schedule_for(planned, stage, set.point_count), work);
-    work.portions = has_table ? 1 : work.out_portions;
-    work.sums = allocate(std::size_t{work.portions} * (planned.keeps_amplitude ? 2 : 1) * set.point_count);
-    if (!has_table) work.out = work.sums;
+    const auto species = static_cast<std::size_t>(planned.demand.species);
+    const std::size_t length = std::size_t{planned.keeps_amplitude ? 2U : 1U} * set.point_count;
+    work.portions = has_table || species > 0 ? 1 : work.out_portions;
+    work.sums = allocate(work.portions * length);
+    if (!has_table) work.out = species > 0 ? allocate(species * length) : work.sums;
+    launch.most_species = std::max(launch.most_species, species);
     launch.has_tables = launch.has_tables || has_table;
     work.first_task = word(launch.tasks);
     if (set.is_fresh) {

@@ -28,7 +28,10 @@ struct Dispatch {
     };
     struct Stage {
         std::size_t tasks = 0;
-        double evaluations = 0;  // if every point were its set's dearest
+        double evaluations = 0;        // if every point were its set's dearest
+        std::size_t set_ups = 0;       // of the whole pass so far
+        std::size_t most_set_ups = 1;  // of one fresh set
+        std::size_t most_species = 0;  // of one set
         bool has_tables = false;
         std::vector<NewTable> new_tables{};
     };
@@ -65,6 +68,7 @@ private:
     std::vector<bool> is_placed_;  // by slot
     std::vector<SasWork> placed_;  // by slot and stage
     std::size_t lasting_sums_ = 0;
+    std::vector<std::size_t> set_ups_;  // by stage
 
     struct LastSchedule {
         Demand demand{};

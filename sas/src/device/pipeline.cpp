@@ -65,7 +65,7 @@ Pipeline::Pipeline(const Expression& expression, bool pattern, const std::vector
       machine_(machine_of(finishing_)),
       buffers_(finishing_.program.context(), finishing_.config.double_storage),
       dispatcher_(expression, pattern, machines_of(models)),
-      steps_(make_steps(models, finishing_)) {}
+      steps_(make_steps(expression, models, finishing_)) {}
 
 void Pipeline::begin_pass(const Pass& pass, RealArray* data, std::size_t point_count) {
     pass_ = pass;
@@ -91,6 +91,7 @@ void Pipeline::run(const Round& round, const Plan& plan, std::span<const uint> s
                    const std::function<void(double)>& progress) {
     fetched_results_ = 0;
     has_panel_errors_ = false;
+    if (round.transforms) has_summaries_ = false;
     if (round.panels) curves_end_ = round.curves_end;
     const Dispatch& dispatch = dispatcher_.lay_out(round, plan, slots);
     upload_if_changed(dispatch.words, round_words_, buffers_.round);
@@ -99,7 +100,7 @@ void Pipeline::run(const Round& round, const Plan& plan, std::span<const uint> s
         standard_rings_ = sas_polar_rule(word(dispatch.standard_rings)).count;
     }
     buffers_.sums.reserve(dispatch.sums);
-    const Frame frame{round, dispatch, buffers_, plan.slots().size(), data_, point_count_, progress};
+    const Frame frame{round, dispatch, buffers_, data_, point_count_, progress};
     for (const auto& step : steps_) step->run(frame);
 }
 
@@ -129,6 +130,12 @@ double Pipeline::panel_error(std::size_t start) {
     if (!has_panel_errors_) buffers_.panel_errors.fetch(curves_end_ / SAS_BLOCK);
     has_panel_errors_ = true;
     return buffers_.panel_errors.at(start / SAS_BLOCK);
+}
+
+double Pipeline::summary(uint set, SasSummary field) {
+    if (!has_summaries_) buffers_.rescattered.fetch(pass_.sets * SAS_SUMMARY_LENGTH);
+    has_summaries_ = true;
+    return buffers_.rescattered.at(std::size_t{set} * SAS_SUMMARY_LENGTH + field);
 }
 
 FormFactor Pipeline::means_of(std::size_t stage, bool with_amplitude) {

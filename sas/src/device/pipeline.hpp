@@ -33,6 +33,7 @@ public:
     [[nodiscard]] std::vector<double> result(uint set, std::size_t count) override;
     void copy_result(uint set, std::span<double> values);
     [[nodiscard]] double panel_error(std::size_t start) override;
+    [[nodiscard]] double summary(uint set, SasSummary field) override;
 
     /// One stage's means, after a round with one set and no resolution.
     [[nodiscard]] FormFactor means_of(std::size_t stage, bool with_amplitude);
@@ -58,6 +59,7 @@ private:
     std::size_t curves_end_ = 0;
     std::size_t fetched_results_ = 0;
     bool has_panel_errors_ = false;
+    bool has_summaries_ = false;
 };
 
 }  // namespace clprog::sas::detail

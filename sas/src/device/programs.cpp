@@ -40,7 +40,8 @@ std::string advice_on(std::string_view log) {
             "or "
             "test `all_lanes(condition)`.";
     }
-    if (mentions("undeclared identifier") || mentions("implicit declaration") || mentions("is undefined") || mentions("Unresolved extern")) {
+    if (mentions("undeclared identifier") || mentions("implicit declaration") || mentions("is undefined") ||
+        mentions("Unresolved extern")) {
         advice +=
             "\nIf that name is a helper such as ball_volume, list its file in the table, before your own: source = "
             "[\"shared/basics.h\", ...].";
@@ -64,8 +65,8 @@ std::size_t prepared_words(const Program& program, const KernelConfig& config) {
     RealArray none(program.context(), config.double_storage);
     DeviceArray<uint> no_words(program.context());
     DeviceArray<uint> answer(program.context(), 1);
-    program.declare("sas_set_up")(Grid{config.group_size}.local(config.group_size), 0U, 0U, no_words, none.argument(),
-                                  no_words, none.argument(), answer);
+    program.declare("sas_set_up")(Grid{config.group_size}.local(config.group_size), 0U, 0U, 1U, no_words,
+                                  none.argument(), no_words, none.argument(), answer);
     return answer.to_vector()[0];
 }
 

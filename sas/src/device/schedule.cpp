@@ -44,7 +44,7 @@ Schedule schedule(const Machine& machine, const Demand& demand, std::size_t poin
     Schedule plan;
 
     const double wanted = std::min(tuning::jobs_per_worker * machine.workers() / all_points, demand.jobs);
-    plan.threads = std::bit_ceil(whole(wanted, group_size));
+    plan.threads = std::bit_ceil(whole(wanted / std::max(demand.species, 1.0), group_size));
     const auto threads = static_cast<double>(plan.threads);
     double portions = std::max(wanted, demand.evaluations / tuning::evaluations_per_thread) / threads;
     // One vector of the highest q can be half of a short curve's work.
@@ -53,6 +53,7 @@ Schedule schedule(const Machine& machine, const Demand& demand, std::size_t poin
         portions = std::max(portions, static_cast<double>(machine.units));
     }
     plan.portions = whole(std::min(portions, demand.jobs / threads), std::min(most_portions, most_sums / all_points));
+    if (demand.species > 0) plan.portions = static_cast<std::size_t>(demand.species);
     plan.mean_portions = whole(10 * demand.mean_points / (group_size * tuning::evaluations_per_thread), most_portions);
 
     const double most_groups = std::ceil(point_count * threads / (group_size * static_cast<double>(machine.lanes)));

@@ -90,9 +90,10 @@ private:
     void set_up(const Frame& frame) {
         Buffers& buffers = frame.buffers;
         const std::size_t sets = frame.round.sets.size();
-        if (prepared_.size() < frame.slots * prepared_words_) prepared_.resize(frame.slots * prepared_words_);
-        set_up_(grid_for(set_up_.machine(), sets, 16), stage_, word(sets), buffers.round, buffers.numbers.argument(),
-                buffers.indices, buffers.sums.argument(), prepared_);
+        const Dispatch::Stage& work = frame.dispatch.stages[stage_];
+        if (prepared_.size() < work.set_ups * prepared_words_) prepared_.resize(work.set_ups * prepared_words_);
+        set_up_(grid_for(set_up_.machine(), sets * work.most_set_ups, 16), stage_, word(sets), word(work.most_set_ups),
+                buffers.round, buffers.numbers.argument(), buffers.indices, buffers.sums.argument(), prepared_);
     }
 
     uint stage_;
@@ -134,6 +135,25 @@ private:
     Launcher fold_, project_, look_up_;
 };
 
+// For the P of a P@S.
+class JoinSpecies final : public Step {
+public:
+    JoinSpecies(std::size_t stage, const CompiledProgram& finishing)
+        : stage_(word(stage)), join_(finishing, "sas_join_species") {}
+
+    void run(const Frame& frame) override {
+        const std::size_t species = frame.dispatch.stages[stage_].most_species;
+        if (species == 0) return;
+        Buffers& buffers = frame.buffers;
+        join_(grid_for(join_.machine(), frame.dispatch.points / join_.machine().lanes, species), stage_, buffers.round,
+              buffers.numbers.argument(), buffers.indices, frame.points().argument(), buffers.sums.argument());
+    }
+
+private:
+    uint stage_;
+    Launcher join_;
+};
+
 class Combine final : public Step {
 public:
     explicit Combine(const CompiledProgram& finishing) : combine_(finishing, "sas_combine") {}
@@ -148,6 +168,41 @@ public:
 
 private:
     Launcher combine_;
+};
+
+// Works out the multiple scattering in a round of its own, and adds it to the curves of the rounds that follow.
+class Rescatter final : public Step {
+public:
+    explicit Rescatter(const CompiledProgram& finishing)
+        : to_r_(finishing, "sas_transform_to_r"),
+          to_q_(finishing, "sas_transform_to_q"),
+          summarise_(finishing, "sas_summarise"),
+          add_(finishing, "sas_add_rescattered") {}
+
+    void run(const Frame& frame) override {
+        if (!frame.round.hankel_grids) return;
+        const Machine& machine = add_.machine();
+        Buffers& buffers = frame.buffers;
+        RealArray& grids = buffers.copy_of(frame.round.hankel_grids);
+        if (!frame.round.transforms) {
+            RealArray& curves = frame.round.is_final() ? buffers.results : frame.curves();
+            add_(grid_for(machine, frame.dispatch.points, 4), buffers.round, buffers.numbers.argument(),
+                 frame.points().argument(), grids.argument(), buffers.rescattered.argument(), curves.argument());
+            return;
+        }
+        const std::size_t sets = frame.round.sets.size();
+        const auto transform = [&](Launcher& launch, std::size_t count) {
+            const std::size_t vectors = count / machine.lanes;
+            launch(grid_for(machine, sets * vectors, count / 16), word(vectors), buffers.round, grids.argument(),
+                   buffers.rescattered.argument());
+        };
+        transform(to_r_, frame.round.transforms->most_r);
+        transform(to_q_, frame.round.transforms->most_q);
+        summarise_(grid_for(machine, sets, 128), buffers.round, grids.argument(), buffers.rescattered.argument());
+    }
+
+private:
+    Launcher to_r_, to_q_, summarise_, add_;
 };
 
 class Smear final : public Step {
@@ -189,7 +244,7 @@ public:
     explicit CompareWithData(const CompiledProgram& finishing) : chi2_(finishing, "sas_chi2") {}
 
     void run(const Frame& frame) override {
-        if (frame.data == nullptr) return;
+        if (frame.data == nullptr || frame.round.transforms) return;
         const Machine& machine = chi2_.machine();
         chi2_(grid_for(machine, frame.round.sets.size() * machine.group_size, 1 + frame.point_count / 16),
               word(frame.point_count), frame.buffers.round, frame.data->argument(), frame.buffers.results.argument());
@@ -212,15 +267,19 @@ Grid grid_for(const Machine& machine, std::size_t items, std::size_t weight) {
     return Grid{std::max<std::size_t>(std::min(items * weight / tuning::items_per_task, most), 1)}.local(1);
 }
 
-std::vector<std::unique_ptr<Step>> make_steps(std::span<const CompiledProgram> models,
+std::vector<std::unique_ptr<Step>> make_steps(const Expression& expression, std::span<const CompiledProgram> models,
                                               const CompiledProgram& finishing) {
     std::vector<std::unique_ptr<Step>> steps;
     steps.push_back(std::make_unique<SamplePixels>(finishing));
     for (std::size_t stage = 0; stage < models.size(); ++stage) {
         steps.push_back(std::make_unique<SumModel>(stage, models[stage]));
         steps.push_back(std::make_unique<LookUp>(stage, finishing));
+        if (const auto particles = expression.components()[stage].particles) {
+            steps.push_back(std::make_unique<JoinSpecies>(*particles, finishing));
+        }
     }
     steps.push_back(std::make_unique<Combine>(finishing));
+    steps.push_back(std::make_unique<Rescatter>(finishing));
     steps.push_back(std::make_unique<Smear>(finishing));
     steps.push_back(std::make_unique<CompareWithData>(finishing));
     return steps;

@@ -10,7 +10,8 @@
 
 // A round is a list of steps. Each launches one or two kernels on the named Buffers, and none waits for a result:
 //
-//     pixels' samples -> for each model: set-up, sums, table -> combination -> resolution -> χ²
+//     pixels' samples -> for each model: set-up, sums, table -> species -> combination -> multiple scattering
+//         -> resolution -> χ²
 //
 // A step that a round does not need does nothing.
 namespace clprog::sas::detail {
@@ -20,13 +21,15 @@ struct Frame {
     const Round& round;
     const Dispatch& dispatch;
     Buffers& buffers;
-    std::size_t slots;                            // in the plan
     RealArray* data;                              // null unless χ² is wanted
     std::size_t point_count;                      // that were measured
     const std::function<void(double)>& progress;  // of this round; called only if it is long
 
     [[nodiscard]] RealArray& points() const { return round.pixels ? buffers.samples : buffers.copy_of(round.points); }
-    [[nodiscard]] RealArray& curves() const { return round.pixels ? buffers.pixel_values : buffers.curves; }
+    [[nodiscard]] RealArray& curves() const {
+        if (round.transforms) return buffers.rescattered;
+        return round.pixels ? buffers.pixel_values : buffers.curves;
+    }
 };
 
 class Step {
@@ -41,7 +44,8 @@ public:
 [[nodiscard]] Grid grid_for(const Machine& machine, std::size_t items, std::size_t weight = 1);
 
 /// `models` has the program of each stage, and `finishing` is the one that follows them.
-[[nodiscard]] std::vector<std::unique_ptr<Step>> make_steps(std::span<const CompiledProgram> models,
+[[nodiscard]] std::vector<std::unique_ptr<Step>> make_steps(const Expression& expression,
+                                                            std::span<const CompiledProgram> models,
                                                             const CompiledProgram& finishing);
 
 }  // namespace clprog::sas::detail

@@ -50,6 +50,18 @@ std::vector<std::string> check_precision(const Expression& expression, const Dev
     return notices;
 }
 
+// At high q, multiple scattering is a small difference of large sums.
+Precision working_precision(Engine& engine) {
+    if (!engine.has_multiple_scattering() || engine.precision == Precision::Double) return engine.precision;
+    const Device& device = engine.context.device();
+    if (!device.supports(Precision::Double)) {
+        throw DeviceError(fmt::format("multiple scattering needs double precision, which {} lacks", device.name()));
+    }
+    engine.notices = {fmt::format("multiple scattering is unsafe in {} precision, so it runs in double",
+                                  to_string(engine.precision))};
+    return Precision::Double;
+}
+
 }  // namespace
 
 Engine::Engine(Model given_model, Points given_points, EvaluatorOptions given_options)
@@ -62,7 +74,7 @@ Engine::Engine(Model given_model, Points given_points, EvaluatorOptions given_op
       precision(options.precision.value_or(context.device().supports(Precision::Double) ? Precision::Double
                                                                                         : Precision::Single)),
       notices(check_precision(expression, context.device(), precision, options.tolerance)),
-      pipeline(expression, context, is_pattern(), precision, options.form),
+      pipeline(expression, context, is_pattern(), working_precision(*this), options.form),
       samplers(point_count > 0 ? samplers_for(points) : Samplers()) {}
 
 Engine::~Engine() = default;

@@ -18,6 +18,10 @@ struct Engine {
 
     [[nodiscard]] bool is_pattern() const { return std::holds_alternative<Pattern>(points); }
     [[nodiscard]] bool is_spin_echo() const { return std::holds_alternative<SpinEcho>(points); }
+    [[nodiscard]] bool has_multiple_scattering() const {
+        const auto* curve = std::get_if<Curve>(&points);
+        return curve != nullptr && curve->multiple_scattering;
+    }
 
     /// Finishes the evaluation that is in flight, if there is one.
     void collect();

@@ -156,7 +156,7 @@ void Evaluation::plan_part(Planner& planner, std::span<const uint> sets, double 
                 state.stage = Stage::Refused;  // which leaves its outcome as it is: there is nothing to evaluate
                 continue;
             }
-            if (is_new && samplers_[0]->smears()) {
+            if (is_new && samplers_[0]->needs_scales()) {
                 request.scales = length_scales_of(engine_.expression, parameters, inputs_.pattern, ranges).rounded();
                 if (engine_.is_spin_echo())
                     request.smallest_feature = smallest_feature(engine_.expression, parameters, ranges);
@@ -164,9 +164,11 @@ void Evaluation::plan_part(Planner& planner, std::span<const uint> sets, double 
             state.sampler =
                 std::ranges::find_if(samplers_, [&](const auto& one) { return one->suits(request.scales); })->get();
             const Reach reach = state.sampler->reach(request);
-            request.point_cost =
-                planner.add(parameters, reach, state.convergence ? state.convergence->effort() : Effort{}).point_cost;
-            points += request.points = reach.points;
+            const PlannedSet& planned =
+                planner.add(parameters, reach, state.convergence ? state.convergence->effort() : Effort{});
+            request.point_cost = planned.point_cost;
+            request.points = reach.points;
+            points += reach.points * (1 + planned.species);
             state.stage = Stage::Planned;
         } catch (const InputError& error) {
             if (is_new) refuse(set, {.fault = Outcome::Fault::Worded, .messages = {error.what()}});
@@ -242,21 +244,37 @@ Evaluation::Sets Evaluation::review(Sets sets) {
     Review review;
     for_each_sampler(
         sets, [&](Sampler& sampler, const Sets& its_sets) { sampler.review(its_sets, engine_.pipeline, review); });
-    for (auto& [set, warning] : review.warnings)
-        call_.outcomes[states_[set].number].messages.push_back(std::move(warning));
-    for (const uint set : review.further) ++requests_[set].extension;
-    const Sets further = plan(review.further);
+    for (Finding& finding : review.findings) act_on(std::move(finding));
+    Sets further;
+    for (const auto& [extension, otherwise] : review.further) {
+        requests_[further.emplace_back(otherwise.set)].extension = extension;
+    }
+    further = plan(further);
     admit(further);
-    for (const uint set : review.further) {
-        if (states_[set].stage == SetState::Stage::Planned) continue;
-        call_.outcomes[states_[set].number].messages.emplace_back(
-            "the SESANS integral was ended early, since these particles are too large to follow to a higher q; ask for "
-            "a "
-            "list of sizes with NAME_pd_n");
+    for (auto& [extension, otherwise] : review.further) {
+        if (states_[otherwise.set].stage != SetState::Stage::Planned) act_on(std::move(otherwise));
     }
     review.again.insert(review.again.end(), further.begin(), further.end());
     std::ranges::sort(review.again);
     return std::move(review.again);
+}
+
+void Evaluation::act_on(Finding finding) {
+    if (finding.refuses) {
+        refuse(finding.set, {.fault = Outcome::Fault::Worded, .messages = {std::move(finding.message)}});
+    } else if (!finding.message.empty()) {
+        call_.outcomes[states_[finding.set].number].messages.push_back(std::move(finding.message));
+    }
+}
+
+Properties Evaluation::properties_of(uint set) {
+    Properties properties;
+    if (engine_.has_multiple_scattering()) properties["tau"] = engine_.pipeline.summary(set, SAS_SUMMARY_DEPTH);
+    const PlannedStage* stage = engine_.plan.slots()[slots_[set]].stages;
+    for (const Component& component : engine_.expression.components()) {
+        if (const auto order = (stage++)->order_parameter) properties[component.prefix + "order_parameter"] = *order;
+    }
+    return properties;
 }
 
 void Evaluation::deliver(uint set) {
@@ -271,7 +289,10 @@ void Evaluation::deliver(uint set) {
     }
     const std::size_t count = engine_.point_count;
     std::span<double> values;
-    if (!call_.results.empty()) values = call_.results[state.number].intensity = engine_.pipeline.result(set, count);
+    if (!call_.results.empty()) {
+        values = call_.results[state.number].intensity = engine_.pipeline.result(set, count);
+        call_.results[state.number].properties = properties_of(set);
+    }
     if (!call_.matrix.empty())
         engine_.pipeline.copy_result(set, values = call_.matrix.subspan(state.number * count, count));
     if (const auto point = first_not_finite(values)) refuse(set, {Outcome::Fault::NotFinite, point});

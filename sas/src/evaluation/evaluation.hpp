@@ -71,7 +71,9 @@ private:
     Sets without_failures(const Sets& sets);
     Sets check_sums(const Sets& sets);
     Sets review(Sets sets);
+    void act_on(Finding finding);
     void deliver(uint set);
+    [[nodiscard]] Properties properties_of(uint set);
 
     template <class Use>
     void for_each_sampler(const Sets& sets, Use use);

@@ -276,6 +276,8 @@ Definition parse_definition(const std::string& name, const std::string& origin, 
     model.bounded = fields.get<bool>("bounded").value_or(model.quantity == Quantity::Amplitude) && model.extent;
     model.hollow = fields.get<bool>("hollow").value_or(model.hollow);
     model.magnetic = fields.get<bool>("magnetic").value_or(true) && !model.slds.empty();
+    model.hard_spheres = fields.get<bool>("hard_spheres").value_or(false);
+    if (model.hard_spheres && !model.info.structure_factor) fields.fail("hard_spheres", "needs a structure factor");
     model.background = fields.get<double>("background").value_or(model.info.structure_factor ? 0 : 0.001);
     model.cost = std::clamp(fields.get<double>("cost").value_or(model.cost), 1.0, 1e9);
     model.own_average_cost = std::clamp(

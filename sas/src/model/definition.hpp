@@ -58,6 +58,7 @@ struct Definition {
     bool bounded = false;
     bool hollow = false;
     bool magnetic = false;
+    bool hard_spheres = false;  // a structure factor whose mixtures the engine can solve
     double background = 0;
     double cost = 1;
     bool own_average = false;

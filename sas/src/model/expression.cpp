@@ -54,6 +54,11 @@ ParameterInfo mode_parameter(std::string name, std::string description, double i
             .choices = std::move(choices)};
 }
 
+ParameterInfo coupling_parameter(const std::string& prefix) {
+    return mode_parameter(prefix + "structure_factor_mode", "How S(q) joins the form factor", 0,
+                          {"P*S", "P*(1+beta*(S-1))", "local_monodisperse", "hard_sphere_mixture"});
+}
+
 }  // namespace
 
 Expression::Expression(std::string_view text, std::span<const ModelText> texts) : text_(text) {
@@ -76,7 +81,16 @@ Expression::Expression(std::string_view text, std::span<const ModelText> texts) 
         summands_.push_back(std::move(summand));
     }
     if (components_.size() == 1) parameters_[background].default_value = components_[0].model->background;
+    add_magnetism();
 
+    usual_ = parameters_;
+    for (Summand& summand : summands_) {
+        for (Scatterer& scatterer : summand.scatterers) add_extras(scatterer);
+    }
+    extra_.assign(parameters_.begin() + std::ssize(usual_), parameters_.end());
+}
+
+void Expression::add_magnetism() {
     if (std::ranges::none_of(components_, [](const Component& c) { return c.model->magnetic; })) return;
     constexpr auto magnetic = ParameterKind::Magnetic;
     polarisation_ = add({"up_frac_i", "", "Fraction of spins up in the incident beam", 0, 0, 1, magnetic});
@@ -123,13 +137,13 @@ Scatterer Expression::add_scatterer(std::string_view text, const std::string& pr
                                     std::span<const ModelText> texts) {
     const std::vector<std::string> names = split(text, '@');
     if (names.size() > 2) throw ModelError(fmt::format("'{}' has more than one structure factor", text));
-    Component form{load_model(names[0], texts)};
+    Component form{.model = load_model(names[0], texts), .prefix = prefix};
     for (const ParameterEntry& entry : form.model->entries) {
         ParameterInfo info = entry.info;
         info.name = prefix + info.name;
         form.entries.push_back(add(std::move(info)));
     }
-    Scatterer scatterer{.particle = components_.size(), .prefix = prefix};
+    Scatterer scatterer{.particle = components_.size()};
     components_.push_back(std::move(form));
     if (names.size() == 2) add_structure_factor(scatterer, load_model(names[1], texts), prefix);
     return scatterer;
@@ -139,7 +153,7 @@ void Expression::add_structure_factor(Scatterer& scatterer, std::shared_ptr<cons
                                       const std::string& prefix) {
     const std::string& name = model->info.name;
     const ModelInfo& form = components_[scatterer.particle].model->info;
-    Component structure{.model = std::move(model), .particles = scatterer.particle};
+    Component structure{.model = std::move(model), .particles = scatterer.particle, .prefix = prefix};
     if (!structure.model->info.structure_factor) {
         throw ModelError(fmt::format("'{}' is not a structure factor, so it cannot follow '@'", name));
     }
@@ -159,10 +173,7 @@ void Expression::add_structure_factor(Scatterer& scatterer, std::shared_ptr<cons
         structure.entries.push_back(add(std::move(info)));
         if (is_fraction) scatterer.volume_fraction = structure.entries.back();
     }
-    if (form.has_amplitude) {
-        scatterer.structure_factor_mode = add(mode_parameter(
-            prefix + "structure_factor_mode", "How S(q) joins the form factor", 0, {"P*S", "P*(1+beta*(S-1))"}));
-    }
+    if (form.has_amplitude) scatterer.structure_factor_mode = add(coupling_parameter(prefix));
     std::vector<std::string> modes = form.radius_effective_modes;
     if (!modes.empty()) {
         modes.insert(modes.begin(), "unconstrained");
@@ -171,6 +182,22 @@ void Expression::add_structure_factor(Scatterer& scatterer, std::shared_ptr<cons
     }
     scatterer.structure = components_.size();
     components_.push_back(std::move(structure));
+}
+
+// A model that has one of these names for a parameter of its own keeps it.
+void Expression::add_extras(Scatterer& scatterer) {
+    Component& component = components_[scatterer.particle];
+    const std::string& prefix = component.prefix;
+    const auto is_free = [&](const char* name) { return !addresses_.contains(prefix + name); };
+    if (scatterer.radius_effective_mode && is_free("structure_factor_mode")) {
+        scatterer.structure_factor_mode = add(coupling_parameter(prefix));
+    }
+    if (component.model->is_jittered(true) && is_free("orientation_type") && is_free("orientation_kappa")) {
+        component.orientation =
+            add(mode_parameter(prefix + "orientation_type", "How the axis spreads about theta and phi, in a 2D pattern",
+                               0, {"jitter", "maier_saupe", "onsager"}));
+        add({prefix + "orientation_kappa", "", "Strength of the alignment under that law", 0, -infinity, infinity});
+    }
 }
 
 void Expression::add_moments(Component& component) {

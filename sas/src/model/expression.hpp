@@ -21,14 +21,22 @@ struct Address {
     Aspect aspect = Aspect::Value;
 };
 
+/// The values of `structure_factor_mode`.
+enum class Coupling { Product, Beta, LocalMonodisperse, Mixture };
+
+/// The values of `orientation_type`.
+enum class OrientationType { Jitter, MaierSaupe, Onsager };
+
 // Below, every index refers to the expression's list of parameters unless it says otherwise.
 
 /// One model within an expression.
 struct Component {
     std::shared_ptr<const Definition> model{};
-    std::vector<std::size_t> entries{};      // for each of the model's entries
-    std::vector<std::size_t> moments{};      // the M0 of each sld, which its two angles follow
-    std::optional<std::size_t> particles{};  // for the S of P@S, the number of P among the components
+    std::vector<std::size_t> entries{};        // for each of the model's entries
+    std::vector<std::size_t> moments{};        // the M0 of each sld, which its two angles follow
+    std::optional<std::size_t> particles{};    // for the S of P@S, the number of P among the components
+    std::optional<std::size_t> orientation{};  // `orientation_type`, which `orientation_kappa` follows
+    std::string prefix{};                      // of its parameters' names
 };
 
 /// A model, or P@S.
@@ -38,7 +46,6 @@ struct Scatterer {
     std::optional<std::size_t> volume_fraction{};  // present if it multiplies the intensity
     std::optional<std::size_t> structure_factor_mode{};
     std::optional<std::size_t> radius_effective_mode{};
-    std::string prefix{};  // of its parameters' names
 };
 
 /// A product of scatterers.
@@ -62,6 +69,9 @@ public:
 
     [[nodiscard]] const std::string& text() const { return text_; }
     [[nodiscard]] const std::vector<ParameterInfo>& parameters() const { return parameters_; }
+    /// The same in two parts: those that sasmodels has, and the others.
+    [[nodiscard]] const std::vector<ParameterInfo>& usual_parameters() const { return usual_; }
+    [[nodiscard]] const std::vector<ParameterInfo>& extra_parameters() const { return extra_; }
     [[nodiscard]] const std::vector<Component>& components() const { return components_; }
     [[nodiscard]] const std::vector<Summand>& summands() const { return summands_; }
 
@@ -72,10 +82,12 @@ private:
     std::size_t add(ParameterInfo info);
     Scatterer add_scatterer(std::string_view text, const std::string& prefix, std::span<const ModelText> texts);
     void add_structure_factor(Scatterer& scatterer, std::shared_ptr<const Definition> model, const std::string& prefix);
+    void add_magnetism();
     void add_moments(Component& component);
+    void add_extras(Scatterer& scatterer);
 
     std::string text_;
-    std::vector<ParameterInfo> parameters_;
+    std::vector<ParameterInfo> parameters_, usual_, extra_;
     std::unordered_map<std::string, Address> addresses_;
     std::vector<Component> components_;
     std::vector<Summand> summands_;

@@ -14,13 +14,15 @@ Model::Model(std::string_view expression, const std::vector<ModelText>& texts)
 
 const std::string& Model::expression() const { return expression_->text(); }
 
-const std::vector<ParameterInfo>& Model::parameters() const { return expression_->parameters(); }
+const std::vector<ParameterInfo>& Model::parameters() const { return expression_->usual_parameters(); }
+
+const std::vector<ParameterInfo>& Model::extra_parameters() const { return expression_->extra_parameters(); }
 
 ParameterInfo Model::parameter(std::string_view name) const {
     constexpr double infinity = std::numeric_limits<double>::infinity();
     const std::string full(name);
     const auto [index, aspect] = expression_->find(full);
-    const ParameterInfo& base = parameters()[index];
+    const ParameterInfo& base = expression_->parameters()[index];
     switch (aspect) {
         case detail::Aspect::Value:
             return base;

@@ -86,9 +86,6 @@ void plan_average(const Subject& subject, StagePlan& stage) {
         add_graded_rules(subject, *particle, standard_rings, plan);
     }
     if (model.symmetry != Symmetry::Triaxial) return;
-    const Interval mirrors = model.mirrors ? stage.ranges.bound(*model.mirrors) : Interval{2, 2};
-    plan.mirrors = mirrors.low == mirrors.high ? std::max(mirrors.low, 0.5) : 2;
-    plan.azimuth_phase = azimuth_phase(subject, stage);
     plan.azimuth_extent = stage.ranges.most(model.azimuth_extent, stage.extent);
     plan.nodes = 1 + (degree(subject.reach.largest_q, plan.azimuth_extent) + plan.azimuth_phase) / (2 * plan.mirrors);
 }
@@ -123,6 +120,11 @@ void plan_jitter(const Subject& subject, LadderCache& cache, StagePlan& stage) {
 void plan_directions(const Subject& subject, LadderCache& cache, StagePlan& plan) {
     if (!subject.model.is_anisotropic()) return;
     plan.directions = {};
+    if (const Definition& model = subject.model; model.symmetry == Symmetry::Triaxial) {
+        const Interval mirrors = model.mirrors ? plan.ranges.bound(*model.mirrors) : Interval{2, 2};
+        plan.directions.mirrors = mirrors.low == mirrors.high ? std::max(mirrors.low, 0.5) : 2;
+        plan.directions.azimuth_phase = azimuth_phase(subject, plan);
+    }
     if (subject.model.is_averaged(subject.inputs.pattern)) plan_average(subject, plan);
     if (subject.model.is_jittered(subject.inputs.pattern)) plan_jitter(subject, cache, plan);
 }

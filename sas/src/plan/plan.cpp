@@ -1,6 +1,6 @@
 #include "plan/plan.hpp"
 
-#include <clprog/sas/error.hpp>
+#include <cmath>
 #include <utility>
 
 #include "device/tuning.hpp"
@@ -22,6 +22,9 @@ void note_parameters(const Definition& model, const StagePlan& plan, double& mos
     }
 }
 
+// That of hard spheres is the first guess for any structure factor.
+double peak_frequency(double volume_fraction) { return 48 / std::pow(std::max(1 - volume_fraction, 0.2), 3); }
+
 }  // namespace
 
 Planner::Planner(const Expression& expression) : expression_(expression), scratch_(expression.components().size()) {}
@@ -39,13 +42,17 @@ void Planner::assign_roles(const ParameterSet& set) {
         double scale = set[Expression::scale] * set.value_or(summand.scale, 1);
         for (const Scatterer& scatterer : summand.scatterers) {
             StagePlan& plan = scratch_[scatterer.particle];
-            plan.beta = set.value_or(scatterer.structure_factor_mode, 0) != 0;
-            if (plan.beta && inputs_->pattern)
-                throw InputError("the beta approximation is for 1D curves, not 2D patterns");
+            plan.coupling = coupling_of(expression_, scatterer, set, inputs_->pattern);
+            // A form factor has no S.
+            if (inputs_->radius_mode) plan.coupling = Coupling::Product;
+            if (has_species(plan.coupling)) {
+                plan.peak_frequency = peak_frequency(set[expression_.components()[*scatterer.structure].entries[1]]);
+            }
             plan.scale = std::exchange(scale, 1) * set.value_or(scatterer.volume_fraction, 1);
             plan.radius_mode =
                 inputs_->radius_mode.value_or(static_cast<int>(set.value_or(scatterer.radius_effective_mode, 0)));
-            plan.keeps_amplitude = plan.beta || (inputs_->keeps_amplitudes && !inputs_->pattern);
+            plan.keeps_amplitude = plan.coupling == Coupling::Beta || plan.coupling == Coupling::Mixture ||
+                                   (inputs_->keeps_amplitudes && !inputs_->pattern);
         }
     }
 }
@@ -56,7 +63,14 @@ const PlannedSet& Planner::add(const ParameterSet& set, const Reach& reach, Effo
         return Subject{expression_, component, *component.model, set, *inputs_, reach, effort};
     };
     assign_roles(set);
-    for (std::size_t stage = 0; stage < scratch_.size(); ++stage) plan_stage(subject(stage), ladders_, scratch_[stage]);
+    for (std::size_t stage = 0; stage < scratch_.size(); ++stage) {
+        if (const auto particles = expression_.components()[stage].particles) {
+            // A mixture does not use the values of S, only its checks.
+            const StagePlan& form = scratch_[*particles];
+            scratch_[stage].repeats = form.coupling == Coupling::Mixture ? 1 : form.demand.species;
+        }
+        plan_stage(subject(stage), ladders_, scratch_[stage]);
+    }
 
     PlannedSet& planned = part_.sets.emplace_back();
     planned.place = part_.records.add_set(places_.back(), inputs_->with_background ? set[Expression::background] : 0);
@@ -68,12 +82,15 @@ const PlannedSet& Planner::add(const ParameterSet& set, const Reach& reach, Effo
             {planned.place.record + places_[stage].record, planned.place.orders + places_[stage].orders});
         const std::size_t table_points = plan.table ? plan.table->point_count() : 0;
         part_.stages.push_back({plan.demand, static_cast<std::size_t>(plan.directions.standard_rings), table_points,
-                                plan.table ? plan.table->rows * plan.table->orders() : 0, plan.keeps_amplitude});
+                                plan.table ? plan.table->rows * plan.table->orders() : 0, plan.keeps_amplitude,
+                                static_cast<std::size_t>(std::max(plan.repeats, 1.0)),
+                                plan.directions.order_parameter});
         planned.point_cost += plan.table ? tuning::look_up_cost : plan.demand.evaluations;
         planned.cost +=
             plan.demand.evaluations * (plan.table ? even_share * static_cast<double>(table_points)
                                                   : std::max<double>(reach.share * reach.points, SAS_BLOCK));
         planned.mean_points += plan.demand.mean_points;
+        planned.species += plan.demand.species;
         note_parameters(subject(stage).model, plan, most_nodes, planned);
     }
     if (part_.sets.size() > 1) {

@@ -22,6 +22,8 @@ struct PlannedStage {
     std::size_t table_points = 0;        // 0 if the model is evaluated at the points themselves
     std::size_t table_coefficients = 0;  // of a series
     bool keeps_amplitude = false;
+    std::size_t set_ups = 1;
+    std::optional<double> order_parameter{};
 };
 
 struct PlannedSet {
@@ -29,6 +31,7 @@ struct PlannedSet {
     double point_cost = 0;  // evaluations at the dearest point
     double cost = 0;        // about all its evaluations
     double mean_points = 0;
+    double species = 0;                     // of all its stages
     std::vector<std::size_t> unpromised{};  // parameters whose rules rest on a guess, and need checking
     std::optional<std::size_t> longest{};   // the dispersed parameter with the most nodes
 };

@@ -4,7 +4,6 @@
 #include <numbers>
 #include <span>
 
-#include "plan/view.hpp"
 #include "quadrature/polar_rules.hpp"
 
 namespace clprog::sas::detail {
@@ -20,6 +19,12 @@ std::size_t inner_sizes_start(const Definition& model) {
 template <class Struct>
 void put_words(std::vector<uint>& words, std::size_t start, const Struct& value) {
     std::memcpy(&words[start], &value, sizeof value);
+}
+
+// The two angles of jitter are a latitude and a longitude about the axis a. An orientation law wants them about c.
+std::array<Vector3, 3> jitter_axes(const Subject& subject, const StagePlan& plan) {
+    const std::array<Vector3, 3> axes = particle_axes(subject);
+    return plan.directions.order_parameter ? std::array{axes[2], axes[0], axes[1]} : axes;
 }
 
 }  // namespace
@@ -119,7 +124,9 @@ void Records::write_stage(const Subject& subject, const StagePlan& plan, StagePl
     write_sizes(subject, plan, place);
 
     SasOrders orders{};
-    orders.beta = plan.beta;
+    orders.beta = plan.coupling == Coupling::Beta;
+    orders.species = static_cast<uint>(plan.demand.species);
+    orders.is_mixture = plan.coupling == Coupling::Mixture;
     orders.keeps_amplitude = plan.keeps_amplitude;
     orders.radius_mode = static_cast<uint>(plan.radius_mode);
     orders.may_be_invalid = plan.may_be_invalid;
@@ -171,7 +178,7 @@ void Records::write_view(const Subject& subject, const StagePlan& plan, std::siz
     if (subject.model.is_jittered(true)) {
         // The table of a series is the pattern of a particle whose axis lies along x.
         const auto axes =
-            plan.table ? std::array<Vector3, 3>{{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}} : particle_axes(subject);
+            plan.table ? std::array<Vector3, 3>{{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}} : jitter_axes(subject, plan);
         for (std::size_t axis = 0; axis < 3; ++axis)
             std::copy_n(axes[axis].begin(), 2, view + SAS_VIEW_AXES + 2 * axis);
     }
@@ -231,19 +238,18 @@ uint Records::add_table(const Subject& subject, const StagePlan& plan) {
             point[2 * count] = point[0] * sine;
         }
     }
-    if (grid.series) add_series(subject, grid, table);
+    if (grid.series) add_series(jitter_axes(subject, plan), grid, table);
     append_words(indices_, &table);
     return word(indices_.size() - SAS_WORDS(SasTable));
 }
 
 // The weights cover half a turn of the detector, and go on far enough for interpolation never to wrap around.
-void Records::add_series(const Subject& subject, const TablePlan& plan, SasTable& table) {
+void Records::add_series(const std::array<Vector3, 3>& axes, const TablePlan& plan, SasTable& table) {
     const auto append = [&](const std::vector<double>& values) {
         numbers_.resize(padded(numbers_.size()));  // so that vectors are aligned
         numbers_.insert(numbers_.end(), values.begin(), values.end());
         return word(numbers_.size() - values.size());
     };
-    const std::array<Vector3, 3> axes = particle_axes(subject);
     std::vector<Vector3> directions(plan.azimuths + SAS_SERIES_TAPS);
     for (std::size_t k = 0; k < directions.size(); ++k) {
         const double azimuth = pi * static_cast<double>(k) / static_cast<double>(plan.azimuths);

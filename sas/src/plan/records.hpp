@@ -6,6 +6,7 @@
 
 #include "layout.hpp"
 #include "plan/stage_plan.hpp"
+#include "plan/view.hpp"
 
 // Writes decisions down as kernels/engine/layout.h describes. The kernels are compiled with these same offsets.
 namespace clprog::sas::detail {
@@ -47,7 +48,7 @@ private:
     uint add_size_ladder(const std::shared_ptr<const Ladder>& ladder);
     uint add_angle_ladder(const Ladder& ladder, double radians);
     uint add_table(const Subject& subject, const StagePlan& plan);
-    void add_series(const Subject& subject, const TablePlan& plan, SasTable& table);
+    void add_series(const std::array<Vector3, 3>& axes, const TablePlan& plan, SasTable& table);
     void write_sizes(const Subject& subject, const StagePlan& plan, StagePlace place);
     void write_view(const Subject& subject, const StagePlan& plan, std::size_t start, SasOrders& orders);
 

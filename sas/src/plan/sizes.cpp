@@ -94,10 +94,11 @@ void place_sizes(const Subject& subject, StagePlan& plan) {
         const std::size_t spec = model.spec_of_size(size.size);
         double stretch = plan.ranges.most(model.specs[spec].stretch, Density::infinity);
         size.is_tied = plan.may_be_invalid && model.valid->reads(spec);
-        size.is_promised = std::isfinite(stretch) && !size.is_tied;
+        // Nothing says how sharp the peaks of S are, through which the size of a species sweeps.
+        size.is_promised = std::isfinite(stretch) && !size.is_tied && !has_species(plan.coupling);
         if (!std::isfinite(stretch)) stretch = guessed_stretch(subject, size);
         size.stretch = stretch * size.distribution.width;
-        size.checks_radius = plan.radius_mode > 0 && size.distribution.is_continuous();
+        size.checks_radius = plan.radius_mode > 0 && size.distribution.is_continuous() && !has_species(plan.coupling);
     }
 }
 
@@ -106,7 +107,13 @@ void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan
     for (SizePlan& size : plan.sizes) {
         Recipe& recipe = size.distribution.recipe;
         const bool continuous = size.distribution.is_continuous();
-        recipe.frequency = rounded_up(subject.reach.largest_q * size.stretch, continuous ? 4 : 1);
+        double frequency = subject.reach.largest_q * size.stretch;
+        if (continuous && has_species(plan.coupling)) {
+            // S oscillates as fast as F² does.
+            frequency =
+                2 * frequency + plan.peak_frequency * size.distribution.width / std::abs(size.distribution.centre);
+        }
+        recipe.frequency = rounded_up(frequency, continuous ? 4 : 1);
         if (continuous && !size.is_promised) recipe.oversampling = subject.oversampling();
         evaluations *= node_count(recipe);
     }
@@ -116,7 +123,9 @@ void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan
         Distribution& distribution = size.distribution;
         Recipe& recipe = distribution.recipe;
         const bool continuous = distribution.is_continuous();
-        if (!is_worth_a_ladder(subject, recipe, evaluations) || (!size.is_promised && !continuous)) {
+        // The species must be the same at every q.
+        if (has_species(plan.coupling) || !is_worth_a_ladder(subject, recipe, evaluations) ||
+            (!size.is_promised && !continuous)) {
             recipe.rungs = Recipe::Rungs::One;
             recipe.is_halvable = size.checks_radius && subject.effort.radius_level == 0;
             if (!continuous) recipe.frequency = 0;

@@ -22,6 +22,7 @@ void check_limits(const Subject& subject, const StagePlan& plan) {
     check(plan.directions.standard_rings, limits::polar_order, "polar angles");
     if (subject.model.is_averaged(subject.inputs.pattern)) check(plan.extent, limits::extent, "Å of extent");
     check(plan.grid, limits::dispersity_grid, "points in its dispersity grid");
+    check(plan.demand.species * points, limits::species_values, "values for its sizes, which S must see one by one,");
     check(plan.demand.evaluations * points, limits::evaluations, "evaluations");
 }
 
@@ -45,7 +46,7 @@ void choose_inner_sizes(const Definition& model, std::vector<SizePlan>& sizes) {
 
 void nest_sums(const Subject& subject, double points, StagePlan& plan) {
     const Definition& model = subject.model;
-    choose_inner_sizes(model, plan.sizes);
+    if (!has_species(plan.coupling)) choose_inner_sizes(model, plan.sizes);
     double outer = 1;
     auto calls = static_cast<double>(model.factors.size());
     SizePlan* longest = nullptr;
@@ -71,6 +72,8 @@ void nest_sums(const Subject& subject, double points, StagePlan& plan) {
     }
     const bool jittered = model.is_jittered(subject.inputs.pattern);
     const double own_average = model.own_average && !jittered ? model.own_average_cost : 0;
+    plan.demand.species = has_species(plan.coupling) ? outer : plan.repeats;
+    outer *= std::max(plan.repeats, 1.0);
     plan.demand.jobs = outer * rings;
     plan.demand.evaluations =
         outer * rings * plan.directions.nodes * plan.channels * (calls * model.cost + own_average);
@@ -84,9 +87,10 @@ void plan_stage(const Subject& subject, LadderCache& cache, StagePlan& plan) {
     plan.table.reset();
     place_sizes(subject, plan);
     plan_directions(subject, cache, plan);
+    plan_orientation_law(subject, plan);
     plan_size_rules(subject, cache, plan);
     nest_sums(subject, subject.reach.points, plan);
-    consider_table(subject, plan);
+    if (plan.demand.species == 0) consider_table(subject, plan);
     check_limits(subject, plan);
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "plan/coupling.hpp"
 #include "plan/distribution.hpp"
 #include "plan/size_ranges.hpp"
 #include "quadrature/axis_series.hpp"
@@ -17,6 +18,7 @@ struct Demand {
     double jobs = 1;         // pairs of outer grid point and ring, which workers can share out
     double evaluations = 1;  // weighted by the model's cost
     double mean_points = 1;  // of the grid for the means that do not depend on q
+    double species = 0;      // whose values are kept apart; 0 if they are summed
 
     bool operator==(const Demand&) const = default;
 };
@@ -47,6 +49,7 @@ struct DirectionPlan {
     double standard_rings = 0;  // of the longest standard rule in use
     Ladder graded{};            // by q; empty if the standard rules serve throughout
     std::array<std::optional<Distribution>, 3> jitter{};
+    std::optional<double> order_parameter{};  // if that jitter stands for an orientation law
 };
 
 /// An even grid of q on which the model is evaluated in place of the points themselves.
@@ -64,7 +67,9 @@ struct TablePlan {
 struct StagePlan {
     // What the expression asks of this stage.
     double scale = 0;
-    bool beta = false;
+    Coupling coupling = Coupling::Product;
+    double peak_frequency = 0;  // with species: about that of S, in the logarithm of the radius
+    double repeats = 0;         // of an S whose P has species: for how many radii it is evaluated
     bool keeps_amplitude = false;
     int radius_mode = 0;
 
@@ -88,6 +93,9 @@ void place_sizes(const Subject& subject, StagePlan& plan);
 
 /// Chooses the rules for the orientation average or for the jitter.
 void plan_directions(const Subject& subject, LadderCache& cache, StagePlan& plan);
+
+/// Gives the jitter the rules of an orientation law, if the set asks for one. Throws InputError.
+void plan_orientation_law(const Subject& subject, StagePlan& plan);
 
 /// Gives each size its ladders.
 void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan);

@@ -2,7 +2,8 @@
 //
 // The intensity of a particle of extent D has no frequency in q above D, so an even grid holds it to any accuracy.
 // One such curve serves every pixel of an isotropic pattern, and every value of a size that scales the whole particle.
-// For a jittered axial particle the table has a polar angle too, and serves every orientation.
+// For a jittered axial particle the table has a polar angle too, and serves every orientation. Under an orientation law
+// any particle spins about its axis, and so counts as axial.
 #include <algorithm>
 #include <numbers>
 
@@ -60,7 +61,7 @@ void consider_series(const Subject& subject, double budget, StagePlan& plan) {
     const auto degree = static_cast<std::size_t>(directions.degree);
     const double error = subject.inputs.tolerance / (directions.degree * directions.degree);
     const Rule theta = in_radians(directions.jitter[0]);
-    const Rule phi = in_radians(directions.jitter[1]);
+    const Rule phi = directions.order_parameter ? Rule{} : in_radians(directions.jitter[1]);
     const auto width = static_cast<double>(AxisSeries::width_of(phi, degree, error));
     // Learning how long the series is must not cost much of what it could save.
     if (static_cast<double>(theta.size() + SAS_BLOCK) * directions.degree * width * term_cost > budget / 4) return;
@@ -79,7 +80,7 @@ void consider_series(const Subject& subject, double budget, StagePlan& plan) {
     if (!(cost < budget)) return;
     plan.table = std::move(table);
     directions.rings = 1;
-    directions.jitter = {};
+    directions.jitter[0] = directions.jitter[1] = std::nullopt;
 }
 
 }  // namespace
@@ -97,7 +98,7 @@ void consider_table(const Subject& subject, StagePlan& plan) {
     if (pattern && model.magnetic && subject.set.is_magnetised()) return;
     if (!pattern || !model.is_oriented()) {
         consider_curve(subject, budget, plan);
-    } else if (model.symmetry == Symmetry::Axial) {
+    } else if (model.symmetry == Symmetry::Axial || plan.directions.order_parameter) {
         consider_series(subject, budget, plan);
     }
     if (plan.table) nest_sums(subject, static_cast<double>(plan.table->point_count()), plan);

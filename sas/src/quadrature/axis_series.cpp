@@ -47,6 +47,7 @@ ArrayXd column_of(const Rule& rule, double Node::* member) {
 
 // The means of exp(i m phi), as far as they count.
 std::vector<std::complex<double>> fourier_means(const Rule& phi, std::size_t degree, double error) {
+    if (phi.empty()) return {1};
     std::vector<std::complex<double>> means(degree + 1);
     for (const auto& [angle, weight] : phi) {
         const std::complex<double> turn = std::polar(1.0, angle);

@@ -16,6 +16,7 @@ namespace clprog::sas::detail {
 class AxisSeries {
 public:
     /// The rules hold the jitter's angles in radians, and resolve `degree`. Harmonics below `error` are left out.
+    /// An empty rule for phi stands for an even spread over the whole turn.
     AxisSeries(const Rule& theta, const Rule& phi, std::size_t degree, double error);
 
     /// How many harmonics of phi count, which the work is in proportion to.

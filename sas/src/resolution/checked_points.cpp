@@ -46,11 +46,56 @@ void check_resolution(std::size_t count, std::initializer_list<std::pair<const c
     for (const auto& list : lists) list.second->resize(any ? count : 0);
 }
 
+void check_profile(const std::string& name, const Profile& profile) {
+    const auto& [offset, weight] = profile;
+    if (offset.size() != weight.size()) {
+        throw InputError(fmt::format("{} has {} offsets but {} weights", name, offset.size(), weight.size()));
+    }
+    if (offset.size() < 2 || offset.size() > limits::profile_rows) {
+        throw InputError(
+            fmt::format("{} has {} rows, but needs from 2 to {}", name, offset.size(), limits::profile_rows));
+    }
+    check_values((name + ".offset").c_str(), offset, true);
+    check_values((name + ".weight").c_str(), weight);
+    if (const auto fall = std::ranges::adjacent_find(offset, std::greater_equal()); fall != offset.end()) {
+        throw InputError(fmt::format("the offsets of {} must rise, but {} is followed by {}", name, fall[0], fall[1]));
+    }
+    if (std::ranges::max(weight) == 0) throw InputError(name + " has no positive weight");
+}
+
+// `side` is that of the slit, whose place the profiles take.
+void check_profiles(const std::string& name, const std::vector<Profile>& profiles, std::size_t count,
+                    const char* side_name, const List& side) {
+    if (profiles.empty()) return;
+    if (profiles.size() != 1 && profiles.size() != count) {
+        throw InputError(fmt::format("{} has {} profiles for {} points", name, profiles.size(), count));
+    }
+    if (std::ranges::any_of(side, [](double value) { return value > 0; })) {
+        throw InputError(fmt::format("{} takes the place of {}; give one or the other", name, side_name));
+    }
+    for (std::size_t k = 0; k < profiles.size(); ++k) {
+        check_profile(profiles.size() > 1 ? fmt::format("{}[{}]", name, k) : name, profiles[k]);
+    }
+}
+
+void check(const MultipleScattering& sample) {
+    for (const auto& [name, value] :
+         {std::pair{"sample_thickness", sample.sample_thickness}, std::pair{"wavelength", sample.wavelength}}) {
+        if (value >= 1 / largest_value && value <= largest_value) continue;
+        throw InputError(fmt::format("{} is {}, but multiple scattering needs a number from {:g} to {:g}", name, value,
+                                     1 / largest_value, largest_value));
+    }
+}
+
 void check(Curve& curve) {
     check_values("q", curve.q);
     check_resolution(curve.q.size(),
                      {{"dq", &curve.dq}, {"slit_length", &curve.slit_length}, {"slit_width", &curve.slit_width}});
-    for (std::size_t point = 0; point < curve.dq.size(); ++point) {
+    check_profiles("resolution_profile", curve.resolution_profile, curve.q.size(), "slit_width", curve.slit_width);
+    check_profiles("length_profile", curve.length_profile, curve.q.size(), "slit_length", curve.slit_length);
+    if (curve.multiple_scattering) check(*curve.multiple_scattering);
+    // Beside a profile, dq is only its unit.
+    for (std::size_t point = 0; point < curve.dq.size() && curve.resolution_profile.empty(); ++point) {
         if (curve.dq[point] > 0 && curve.slit_length[point] + curve.slit_width[point] > 0) {
             throw InputError(
                 fmt::format("point {} has both a pinhole width dq and a slit; give one or the other", point));

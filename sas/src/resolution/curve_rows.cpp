@@ -1,10 +1,10 @@
+#include "resolution/curve_rows.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-
-#include "resolution/rows.hpp"
 
 namespace clprog::sas::detail {
 namespace {
@@ -19,9 +19,10 @@ std::vector<std::pair<Interval, double>> folded(double low, double high) {
 
 Pieces pinhole(double q, double sigma) {
     using std::numbers::sqrt2;
-    static const double area = std::sqrt(std::numbers::pi / 2) * (std::erf(2.5 / sqrt2) + std::erf(3 / sqrt2));
+    static const double area =
+        std::sqrt(std::numbers::pi / 2) * (std::erf(pinhole_range.high / sqrt2) - std::erf(pinhole_range.low / sqrt2));
     Pieces pieces;
-    for (const auto& part : folded(q - 2.5 * sigma, q + 3 * sigma)) {
+    for (const auto& part : folded(q + pinhole_range.low * sigma, q + pinhole_range.high * sigma)) {
         pieces.push_back({part.first, [=](double distance) {
                               const double t = (part.second * (part.first.low + distance) - q) / sigma;
                               return std::exp(-t * t / 2) / (area * sigma);
@@ -79,39 +80,34 @@ Pieces pieces_at(const Curve& curve, std::size_t point) {
                                       : slit(q, curve.slit_length[point], curve.slit_width[point]);
 }
 
-class CurveRows final : public Rows {
+class ApertureRows final : public CurveRows {
 public:
-    explicit CurveRows(const Curve& curve) : curve_(curve), largest_q_(std::ranges::max(curve.q)) {}
-
-    [[nodiscard]] std::size_t size() const override { return curve_.q.size(); }
+    using CurveRows::CurveRows;
 
     [[nodiscard]] Interval support(std::size_t row) const override {
-        Interval range{curve_.q[row], curve_.q[row]};
-        for (const Piece& piece : pieces_at(curve_, row)) {
+        Interval range{curve().q[row], curve().q[row]};
+        for (const Piece& piece : pieces_at(curve(), row)) {
             range = {std::min(range.low, piece.range.low), std::max(range.high, piece.range.high)};
         }
         return range;
     }
 
     void add(std::size_t row, const Panel& panel, double /*end*/, Panel::Weights& weights) const override {
-        const Pieces pieces = pieces_at(curve_, row);
-        if (pieces.empty()) panel.add_point(curve_.q[row], 1, weights);
+        const Pieces pieces = pieces_at(curve(), row);
+        if (pieces.empty()) panel.add_point(curve().q[row], 1, weights);
         for (const Piece& piece : pieces) panel.add_piece(piece, weights);
     }
-
-    [[nodiscard]] std::string describe(std::size_t row) const override {
-        return fmt::format("q = {:.4g}", curve_.q[row]);
-    }
-
-    [[nodiscard]] double quiet_from(const LengthScales& /*scales*/) const override { return 4 * largest_q_; }
-
-private:
-    const Curve& curve_;
-    double largest_q_;
 };
 
 }  // namespace
 
-std::unique_ptr<Rows> curve_rows(const Curve& curve) { return std::make_unique<CurveRows>(curve); }
+CurveRows::CurveRows(const Curve& curve) : curve_(curve), largest_q_(std::ranges::max(curve.q)) {}
+
+std::string CurveRows::describe(std::size_t row) const { return fmt::format("q = {:.4g}", curve_.q[row]); }
+
+std::unique_ptr<Rows> curve_rows(const Curve& curve) {
+    if (!curve.resolution_profile.empty() || !curve.length_profile.empty()) return profile_rows(curve);
+    return std::make_unique<ApertureRows>(curve);
+}
 
 }  // namespace clprog::sas::detail

@@ -108,7 +108,8 @@ public:
             const Request& request = requests[set];
             if (last == nullptr || request != *last) take_in(request);
             last = &request;
-            members_[set] = {found->second.cohort, word(cohorts_[found->second.cohort].size++), request.extension};
+            members_[set] = {found->second.cohort, word(cohorts_[found->second.cohort].size++),
+                             request.extension.higher};
         }
         for (const auto& [key, intake] : intakes) {
             const PanelGuess& guess = intake.guess;
@@ -235,7 +236,7 @@ private:
         const bool has_room = cohort.rounds < most_rounds && cohort.leaves.size() < cohort.most_leaves &&
                               curves_end_ < most_values && matrix_->weights()->size() < 2 * limits::resolution_weights;
         std::vector<double> blames(doubted.empty() ? 0 : cohort.leaves.size());
-        std::vector<std::pair<uint, std::string>> warnings;
+        std::vector<Finding> warnings;
         bool splits = false;
         for (std::size_t k = 0; k < doubted.size() && !(splits && k >= most_judged); ++k) {
             const PanelErrors errors = errors_of(doubted[k], cohort, readings);
@@ -251,12 +252,12 @@ private:
                 splits = true;
             }
             if (!splits && errors.worst() > resolution_promise)
-                warnings.emplace_back(doubted[k], warning(errors, diverges));
+                warnings.push_back({doubted[k], warning(errors, diverges)});
         }
         if (splits) {
             split(blames, cohort);
         } else {
-            review.warnings.insert(review.warnings.end(), warnings.begin(), warnings.end());
+            review.findings.insert(review.findings.end(), warnings.begin(), warnings.end());
         }
         return splits;
     }
@@ -305,13 +306,16 @@ private:
             if (value != 0) error = std::max(error, std::abs(values.back() / value));
         }
         if (error > resolution_target && members_[set].extension < most_extensions) {
-            review.further.push_back(set);
+            review.further.push_back({{.higher = members_[set].extension + 1},
+                                      {set,
+                                       "the SESANS integral was ended early, since these particles are too large to "
+                                       "follow to a higher q; ask for a list of sizes with NAME_pd_n"}});
         } else if (error > resolution_promise) {
-            review.warnings.emplace_back(
-                set,
-                fmt::format("the SESANS integral may be off by {:.1e}: the intensity falls too slowly at high q. Take "
-                            "a model that ends in Porod's law",
-                            error));
+            review.findings.push_back(
+                {set,
+                 fmt::format("the SESANS integral may be off by {:.1e}: the intensity falls too slowly at high q. Take "
+                             "a model that ends in Porod's law",
+                             error)});
         }
     }
 

@@ -157,11 +157,11 @@ private:
             }
             members_[set].values = std::move(values);
             if (!is_last || moved.empty()) continue;
-            review.warnings.emplace_back(
-                set,
-                fmt::format("the resolution integral did not settle at {} pixels, such as qx = {:.4g}, qy = {:.4g}: "
-                            "the model jumps or diverges within their reach, so leave them out",
-                            moved.size(), pattern_.qx[moved[0]], pattern_.qy[moved[0]]));
+            review.findings.push_back(
+                {set,
+                 fmt::format("the resolution integral did not settle at {} pixels, such as qx = {:.4g}, qy = {:.4g}: "
+                             "the model jumps or diverges within their reach, so leave them out",
+                             moved.size(), pattern_.qx[moved[0]], pattern_.qy[moved[0]])});
         }
         std::vector<uint> pixels = cohort.pixels;
         std::erase_if(pixels, [&](uint pixel) { return !unsettled[pixel]; });

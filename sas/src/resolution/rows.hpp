@@ -41,7 +41,7 @@ public:
 
 // The points have been through `checked`, and outlive the rows.
 
-/// Pinhole or slit resolution.
+/// A pinhole, a slit or measured profiles.
 [[nodiscard]] std::unique_ptr<Rows> curve_rows(const Curve& curve);
 
 /// The SESANS transform.

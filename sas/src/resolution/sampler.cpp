@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "resolution/multiple_scattering.hpp"
 #include "resolution/panel_sampler.hpp"
 #include "resolution/pixel_sampler.hpp"
 
@@ -66,12 +67,15 @@ Samplers samplers_for(const Points& points) {
     Samplers samplers;
     const auto* curve = std::get_if<Curve>(&points);
     const auto* pattern = std::get_if<Pattern>(&points);
-    if ((curve != nullptr && curve->dq.empty()) || (pattern != nullptr && pattern->dq_parallel.empty())) {
-        samplers.push_back(unsmeared_sampler(points));
-    } else if (curve != nullptr) {
-        samplers.push_back(panel_sampler(curve_rows(*curve)));
+    if (curve != nullptr) {
+        const bool is_sharp = curve->dq.empty() && curve->resolution_profile.empty() && curve->length_profile.empty();
+        auto sampler = is_sharp ? unsmeared_sampler(points) : panel_sampler(curve_rows(*curve));
+        samplers.push_back(curve->multiple_scattering ? with_multiple_scattering(std::move(sampler), *curve)
+                                                      : std::move(sampler));
     } else if (pattern == nullptr) {
         samplers.push_back(panel_sampler(spin_echo_rows(std::get<SpinEcho>(points))));
+    } else if (pattern->dq_parallel.empty()) {
+        samplers.push_back(unsmeared_sampler(points));
     } else {
         if (auto rows = radial_rows(*pattern)) samplers.push_back(panel_sampler(std::move(rows)));
         samplers.push_back(pixel_sampler(*pattern));

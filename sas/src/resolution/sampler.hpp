@@ -26,6 +26,7 @@ struct Assignment {
     uint points = 0, point_count = 0;
     uint curve = 0;
     uint leaves = 0, leaf_count = 0, member = 0;
+    uint hankel = 0, rescattered = 0;
 };
 
 /// One run through the steps. kernels/engine/layout.h and smear.cl describe the arrays.
@@ -41,11 +42,20 @@ struct Round {
         std::size_t count, point_count;
     };
 
+    struct Transforms {
+        std::size_t most_q, most_r;  // of any set's grids
+    };
+
     std::vector<Assignment> sets{};
     Lasting<double> points{};  // null for pixels, whose samples the device works out
     std::size_t curves_end = 0;
     std::optional<Panels> panels{};
     std::optional<Pixels> pixels{};
+    Lasting<double> hankel_grids{};          // null without multiple scattering
+    std::optional<Transforms> transforms{};  // the round is on those grids, and gives no results
+
+    /// Whether the values at its points are the results.
+    [[nodiscard]] bool is_final() const { return !panels && !pixels && !transforms; }
 };
 
 /// What the device has found. Each kind is read back when it is first asked for.
@@ -56,24 +66,47 @@ public:
     [[nodiscard]] virtual std::vector<double> result(uint set, std::size_t count) = 0;
     /// Of the panel whose values start there.
     [[nodiscard]] virtual double panel_error(std::size_t start) = 0;
+    [[nodiscard]] virtual double summary(uint set, SasSummary field) = 0;
+};
+
+/// How many times an integral over all q has been found wanting, in each way.
+struct Extension {
+    int higher = 0;  // each takes it four times further in q
+    int lower = 0;
+    int finer = 0;
+
+    bool operator==(const Extension&) const = default;
 };
 
 /// What a sampler is told about a set.
 struct Request {
     LengthScales scales{};
     double smallest_feature = 0;  // only for SESANS
-    int extension = 0;            // each step takes a SESANS integral four times further in q
-    double point_cost = 0;        // once it is planned
-    double points = 0;            // likewise, about how many it needs
+    Extension extension{};
+    double point_cost = 0;  // once it is planned
+    double points = 0;      // likewise, about how many it needs
 
     bool operator==(const Request&) const = default;
 };
 
-/// The sets that a review does not name are finished.
+/// What the user must be told of a set.
+struct Finding {
+    uint set = 0;
+    std::string message{};  // empty if there is nothing to tell
+    bool refuses = false;
+};
+
+/// The sets that a review does not ask for again are finished.
 struct Review {
-    std::vector<uint> again{};    // on a finer sampling
-    std::vector<uint> further{};  // with the next extension, for which they must be planned and admitted anew
-    std::vector<std::pair<uint, std::string>> warnings{};
+    /// The set must be planned and admitted anew. The finding stands if that would take too much.
+    struct Further {
+        Extension extension;
+        Finding otherwise;
+    };
+
+    std::vector<uint> again{};  // on a finer sampling
+    std::vector<Further> further{};
+    std::vector<Finding> findings{};
 };
 
 /// Relative errors of resolution: above the first it is refined, and above the second it is warned of.
@@ -84,8 +117,11 @@ class Sampler {
 public:
     virtual ~Sampler() = default;
 
-    /// Whether it needs length scales at all, and whether it should take a set with these.
+    /// Whether the results have resolution, and so need fewer digits.
     [[nodiscard]] virtual bool smears() const { return true; }
+
+    /// Whether it needs length scales at all, and whether it should take a set with these.
+    [[nodiscard]] virtual bool needs_scales() const { return smears(); }
     [[nodiscard]] virtual bool suits(const LengthScales& /*scales*/) const { return true; }
 
     /// Safe to call from several threads. Throws InputError if the sampling would be too large.

@@ -63,7 +63,7 @@ public:
     [[nodiscard]] std::optional<double> end_for(const Request& request) const override {
         const double end = std::max({quiet_from(request.scales), length_phase / shortest_,
                                      std::min(feature_phase / request.smallest_feature, atomic_q)});
-        return std::ldexp(rounded_up(end, 1), 2 * request.extension);
+        return std::ldexp(rounded_up(end, 1), 2 * request.extension.higher);
     }
 
     [[nodiscard]] double quiet_from(const LengthScales& scales) const override {

@@ -15,7 +15,8 @@ std::vector<FittedCurve> curves_at(Objective& objective, const Vector& x, std::v
         for (std::size_t i = 0; i < data.size(); ++i) {
             chi2 += square((result.intensity[i] - data.intensity[i]) / (data.error.empty() ? 1 : data.error[i]));
         }
-        curves.push_back({problem.data[k].name, data, problem.values(k, x), std::move(result.intensity), chi2});
+        curves.push_back({problem.data[k].name, data, problem.values(k, x), std::move(result.intensity), chi2,
+                          std::move(result.properties)});
     }
     return curves;
 }

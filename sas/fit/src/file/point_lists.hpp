@@ -1,6 +1,7 @@
 // The keys under which a problem file holds a data set's points, for reading and writing alike.
 #pragma once
 
+#include <array>
 #include <clprog/sas/points.hpp>
 #include <string>
 #include <utility>
@@ -16,6 +17,14 @@ using PointLists = std::vector<std::pair<std::string, std::vector<double>*>>;
 inline PointLists point_lists(Curve& curve) {
     return {{"q", &curve.q}, {"dq", &curve.dq}, {"slit_length", &curve.slit_length}, {"slit_width", &curve.slit_width}};
 }
+
+inline auto profile_lists(Curve& curve) {
+    return std::array{std::pair{"resolution_profile", &curve.resolution_profile},
+                      std::pair{"length_profile", &curve.length_profile}};
+}
+
+/// In the order of `Transmission`.
+inline std::vector<std::string> transmission_names() { return {"direct", "total"}; }
 
 inline PointLists point_lists(Pattern& pattern) {
     return {{"qx", &pattern.qx},

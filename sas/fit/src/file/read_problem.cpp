@@ -93,6 +93,11 @@ Selection read_selection(Fields& fields) {
     return selection;
 }
 
+std::optional<Transmission> read_transmission(Fields& fields) {
+    if (fields.find("transmission") == nullptr) return std::nullopt;
+    return fields.choice("transmission", transmission_names(), Transmission{});
+}
+
 class Reader {
 public:
     Reader(std::string origin, fs::path folder) : origin_(std::move(origin)), folder_(std::move(folder)) {}
@@ -182,19 +187,67 @@ private:
         return derived;
     }
 
+    [[nodiscard]] Profile read_profile(const Fields& parent, const toml::node& node) const {
+        if (node.is_string()) {
+            try {
+                return sas::read_profile(folder_ / *node.value<std::string>());
+            } catch (const DataError& error) {
+                parent.fail(node, error.what());
+            }
+        }
+        Fields fields(node, origin_);
+        const auto offset = fields.list<double>("offset");
+        const auto weight = fields.list<double>("weight");
+        fields.reject_unknown_keys();
+        if (!offset || !weight)
+            fields.fail(node, "a profile is the name of a file, or a table of 'offset' and 'weight'");
+        return {*offset, *weight};
+    }
+
+    [[nodiscard]] std::optional<Profile> profile_at(Fields& fields, const std::string& key) const {
+        const toml::node* node = fields.find(key);
+        return node == nullptr ? std::nullopt : std::optional(read_profile(fields, *node));
+    }
+
+    // What a curve's points hold besides lists of numbers.
+    void read_experiment(Fields& fields, Curve& curve) const {
+        for (const auto& [key, profiles] : profile_lists(curve)) {
+            const toml::node* node = fields.find(key);
+            if (node == nullptr) continue;
+            if (const toml::array* list = node->as_array()) {
+                for (const toml::node& one : *list) profiles->push_back(read_profile(fields, one));
+            } else {
+                profiles->push_back(read_profile(fields, *node));
+            }
+        }
+        const auto thickness = fields.get<double>("sample_thickness");
+        const auto wavelength = fields.get<double>("wavelength");
+        const auto transmission = read_transmission(fields);
+        if (!thickness && !wavelength && !transmission) return;
+        if (!thickness || !wavelength) {
+            fields.fail(thickness ? "wavelength" : "sample_thickness", "must be given too, for multiple scattering");
+        }
+        curve.multiple_scattering = {*thickness, *wavelength, transmission.value_or(MultipleScattering{}.transmission)};
+    }
+
     [[nodiscard]] ResolutionOverride read_resolution(Fields& parent) const {
         const toml::node* node = parent.find("resolution");
         if (node == nullptr) return {};
         if (node->value<std::string>() == "none") return {.none = true};
         if (!node->is_table()) parent.fail("resolution", R"(must be "none", or a table such as { dq_over_q = 0.05 })");
         Fields fields(*node, origin_);
-        const ResolutionOverride resolution{false,
-                                            fields.get<double>("dq"),
-                                            fields.get<double>("dq_over_q"),
-                                            fields.get<double>("slit_length"),
-                                            fields.get<double>("slit_width"),
-                                            fields.get<double>("wavelength"),
-                                            fields.get<double>("acceptance")};
+        ResolutionOverride resolution{false,
+                                      fields.get<double>("dq"),
+                                      fields.get<double>("dq_over_q"),
+                                      fields.get<double>("slit_length"),
+                                      fields.get<double>("slit_width"),
+                                      fields.get<double>("wavelength"),
+                                      fields.get<double>("acceptance"),
+                                      profile_at(fields, "resolution_profile"),
+                                      fields.get<bool>("profile_in_dq").value_or(false),
+                                      profile_at(fields, "length_profile"),
+                                      fields.get<double>("sample_thickness"),
+                                      read_transmission(fields)};
         fields.reject_unknown_keys();
         return resolution;
     }
@@ -209,6 +262,7 @@ private:
         PointLists lists = point_lists(data.points);
         lists.emplace_back("error", &data.error);
         for (const auto& [key, list] : lists) *list = fields.list<double>(key).value_or(Vector{});
+        if (auto* curve = std::get_if<Curve>(&data.points)) read_experiment(fields, *curve);
         const Vector masked = fields.list<double>("masked").value_or(Vector{});
         fields.reject_unknown_keys();
 

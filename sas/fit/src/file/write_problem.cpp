@@ -89,6 +89,22 @@ std::string selection_text(const Selection& selection) {
     return text;
 }
 
+std::string experiment_text(Curve& curve) {
+    const auto profile_text = [](const Profile& profile) {
+        return fmt::format("{{ offset = {}, weight = {} }}", list(profile.offset), list(profile.weight));
+    };
+    std::string text;
+    for (const auto& [key, profiles] : profile_lists(curve)) {
+        if (!profiles->empty()) text += line(key, list(*profiles, profile_text, 1));
+    }
+    if (const auto& sample = curve.multiple_scattering) {
+        text += line("sample_thickness", number(sample->sample_thickness)) +
+                line("wavelength", number(sample->wavelength)) +
+                line("transmission", in_quotes(transmission_names()[static_cast<std::size_t>(sample->transmission)]));
+    }
+    return text;
+}
+
 std::string points_text(DataSet data) {
     Vector masked;
     for (std::size_t i = 0; i < data.size(); ++i) {
@@ -99,6 +115,7 @@ std::string points_text(DataSet data) {
 
     std::string text = data.title.empty() ? "" : line("title", in_quotes(data.title));
     if (const auto* echo = std::get_if<SpinEcho>(&data.points)) text += line("acceptance", number(echo->acceptance));
+    if (auto* curve = std::get_if<Curve>(&data.points)) text += experiment_text(*curve);
     for (const auto& [key, values] : lists) {
         if (!values->empty()) text += line(key, list(*values));
     }

@@ -39,7 +39,8 @@ Batch Comparison::bind(BatchOptions options, bool with_linear_terms) {
     for (const NamedQuantity& input : data_.inputs) names.push_back(input.name);
     Parameters fixed = data_.fixed;
     if (with_linear_terms) {
-        names.insert(names.end(), {"scale", "background"});
+        if (data_.scale_is_linear) names.emplace_back("scale");
+        names.emplace_back("background");
     } else {
         fixed.insert({{"scale", 1.0}, {"background", 0.0}});
     }
@@ -87,7 +88,7 @@ void Comparison::submit_chi2(std::span<const Vector> points) {
     moved_.clear();
     for (const Vector& x : points) {
         add_row(x, 0);
-        inputs_.push_back(problem_.quantities.value(data_.scale, x));
+        if (data_.scale_is_linear) inputs_.push_back(problem_.quantities.value(data_.scale, x));
         inputs_.push_back(problem_.quantities.value(data_.background, x));
     }
     status_.resize(points.size());

@@ -16,6 +16,7 @@ Nature nature_of(const ParameterInfo& info) {
     if (info.name == "scale") return Nature::Scale;
     if (info.name == "background") return Nature::Background;
     if (!info.choices.empty()) return Nature::Choice;
+    if (info.name.ends_with("orientation_kappa")) return Nature::Alignment;
     if (info.whole) return Nature::Whole;
     if (info.units.starts_with("deg")) return Nature::Angle;
     if (info.units == "1e-6/Ang^2") return Nature::Sld;
@@ -39,6 +40,7 @@ ModelParameters model_parameters(const Model& model) {
         add(model.parameter(info.name + "_pd_n"), Nature::Choice);
         add({.name = info.name + "_pd_type", .choices = detail::shape_names()}, Nature::Choice);
     }
+    for (const ParameterInfo& info : model.extra_parameters()) add(info, nature_of(info));
     return parameters;
 }
 

@@ -12,8 +12,9 @@ enum class Nature {
     Scale,
     Background,
     Length,
-    Width,   ///< of a distribution of sizes, relative to their mean
-    Jitter,  ///< the same of an angle, in degrees
+    Width,      ///< of a distribution of sizes, relative to their mean
+    Jitter,     ///< the same of an angle, in degrees
+    Alignment,  ///< the κ of an orientation law
     Angle,
     Sld,
     Wavenumber,

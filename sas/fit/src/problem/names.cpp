@@ -189,7 +189,8 @@ private:
     void give_value(ResolvedData& data, const ModelParameter& parameter, Definition& definition) {
         const std::string& name = parameter.info.name;
         const std::size_t line = definition.setting.line;
-        const bool is_linear = parameter.nature == Nature::Scale || parameter.nature == Nature::Background;
+        const bool is_linear =
+            (parameter.nature == Nature::Scale && data.scale_is_linear) || parameter.nature == Nature::Background;
         if (const auto* value = std::get_if<Value>(&definition.setting.value); value != nullptr && !is_linear) {
             definition.used = true;
             return fix(data, parameter, *value, line);
@@ -222,6 +223,8 @@ private:
         Scope& scope = scopes_[index];
         const bool is_sesans = std::holds_alternative<SpinEcho>(given.data.points);
         ResolvedData data{data_name(problem_, index), place(problem_.origin, given.line), given.model};
+        const auto* curve = std::get_if<Curve>(&given.data.points);
+        data.scale_is_linear = curve == nullptr || !curve->multiple_scattering;
         data.scale = result_.quantities.add_constant(*default_in(scope, "scale"));
         data.background = result_.quantities.add_constant(is_sesans ? 0 : *default_in(scope, "background"));
         for (const auto& [name, parameter] : scope.parameters) {

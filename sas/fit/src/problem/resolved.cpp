@@ -110,7 +110,7 @@ Parameters ResolvedProblem::values(std::size_t data_set, const Vector& x) const 
     const ResolvedData& one = data[data_set];
     Parameters all = one.fixed;
     for (const auto& [name, quantity] : one.inputs) all[name] = quantities.value(quantity, x);
-    all["scale"] = quantities.value(one.scale, x);
+    all.try_emplace("scale", quantities.value(one.scale, x));
     all["background"] = quantities.value(one.background, x);
     return all;
 }

@@ -16,7 +16,8 @@ struct NamedQuantity {
     std::size_t quantity = 0;
 };
 
-/// A data set's model is `scale * shape + background`, and only the shape needs the device.
+/// A data set's model is `scale * shape + background`, and only the shape needs the device. With multiple scattering
+/// the model's scale belongs to the shape, and the one here is 1.
 struct ResolvedData {
     std::string name{};
     std::string place{};  ///< starts a message about it
@@ -28,6 +29,7 @@ struct ResolvedData {
     Indices variables{};                  ///< all that affect it
     Indices shape_variables{};            ///< those that affect the shape
     DataSet data{};                       ///< the points that count
+    bool scale_is_linear = true;
 };
 
 struct ResolvedProblem {

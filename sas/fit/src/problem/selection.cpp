@@ -21,14 +21,32 @@ bool keeps_pixel(const Selection& selection, double qx, double qy) {
 
 bool has_pinhole(const ResolutionOverride& resolution) { return resolution.dq || resolution.dq_over_q; }
 bool has_slit(const ResolutionOverride& resolution) { return resolution.slit_length || resolution.slit_width; }
+bool has_profile(const ResolutionOverride& resolution) {
+    return resolution.resolution_profile || resolution.length_profile;
+}
 
 double pinhole_width(const ResolutionOverride& resolution, double q) {
     return resolution.dq ? *resolution.dq : *resolution.dq_over_q * q;
 }
 
 void replace(Curve& curve, const ResolutionOverride& resolution) {
-    if (!resolution.none && !has_pinhole(resolution) && !has_slit(resolution)) return;
-    curve = {std::move(curve.q)};
+    if (resolution.sample_thickness && resolution.wavelength) {
+        curve.multiple_scattering = {*resolution.sample_thickness, *resolution.wavelength,
+                                     resolution.transmission.value_or(MultipleScattering{}.transmission)};
+    } else if (resolution.sample_thickness || resolution.wavelength || resolution.transmission) {
+        throw InputError(
+            "multiple scattering needs both the sample's thickness and the wavelength; a wavelength alone applies only "
+            "to SESANS");
+    }
+    if (!resolution.none && !has_pinhole(resolution) && !has_slit(resolution) && !has_profile(resolution)) return;
+    if (resolution.profile_in_dq && std::ranges::none_of(curve.dq, [](double dq) { return dq > 0; })) {
+        throw InputError("the profile is to be in units of dq, but the data have no dq");
+    }
+    curve = {.q = std::move(curve.q),
+             .dq = resolution.profile_in_dq ? std::move(curve.dq) : std::vector<double>(),
+             .multiple_scattering = curve.multiple_scattering};
+    if (resolution.resolution_profile) curve.resolution_profile = {*resolution.resolution_profile};
+    if (resolution.length_profile) curve.length_profile = {*resolution.length_profile};
     if (has_pinhole(resolution)) {
         for (const double q : curve.q) curve.dq.push_back(pinhole_width(resolution, q));
     }
@@ -38,6 +56,7 @@ void replace(Curve& curve, const ResolutionOverride& resolution) {
 
 void replace(Pattern& pattern, const ResolutionOverride& resolution) {
     if (has_slit(resolution)) throw InputError("a slit does not apply to a 2D pattern");
+    if (resolution.wavelength) throw InputError("a wavelength applies only to SESANS and to curves");
     if (!resolution.none && !has_pinhole(resolution)) return;
     pattern.dq_parallel.clear();
     for (std::size_t i = 0; has_pinhole(resolution) && i < pattern.qx.size(); ++i) {
@@ -77,8 +96,18 @@ void override_resolution(Points& points, const ResolutionOverride& resolution) {
     const std::array kinds{resolution.none, resolution.dq.has_value(), resolution.dq_over_q.has_value(),
                            has_slit(resolution)};
     if (std::ranges::count(kinds, true) > 1) throw InputError("give only one of dq, dq_over_q, a slit and none");
-    if ((resolution.wavelength || resolution.acceptance) && !std::holds_alternative<SpinEcho>(points)) {
-        throw InputError("a wavelength and an acceptance apply only to SESANS");
+    if (resolution.none && has_profile(resolution)) throw InputError("give only one of a profile and none");
+    if (resolution.profile_in_dq && (!resolution.resolution_profile || has_pinhole(resolution))) {
+        throw InputError("profile_in_dq needs a resolution profile, and takes the place of dq and dq_over_q");
+    }
+    if (resolution.acceptance && !std::holds_alternative<SpinEcho>(points)) {
+        throw InputError("an acceptance applies only to SESANS");
+    }
+    if (!std::holds_alternative<Curve>(points)) {
+        if (has_profile(resolution)) throw InputError("a resolution profile applies only to a 1D curve");
+        if (resolution.sample_thickness || resolution.transmission) {
+            throw InputError("multiple scattering applies only to a 1D curve");
+        }
     }
     std::visit([&](auto& kind) { replace(kind, resolution); }, points);
 }

@@ -11,6 +11,7 @@ constexpr Range usual_widths{0.01, 0.4};
 constexpr double widest_width = 1;
 constexpr Range usual_jitters{1, 45};
 constexpr double widest_jitter = 180;
+constexpr Range usual_kappas{0.5, 50};
 constexpr double usual_most_whole = 10;
 
 Range settle_range(const std::string& name, Range given, Range limits) {
@@ -38,6 +39,7 @@ double usual_start(const Variable& variable, const std::vector<const ModelParame
     // The intensity is even in a width, so a fit could not leave its default of 0.
     if (variable.nature == Nature::Width) return 0.1;
     if (variable.nature == Nature::Jitter) return 10;
+    if (variable.nature == Nature::Alignment) return 5;
     return uses.empty() ? 1 : uses.front()->info.default_value;
 }
 
@@ -49,6 +51,7 @@ double point_within(Range range, double wanted) {
 // Where such a parameter is found in most samples.
 Range usual_range(const Variable& variable, const Visibility& visible, Range slds) {
     const double start = variable.start;
+    const Range around_start = start > 0 ? Range{start / 10, start * 10} : Range{2 * start - 1, 1};
     switch (variable.nature) {
         case Nature::Length:
             return visible.lengths;
@@ -56,6 +59,8 @@ Range usual_range(const Variable& variable, const Visibility& visible, Range sld
             return usual_widths;
         case Nature::Jitter:
             return usual_jitters;
+        case Nature::Alignment:
+            return usual_kappas;
         case Nature::Angle:
             return {0, 180};
         case Nature::Sld:
@@ -64,12 +69,14 @@ Range usual_range(const Variable& variable, const Visibility& visible, Range sld
             return visible.q;
         case Nature::Intensity:
             return {visible.intensity / 100, visible.intensity * 10};
+        case Nature::Scale:
+            return variable.linear ? around_start : Range{std::abs(start) * 1e-4, std::abs(start) * 10};
         case Nature::Factor:
             return {std::abs(start) * 1e-5, std::abs(start) * 10};
         case Nature::Whole:
             return {0, std::max(usual_most_whole, 3 * start)};
         default:
-            return start > 0 ? Range{start / 10, start * 10} : Range{2 * start - 1, 1};
+            return around_start;
     }
 }
 

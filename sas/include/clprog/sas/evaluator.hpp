@@ -7,6 +7,7 @@
 #include <clprog/sas/parameters.hpp>
 #include <clprog/sas/points.hpp>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -34,10 +35,15 @@ struct EvaluatorOptions {
     std::function<void(const std::string&)> notify{};
 };
 
+/// What an evaluation finds out about the sample: `tau` with multiple scattering, and `order_parameter` with an
+/// orientation law. In a sum or a product, the latter takes the prefix of its model's parameters.
+using Properties = std::map<std::string, double, std::less<>>;
+
 struct Result {
     std::vector<double> intensity{};      ///< a finite value for each point, in 1/cm; empty if there is an error
     std::vector<std::string> warnings{};  ///< says where the tolerance could not be met
     std::string error{};                  ///< only from a call with many sets: why this one has no result
+    Properties properties{};
 };
 
 /// Means over dispersity and orientation, before scale, background and resolution.

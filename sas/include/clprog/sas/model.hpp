@@ -65,7 +65,11 @@ public:
     /// Every parameter, `scale` and `background` first, under the names that this expression gives them.
     [[nodiscard]] const std::vector<ParameterInfo>& parameters() const;
 
-    /// Describes one of `parameters()`, or the `_pd`, `_pd_n` or `_pd_nsigma` of a dispersible one.
+    /// The parameters that switch on physics which sasmodels lacks, such as `orientation_type`. They are given like the
+    /// others, and at their defaults they do nothing.
+    [[nodiscard]] const std::vector<ParameterInfo>& extra_parameters() const;
+
+    /// Describes one of either list, or the `_pd`, `_pd_n` or `_pd_nsigma` of a dispersible one.
     /// Throws InputError, suggesting the nearest name.
     [[nodiscard]] ParameterInfo parameter(std::string_view name) const;
 

@@ -82,4 +82,7 @@ struct ReadOptions {
 /// A distribution of your own, from a text file with a value and its weight on each line. Throws DataError.
 [[nodiscard]] WeightTable read_weight_table(const std::filesystem::path& file);
 
+/// A resolution profile, from such a file with an offset and its weight on each line. Throws DataError.
+[[nodiscard]] Profile read_profile(const std::filesystem::path& file);
+
 }  // namespace clprog::sas

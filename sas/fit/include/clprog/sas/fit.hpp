@@ -55,6 +55,7 @@ struct FitResult {
     std::vector<std::string> warnings{};  ///< reasons to doubt the result
     std::vector<std::string> notices{};   ///< what else the user should know
     std::vector<FitMinimum> minima{};     ///< best first
+    Properties properties{};              ///< of the best model
 };
 
 /// Bounded least squares on (model - data) / error, with the data's resolution. `values` holds the fixed values and

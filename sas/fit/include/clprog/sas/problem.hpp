@@ -82,6 +82,7 @@ struct FittedCurve {
     Parameters values{};              ///< the fixed, fitted and tied values, ready to evaluate
     std::vector<double> intensity{};  ///< the model at those points
     double chi2 = 0;
+    Properties properties{};
 };
 
 struct ProblemFit {
