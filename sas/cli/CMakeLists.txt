@@ -29,7 +29,7 @@ endif()
 
 if(CLPROG_BUILD_TESTS)
     find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-    foreach(topic data evaluate fit model_reference plot problem)
+    foreach(topic data evaluate fit model_reference physics plot problem)
         add_test(NAME clsas_${topic}_test COMMAND Python3::Interpreter -B -m unittest ${topic}_test
                  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/tests)
         set_tests_properties(clsas_${topic}_test PROPERTIES

@@ -14,6 +14,7 @@ constexpr double dispersity_grid = 2e9;               // product over the parame
 constexpr double species_values = 1 << 26;            // that product times the points, where S sees each size
 constexpr std::size_t profile_rows = 100'000;
 constexpr double hankel_phase = 32768;  // the size of the model times the q that multiple scattering must reach
+constexpr double tau = 200;             // the mean number of scatterings
 constexpr double kappa = 1e6;           // of an orientation law
 constexpr double extent = 1e30;         // single precision must hold it, or the order would be lost at q = 0
 constexpr double polar_order = 65536;

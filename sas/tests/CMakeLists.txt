@@ -25,7 +25,12 @@ clprog_add_test(sas_engine_test
     LIBRARIES clprog::sas LABELS sas)
 target_compile_definitions(sas_engine_test PRIVATE CLPROG_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
+clprog_add_test(sas_physics_test
+    SOURCES multiple_scattering_test.cpp orientation_law_test.cpp profiles_test.cpp species_test.cpp
+    LIBRARIES clprog::sas LABELS sas)
+
 clprog_add_test(sas_kernel_forms_test SOURCES kernel_forms_test.cpp LIBRARIES clprog::sas LABELS sas)
 clprog_add_oclgrind_test(sas_kernel_forms_test)
 
 clprog_add_doc_test(sas_evaluation_page ../../docs/evaluation.md LIBRARIES clprog::sas LABELS sas)
+clprog_add_doc_test(sas_physics_page ../../docs/physics.md LIBRARIES clprog::sas LABELS sas)

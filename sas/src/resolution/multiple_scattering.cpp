@@ -169,6 +169,14 @@ private:
                 {set, "the intensity diverges too fast at q = 0 for multiple scattering; take a model that levels off",
                  true}};
         }
+        if (const double tau = found(SAS_SUMMARY_DEPTH); std::abs(tau) > limits::tau) {
+            return {next,
+                    {set,
+                     fmt::format("the beam would be scattered {:.3g} times on average, and the limit is {}; for "
+                                 "multiple scattering, scale must put the model in 1/cm",
+                                 tau, limits::tau),
+                     true}};
+        }
         // What is scattered beyond the grid can come back only from there.
         const double tail_error =
             std::abs(found(SAS_SUMMARY_TAIL)) * std::pow(grid.measured.high / grid.q.high, 2 + decay) +
