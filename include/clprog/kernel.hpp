@@ -109,6 +109,7 @@ public:
         return Kernel::async(grid, std::forward<Args>(arguments)...);
     }
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it keeps the declared types
     [[nodiscard]] TypedKernel on(const Stream& stream) const { return TypedKernel(Kernel::on(stream)); }
 
 private:

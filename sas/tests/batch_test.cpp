@@ -129,6 +129,7 @@ TEST_CASE("a warning goes only to the set that earns it") {
 TEST_CASE("several evaluators can be in flight, and no submission waits for the device") {
     std::vector<Batch> batches;
     std::vector<Curves> results(5, {Numbers(2), std::vector<Status>(2)});
+    batches.reserve(results.size());
     for (std::size_t k = 0; k < results.size(); ++k) {
         batches.push_back(
             evaluator("sphere", Curve{{0.01 * static_cast<double>(k)}}).bind({{"background", 0.0}}, {"radius"}));

@@ -45,3 +45,18 @@ TEST_CASE("the forms agree on a smeared, jittered, magnetic pattern") {
     const Pattern pixel{.qx = {0.03}, .qy = {0.02}, .dq_parallel = {1e-4}, .dq_perpendicular = {1e-4}};
     check_close(in_both_forms("cylinder", set, pixel), intensity("cylinder", set, Pattern{pixel.qx, pixel.qy}), 1e-4);
 }
+
+TEST_CASE("the forms agree where S sees each size") {
+    // So narrow a distribution changes little.
+    for (const double mode : {2.0, 3.0}) {
+        const Parameters set{{"radius_pd", 1e-4}, {"radius_pd_n", 3.0}, {"structure_factor_mode", mode}};
+        check_close(in_both_forms("sphere@hardsphere", set, Curve{{0.01, 0.06}}),
+                    curve("sphere@hardsphere", {}, {0.01, 0.06}), 1e-4);
+    }
+}
+
+TEST_CASE("the forms agree on multiple scattering") {
+    // So thin a sample changes little.
+    const Curve thin{.q = {0.01, 0.03}, .multiple_scattering = MultipleScattering{1e-4, 1}};
+    check_close(in_both_forms("sphere", {}, thin), curve("sphere", {}, thin.q), 1e-3);
+}

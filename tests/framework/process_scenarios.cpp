@@ -50,7 +50,7 @@ struct Globals {
     std::optional<Program> program;
     PendingCall pending;
 
-    ~Globals() {
+    ~Globals() {  // NOLINT(bugprone-exception-escape): that would fail the test, as it should
         if (program && !refuses([this] { marks(program->kernel("mark")); }, "exiting")) _exit(EXIT_FAILURE);
     }
 } globals;

@@ -27,7 +27,7 @@ CATCH_REGISTER_LISTENER(AssertionWatcher)
 
 void note_skipped_test() { any_skipped = true; }
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that would fail the test, as it should
     // Catch2 returns the number of failures, which could be mistaken for the skipped status.
     if (Catch::Session().run(argc, argv) != 0) return 1;
     return any_skipped && !any_asserted ? skipped_status : 0;

@@ -44,6 +44,7 @@ class WeightTables(CommandTest):
         for table, cause in [
             (b"30 3 1\n60 1 1\n", "line 1: expected two numbers"),
             (b"30 3\n45\n60 1\n", "line 2"),
+            (b"30,3\n#DIV/0!,2\n60,1\n", "line 2"),
             (b"3O 3\n45 2\n60 1\n", "line 1"),
             (b"30;3\n45;\n60;1\n", "line 2: the value or its weight is missing"),
             (b"radius,weight\nn/a,3\n45,2\n60,1\n", "line 2"),

@@ -15,7 +15,11 @@ namespace {
 std::string with_even_rows(std::string_view text) {
     std::string even(text);
     for (const Line& line : split_lines(text)) {
-        std::string row(line.text.substr(0, line.text.find('#')));
+        const std::size_t mark = std::min(line.text.find('#'), line.text.size());
+        // A spreadsheet's errors start as a remark does.
+        const std::string_view word = line.text.substr(mark, line.text.find_first_of(",; \t", mark) - mark);
+        if (!word.empty() && is_missing(word)) fail_at(line, quote(word), " is not a number");
+        std::string row(line.text.substr(0, mark));
         std::string spaced = row;
         std::ranges::replace(spaced, ',', blanks);
         const auto fields = split_fields(spaced, blanks);

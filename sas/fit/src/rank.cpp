@@ -81,8 +81,8 @@ double chi2_of(const ProblemFit& result) { return result.curves.front().chi2; }
 // `variance` is that of a residual. A parameter that another makes up for costs nothing.
 double bic(const ProblemFit& result, double variance) {
     const auto undetermined = std::ranges::count(result.parameters, infinity, &FittedParameter::standard_error);
-    const auto parameters = static_cast<double>(std::ssize(result.parameters) - undetermined / 2);
-    return chi2_of(result) / variance + parameters * std::log(static_cast<double>(result.points));
+    const auto parameters = std::ssize(result.parameters) - undetermined / 2;
+    return chi2_of(result) / variance + static_cast<double>(parameters) * std::log(static_cast<double>(result.points));
 }
 
 // Errors that are too small, or a misfit that all models share, would make every difference look decisive.

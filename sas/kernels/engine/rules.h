@@ -26,6 +26,7 @@ typedef struct {
 // The standard polar rules lie one after another: every count below 16, and then eight counts in each octave.
 SAS_INLINE SasPolarRule sas_polar_rule(uint least_count) {
     const uint octave = 28 - clz(least_count | 8);
+    // NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): the 8 keeps the octave from going below 0
     const uint step = (least_count + (1u << octave) - 1) >> octave;
     const SasPolarRule rule = {((step * (step - 1) / 2 + 64) << octave) - 64, step << octave};
     return rule;

@@ -57,9 +57,7 @@ SAS_INLINE SasStencil sas_stencil(scalar position, int taps) {
 }
 
 // A table is even in q. Past its end lies only what rounding has put there.
-SAS_INLINE uint sas_row(global const SasTable* table, int row) {
-    return min((uint)(row < 0 ? -row : row), table->rows - 1);
-}
+SAS_INLINE uint sas_row(global const SasTable* table, int row) { return min((uint)abs(row), table->rows - 1); }
 
 // A particle that is r times as large has at q the amplitude that the tabulated one has at r q, times a power of r.
 SAS_INLINE void sas_look_up_sizes(SasPlan plan, SasInput values, scalar q, scalar* intensity, scalar* amplitude) {

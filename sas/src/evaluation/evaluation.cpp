@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 #include <numeric>
+#include <ranges>
 
 #include "device/tuning.hpp"
 #include "workers.hpp"
@@ -84,8 +85,8 @@ void Evaluation::start_pass() {
     inputs_.company = call_.independent ? tuning::usual_company : static_cast<double>(count);
     engine_.plan.clear();
     running_ = plan(all);
-    for (auto state = states_.rbegin(); state != states_.rend(); ++state) {
-        if (state->stage == SetState::Stage::Deferred) waiting_.push_back(state->number);
+    for (const SetState& state : std::views::reverse(states_)) {
+        if (state.stage == SetState::Stage::Deferred) waiting_.push_back(state.number);
     }
     engine_.pipeline.begin_pass({count, length, inputs_.company}, call_.data, engine_.point_count);
     for (const auto& sampler : samplers_) sampler->begin_pass(count, call_.independent);

@@ -139,7 +139,7 @@ Tokens translate_words(TokenSpan program, const Declarations& declarations, bool
         if (token.kind == TokenKind::Identifier) text = identifier(program, i, declarations);
         if (token.kind == TokenKind::Number) text = number(token.text, single_precision_constants);
         if (token.kind == TokenKind::Symbol) text = shift(program, i);
-        out.push_back(text ? token.with(std::move(*text)) : token);
+        out.push_back(text ? token.with(*text) : token);
     }
     return out;
 }

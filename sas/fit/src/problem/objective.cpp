@@ -60,7 +60,7 @@ std::vector<Trial> Objective::assess(std::vector<Vector> points, Differences dif
     for (const ResolvedData& data : problem_.data) {
         values_per_point += data.data.size() * (1 + (with_derivatives ? 2 * data.shape_variables.size() : 0));
     }
-    const std::size_t points_per_call = values_per_call / values_per_point + 1;
+    const std::size_t points_per_call = values_per_call / std::max<std::size_t>(values_per_point, 1) + 1;
 
     std::vector<Trial> trials;
     Indices on_edge;

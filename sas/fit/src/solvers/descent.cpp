@@ -22,6 +22,7 @@ constexpr double deepest_cut = 0.6;
 
 std::vector<Range> room_to_bounds(const std::vector<Variable>& variables, const Vector& x) {
     std::vector<Range> room;
+    room.reserve(x.size());
     for (std::size_t j = 0; j < x.size(); ++j) {
         room.push_back({variables[j].bounds.low - x[j], variables[j].bounds.high - x[j]});
     }

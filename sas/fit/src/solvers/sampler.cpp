@@ -205,6 +205,7 @@ void Sampler::step() {
     std::vector<Walkers> proposed;
     std::vector<Walkers*> groups;
     proposed.reserve(populations_.size());
+    groups.reserve(populations_.size());
     for (Population& one : populations_) groups.push_back(&proposed.emplace_back(propose(one, uses_mixture(one))));
     evaluate(groups);
     for (std::size_t k = 0; k < proposed.size(); ++k)
