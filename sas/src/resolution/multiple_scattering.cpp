@@ -138,10 +138,11 @@ private:
         const double largest = scales.extent > 0 ? scales.extent * scales.tail * scales.tail : 1 / least_q_;
         const double low = std::ldexp(std::min(foot_phase / rounded_up(largest, 1), measured.high / 2), -5 * lower);
 
-        // Oscillations must pass unfaded where results are wanted. Further out they must only not be aliased.
+        // Oscillations must pass unfaded where results are wanted, and where the tail is judged. Beyond that they
+        // average out.
         const double needed =
-            std::max({scales.lasting * high, HankelGrid::fading + scales.lasting * measured.high,
-                      HankelGrid::fading + 1.5 * scales.far_extent * std::min(measured.high, scales.damped_q)});
+            HankelGrid::fading + std::max(scales.lasting * std::max(measured.high, 0.45 * high),
+                                          1.5 * scales.far_extent * std::min(measured.high, scales.damped_q));
         const double phase = scales.bounded || finer > 0 ? needed : std::min(needed, most_unpromised_phase);
         return {{low, high}, std::ldexp(rounded_up(std::max(phase, least_phase), 4), finer), measured};
     }
