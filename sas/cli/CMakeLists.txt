@@ -1,4 +1,4 @@
-if(NOT TARGET clprog::sas_fit)
+if(NOT CLPROG_BUILD_CLSAS OR NOT TARGET clprog::sas_fit)
     return()
 endif()
 

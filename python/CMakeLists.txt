@@ -1,0 +1,23 @@
+if(NOT TARGET clprog::sas_fit)
+    message(FATAL_ERROR "CLPROG_BUILD_PYTHON needs CLPROG_BUILD_SAS")
+endif()
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED HINTS ${nanobind_folder})
+
+nanobind_add_module(clprog_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN clprog
+    bindings/conversions.cpp
+    bindings/evaluation.cpp
+    bindings/fitting.cpp
+    bindings/module.cpp)
+set_target_properties(clprog_python PROPERTIES OUTPUT_NAME _native)
+target_link_libraries(clprog_python PRIVATE clprog::sas_fit)
+# Another extension in the process may hold other versions of the same libraries.
+target_link_options(clprog_python PRIVATE LINKER:--exclude-libs,ALL)
+clprog_warnings(clprog_python)
+
+install(TARGETS clprog_python LIBRARY DESTINATION clprog/sas COMPONENT python EXCLUDE_FROM_ALL)
+install(FILES ../scripts/sasmodels_to_toml.py RENAME _sasmodels_to_toml.py DESTINATION clprog
+        COMPONENT python EXCLUDE_FROM_ALL)

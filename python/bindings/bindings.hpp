@@ -1,0 +1,11 @@
+// The parts of clprog.sas._native. _native.pyi lists what they define.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace clprog::python {
+
+void bind_evaluation(nanobind::module_& module);
+void bind_fitting(nanobind::module_& module);
+
+}  // namespace clprog::python

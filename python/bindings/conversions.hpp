@@ -1,0 +1,58 @@
+// Between the libraries' types and plain Python: arrays, lists and dicts. The package makes its classes from those.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <clprog/sas/data.hpp>
+#include <clprog/sas/evaluator.hpp>
+#include <vector>
+
+namespace clprog::python {
+
+namespace nb = nanobind;
+using namespace nb::literals;
+
+using Numbers = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
+
+/// A flat NumPy array that takes over the memory.
+nb::object to_array(std::vector<double> numbers);
+
+sas::Parameters to_parameters(const nb::dict& values);
+nb::dict to_dict(const sas::Parameters& parameters);
+
+/// The keys are those of `Points` in _points.py, which has checked that they are of one kind.
+sas::Points to_points(const nb::dict& fields);
+nb::dict to_dict(sas::DataSet data);
+
+/// Takes `Options` of _engine.py. The callbacks look for Ctrl-C, and warn of an evaluation that will take long.
+sas::EvaluatorOptions to_options(nb::handle options);
+
+/// Throws what a signal's handler raises. It is for a thread that has released the GIL, and cheap to call often.
+void check_signals();
+
+/// A name from clprog.sas._errors.
+nb::object from_errors(const char* name);
+
+/// A dict from `"key"_a = value` pairs.
+template <class... Entries>
+nb::dict record(Entries&&... entries) {
+    return nb::borrow<nb::dict>(nb::dict().type()(std::forward<Entries>(entries)...));
+}
+
+template <class Items, class Convert>
+nb::list list_of(Items&& items, Convert convert) {
+    nb::list list;
+    for (auto& item : items) list.append(convert(item));
+    return list;
+}
+
+template <class Work>
+auto without_gil(Work work) {
+    const nb::gil_scoped_release release;
+    return work();
+}
+
+}  // namespace clprog::python

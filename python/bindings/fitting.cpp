@@ -1,0 +1,85 @@
+#include <nanobind/stl/filesystem.h>
+
+#include <clprog/sas/sample.hpp>
+
+#include "bindings.hpp"
+#include "conversions.hpp"
+
+namespace clprog::python {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto until_interrupted = [](const auto&...) {
+    check_signals();
+    return true;
+};
+
+// With a text, the path is the folder of the files that it names.
+sas::Problem load(const fs::path& path, const std::string& text) {
+    return text.empty() ? sas::read_problem(path) : sas::parse_problem(text, path);
+}
+
+nb::list read_data(const fs::path& file, const std::string& q_unit, const std::string& columns) {
+    return list_of(without_gil([&] { return sas::read_data(file, {.q_unit = q_unit, .columns = columns}); }),
+                   [](sas::DataSet& data) { return to_dict(std::move(data)); });
+}
+
+nb::dict fit(const fs::path& path, const std::string& text, nb::handle evaluator, std::size_t starts,
+             std::size_t max_iterations, bool local) {
+    const sas::FitOptions options{.evaluator = to_options(evaluator),
+                                  .starts = starts,
+                                  .max_iterations = max_iterations,
+                                  .progress = until_interrupted,
+                                  .local = local};
+    sas::ProblemFit result = without_gil([&] { return sas::fit(load(path, text), options); });
+    const auto quantity = [](const sas::FittedParameter& one) {
+        return nb::make_tuple(one.name, one.value, one.standard_error);
+    };
+    const auto minimum = [](const sas::FitMinimum& one) { return nb::make_tuple(one.values, one.chi2_reduced); };
+    const auto curve = [](sas::FittedCurve& one) {
+        return record("name"_a = one.name, "data"_a = to_dict(std::move(one.data)), "values"_a = to_dict(one.values),
+                      "intensity"_a = to_array(std::move(one.intensity)), "chi2"_a = one.chi2);
+    };
+    return record("free"_a = list_of(result.parameters, quantity), "derived"_a = list_of(result.derived, quantity),
+                  "correlation"_a = result.correlation, "chi2_reduced"_a = result.chi2_reduced,
+                  "converged"_a = result.converged, "evaluations"_a = result.evaluations,
+                  "minima"_a = list_of(result.minima, minimum), "curves"_a = list_of(result.curves, curve),
+                  "warnings"_a = result.warnings, "notices"_a = result.notices);
+}
+
+nb::dict sample(const fs::path& path, const std::string& text, nb::handle evaluator, std::uint64_t seed,
+                std::size_t max_steps) {
+    const sas::SampleOptions options{
+        .evaluator = to_options(evaluator), .seed = seed, .max_steps = max_steps, .progress = until_interrupted};
+    sas::Posterior result = without_gil([&] { return sas::sample(load(path, text), options); });
+    const auto marginal = [](sas::Marginal& one) {
+        nb::dict quantiles;
+        for (std::size_t i = 0; i < one.quantiles.size(); ++i) {
+            quantiles[nb::float_(sas::Marginal::levels[i])] = one.quantiles[i];
+        }
+        return record("name"_a = one.name, "mean"_a = one.mean, "sd"_a = one.sd, "quantiles"_a = quantiles,
+                      "r_hat"_a = one.r_hat, "effective_samples"_a = one.effective_samples,
+                      "samples"_a = to_array(std::move(one.samples)));
+    };
+    const auto band = [](sas::Band& one) {
+        return record("name"_a = one.name, "data"_a = to_dict(std::move(one.data)),
+                      "low"_a = to_array(std::move(one.low)), "median"_a = to_array(std::move(one.median)),
+                      "high"_a = to_array(std::move(one.high)));
+    };
+    return record("free"_a = list_of(result.parameters, marginal), "derived"_a = list_of(result.derived, marginal),
+                  "log_evidence"_a = result.log_evidence, "log_evidence_error"_a = result.log_evidence_error,
+                  "converged"_a = result.converged, "evaluations"_a = result.evaluations,
+                  "bands"_a = list_of(result.bands, band), "warnings"_a = result.warnings,
+                  "notices"_a = result.notices);
+}
+
+}  // namespace
+
+void bind_fitting(nb::module_& module) {
+    module.def("read_data", read_data);
+    module.def("fit", fit);
+    module.def("sample", sample);
+}
+
+}  // namespace clprog::python

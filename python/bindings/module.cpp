@@ -1,0 +1,39 @@
+#include <clprog/sas/error.hpp>
+#include <cstring>
+
+#include "bindings.hpp"
+#include "conversions.hpp"
+
+namespace clprog::python {
+namespace {
+
+const char* class_name(const Error& error) {
+    if (dynamic_cast<const sas::InputError*>(&error) != nullptr) return "InputError";
+    if (dynamic_cast<const sas::ModelError*>(&error) != nullptr) return "ModelError";
+    if (dynamic_cast<const sas::DataError*>(&error) != nullptr) return "DataError";
+    if (dynamic_cast<const DeviceError*>(&error) != nullptr) return "DeviceError";
+    if (dynamic_cast<const BuildError*>(&error) != nullptr) return "BuildError";
+    return "Error";
+}
+
+void translate(const std::exception_ptr& thrown, void*) {
+    try {
+        std::rethrow_exception(thrown);
+    } catch (const Error& error) {
+        // A message may quote a path or a line that is not UTF-8.
+        const nb::object message =
+            nb::bytes(error.what(), std::strlen(error.what())).attr("decode")("utf-8", "replace");
+        PyErr_SetObject(from_errors(class_name(error)).ptr(), message.ptr());
+    }
+}
+
+}  // namespace
+}  // namespace clprog::python
+
+NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): the macro fixes the signature
+    // Cached evaluators live until the process ends.
+    nanobind::set_leak_warnings(false);
+    nanobind::register_exception_translator(clprog::python::translate);
+    clprog::python::bind_evaluation(module);
+    clprog::python::bind_fitting(module);
+}

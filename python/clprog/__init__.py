@@ -1,0 +1,1 @@
+"""clprog for Python. `clprog.sas` evaluates and fits small-angle scattering models."""

@@ -1,0 +1,49 @@
+"""Puts our engine under sasmodels, which has no hook for one. Only the modules of this folder import sasmodels.
+
+- `seams` replaces functions of sasmodels and bumps, and restores them.
+- `built_in` decides which models we take.
+- `kernels` stands in for one model's kernel. sasmodels still makes the lists, combines the models and smears.
+- `converged` and `populations` are the two options. They evaluate a whole expression, through `expression`.
+"""
+
+import os
+
+from .._driver import choose_device, devices
+from .._errors import DeviceError
+from .notices import say_once
+
+
+def _device_for(selector: str) -> str:
+    """SasView sets SAS_OPENCL=none by default, which elsewhere we take for a wish to use the CPU."""
+    if selector or os.environ.get("CLPROG_DEVICE") or os.environ.get("SAS_OPENCL", "").lower() != "none":
+        return choose_device(selector).id
+    best = choose_device("default")
+    return max([best, *devices()], key=lambda one: (one.has_double, one.is_gpu)).id
+
+
+def install(*, device: str = "", converged_resolution: bool = False, populations: bool = False) -> None:
+    """Makes sasmodels, and so bumps, SasView and McSAS3, evaluate its built-in models with our engine.
+
+    It holds for the models that are built from now on. What we cannot do, sasmodels still does, and a warning says so
+    once. With no OpenCL driver, this warns and changes nothing. Calling it again replaces the options.
+
+    `device` is as for `Evaluator`. `converged_resolution` smears with our integrals in place of sasmodels' sums, which
+    changes results. `populations` evaluates each generation of bumps' DREAM or DE as one batch.
+    """
+    from . import seams
+
+    try:
+        chosen = _device_for(device)
+    except DeviceError as error:
+        if devices():
+            raise
+        say_once("driver", f"sasmodels keeps its own engine, since {error}")
+        return
+    seams.open_seams(seams.Settings(chosen, converged_resolution), populations)
+
+
+def uninstall() -> None:
+    """Gives sasmodels its own engine back, for the models that are built from now on."""
+    from . import seams
+
+    seams.close_seams()

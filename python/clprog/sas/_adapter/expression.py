@@ -1,0 +1,51 @@
+"""A whole model of sasmodels, composite or not, as one expression of ours."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sasmodels.mixture import MixtureModel
+from sasmodels.product import ProductModel
+
+from .._engine import Engine, Options
+from .._points import flatten
+from .built_in import has_our_parameters
+from .engines import engine_for
+from .kernels import KernelModel
+from .seams import Settings
+
+_LOOSEST_FIRST = "+*@"
+
+
+class Expression(NamedTuple):
+    text: str
+    settings: Settings
+
+    def engine(self, points: Mapping[str, Any], cutoff: float) -> Engine:
+        return engine_for(self.text, Options(self.settings.device, cutoff=cutoff), flatten(points)[0])
+
+
+def _expression(model: Any, operators: str) -> Expression | None:
+    """Expressions have no brackets, so each level may use only the operators that bind tighter than the last."""
+    if type(model) is KernelModel:
+        return Expression(model.name, model.settings)
+    if type(model) is ProductModel:
+        operator, models = "@", [model.P, model.S]
+    elif type(model) is MixtureModel:
+        operator, models = model.info.operation, model.parts
+    else:
+        return None
+    parts = [part for one in models if (part := _expression(one, operators.partition(operator)[2]))]
+    if operator not in operators or len(parts) < len(models):
+        return None
+    return Expression(operator.join(part.text for part in parts), parts[0].settings)
+
+
+def expression_of(model: Any) -> Expression | None:
+    """None unless every part is ours, and the parameters have the same names."""
+    found = _expression(model, _LOOSEST_FIRST)
+    return found if found and has_our_parameters(model.info, found.text) else None
+
+
+def our_values(pars: Mapping[str, Any]) -> dict[str, Any]:
+    """To sasmodels a width with no `_pd_n` is no spread, where to us it is a continuous one."""
+    return {f"{name}_n": 0 for name in pars if name.endswith("_pd")} | dict(pars)

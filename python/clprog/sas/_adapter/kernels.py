@@ -1,0 +1,109 @@
+"""A model and a kernel with sasmodels' interface. A call that we refuse goes to sasmodels' own kernel."""
+
+import copy
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sasmodels import kernel
+
+from .._engine import Options
+from .._errors import Error
+from .._points import Array
+from . import seams
+from .arguments import Layout
+from .engines import engine_for
+from .notices import pass_on, say_once
+
+_LEAST_MAGNETIC_Q = 1e-8  # up to which sasmodels gives a magnetic pixel no intensity
+
+
+class KernelModel(kernel.KernelModel):  # type: ignore[misc]
+    """It pickles as its description, and so works in a process that never called `install`."""
+
+    dtype = np.dtype("d")
+
+    def __init__(self, info: Any, settings: seams.Settings) -> None:
+        self.info = info
+        self.settings = settings
+        self.name = Path(info.filename).stem
+        self.options = Options(settings.device)
+        self.layouts = [Layout(info.parameters, is_pattern) for is_pattern in (False, True)]
+        if settings.converged_resolution:
+            seams.open_resolution_seam()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return KernelModel, (self.info, self.settings)
+
+    def make_kernel(self, q_vectors: Sequence[Any]) -> "Kernel":
+        return Kernel(self, q_vectors)
+
+    @functools.cached_property
+    def theirs(self) -> Any:
+        # Compiled C is safe after a fork, unlike OpenCL. Building adds functions that do not pickle to the info.
+        return seams.their_build_model(copy.copy(self.info), "double", "dll")
+
+
+class Kernel(kernel.Kernel):  # type: ignore[misc]
+    """The names of the methods and of their arguments are sasmodels'."""
+
+    dtype = KernelModel.dtype
+
+    def __init__(self, model: KernelModel, q_vectors: Sequence[Any]) -> None:
+        is_pattern = len(q_vectors) == 2
+        self.info = model.info
+        self.dim = "2d" if is_pattern else "1d"
+        self._model = model
+        self._layout = model.layouts[is_pattern]
+        names = ("qx", "qy") if is_pattern else ("q",)
+        points = {name: np.asarray(q, dtype="d") for name, q in zip(names, q_vectors, strict=False)}
+        self._engine = engine_for(model.name, model.options, points)
+        self._theirs: Any = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Kernel, (self._model, self._q_vectors())
+
+    def Iq(self, call_details: Any, values: Array, cutoff: float, magnetic: bool) -> Any:
+        try:
+            parameters = self._layout.unpack(call_details, values, cutoff, magnetic)
+            intensity, warnings = self._engine.call("evaluate", parameters, False)
+        except Error as error:
+            return self._hand_over(error).Iq(call_details, values, cutoff, magnetic)
+        pass_on(self._model.name, warnings)
+        if magnetic:
+            intensity[self._dark_pixels] = values[1]
+        return intensity
+
+    __call__ = Iq
+
+    def Fq(self, call_details: Any, values: Array, cutoff: float, magnetic: bool, radius_effective_mode: int = 0) -> Any:
+        # call_Fq asks for mode 1 by default, and a model in C that has no modes then answers 0.
+        mode = int(radius_effective_mode) if self.info.radius_effective_modes or not self.info.compiled else 0
+        try:
+            parameters = self._layout.unpack(call_details, values, cutoff, magnetic)
+            means, warnings = self._engine.call("form_factor", parameters, mode)
+        except Error as error:
+            return self._hand_over(error).Fq(call_details, values, cutoff, magnetic, radius_effective_mode)
+        pass_on(self._model.name, warnings)
+        amplitude, square, form_volume, shell_volume, radius = means
+        if magnetic:
+            square[self._dark_pixels] = 0
+        shell_volume = shell_volume or 1.0
+        sizes = np.array([radius, shell_volume, form_volume / shell_volume])
+        return amplitude if self.info.have_Fq else None, square, *sizes
+
+    def _q_vectors(self) -> list[Array]:
+        return list(self._engine.points.values())
+
+    @functools.cached_property
+    def _dark_pixels(self) -> Any:
+        return np.hypot(*self._q_vectors()) <= _LEAST_MAGNETIC_Q if self._layout.can_be_magnetic else slice(0)
+
+    def _hand_over(self, error: Error) -> Any:
+        name = self._model.name
+        say_once((name, type(error)), f"sasmodels evaluates {name} wherever clprog cannot. The first cause: {error}")
+        if self._theirs is None:
+            self._theirs = self._model.theirs.make_kernel(self._q_vectors())
+        return self._theirs

@@ -1,0 +1,70 @@
+"""Every use of a device starts here: it finds the driver, and keeps a forked process away from its parent's."""
+
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from . import _helper, _native
+from ._errors import DeviceError
+
+Result = TypeVar("Result")
+
+_owner: int | None = None  # the process that first used the driver
+
+
+@dataclass(frozen=True)
+class Device:
+    """A device that can evaluate models. Its `id`, as the `device` of any function, chooses it."""
+
+    id: str
+    name: str
+    is_gpu: bool
+    has_double: bool
+
+
+def is_inherited() -> bool:
+    """Whether this process was forked from one that had used the driver, which then no longer works."""
+    return _owner not in (None, os.getpid())
+
+
+def with_driver(function: Callable[..., Result], *arguments: Any) -> Result:
+    """Calls the function in a process that may use the driver. It and its arguments must pickle."""
+    global _owner
+    if is_inherited():
+        return _helper.call(with_driver, function, *arguments)
+    if _owner is None:
+        _owner = os.getpid()
+        _offer_intel_runtime()
+    try:
+        return function(*arguments)
+    except DeviceError as error:
+        if _native.devices():
+            raise
+        raise DeviceError(f"{error} Without root, `pip install 'clprog[intel]'` brings one for the CPU.") from None
+
+
+def _offer_intel_runtime() -> None:
+    """pip cannot register a driver with the system, so the loader is pointed at it, unless it has others."""
+    runtime = Path(sys.prefix, "lib", "libintelocl.so")
+    if runtime.exists() and not any(Path("/etc/OpenCL/vendors").glob("*.icd")):
+        os.environ.setdefault("OCL_ICD_VENDORS", str(runtime))
+
+
+def _list_devices() -> list[Device]:
+    return [Device(**one) for one in _native.devices()]
+
+
+def _choose_device(selector: str) -> Device:
+    return Device(**_native.evaluation_device(selector))
+
+
+def devices() -> list[Device]:
+    """Every device of this machine. The list is empty if there is no driver."""
+    return with_driver(_list_devices)
+
+
+def choose_device(selector: str) -> Device:
+    return with_driver(_choose_device, selector)

@@ -1,0 +1,46 @@
+"""The exceptions and the warning. The extension module looks them up here by name."""
+
+import sys
+import warnings
+from collections.abc import Iterable
+
+
+class Error(Exception):
+    """Any failure of clprog. The objects involved still work after one."""
+
+
+class InputError(Error, ValueError):
+    """Parameters, points or a problem that are unknown, outside their limits, or too much work."""
+
+
+class ModelError(Error, ValueError):
+    """An unknown model, a malformed expression, or a fault in a model's table."""
+
+
+class DataError(Error, ValueError):
+    """Data that are unreadable, damaged, ambiguous or too large."""
+
+
+class DeviceError(Error, RuntimeError):
+    """No driver, no such device, or a failure of the device."""
+
+
+class BuildError(Error, RuntimeError):
+    """A model's source does not compile. The message ends with the compiler's log."""
+
+
+class SasWarning(UserWarning):
+    """A result may miss its tolerance, or will not be what it seems."""
+
+
+for _public in (Error, InputError, ModelError, DataError, DeviceError, BuildError, SasWarning):
+    _public.__module__ = "clprog.sas"  # as tracebacks should name it
+
+
+def warn(messages: Iterable[str]) -> None:
+    """Issues each message as a warning about the caller's own line, outside this package and sasmodels."""
+    for message in messages:
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__name__", "").startswith(("clprog.", "sasmodels.")):
+            frame, level = frame.f_back, level + 1
+        warnings.warn(message, SasWarning, stacklevel=level)

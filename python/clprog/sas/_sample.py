@@ -1,0 +1,91 @@
+"""Posteriors."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ._data import DataSet
+from ._engine import Options
+from ._model import table
+from ._points import Array
+from ._problem import Problem, count, remarks, solve
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Band:
+    """The model of one data set at its median, and the range that holds 95% of its samples."""
+
+    name: str
+    data: DataSet
+    low: Array
+    median: Array
+    high: Array
+
+    def __repr__(self) -> str:
+        return f"<Band {self.name!r} over {self.median.size} points>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Posterior:
+    """The result of `sample`. Its dicts hold the free parameters, and then the derived quantities."""
+
+    samples: dict[str, Array]
+    """Entry k of every array belongs to the same sample."""
+    mean: dict[str, float]
+    sd: dict[str, float]
+    quantiles: dict[str, dict[float, float]]
+    """At the levels 0.025, 0.16, 0.5, 0.84 and 0.975."""
+    r_hat: dict[str, float]
+    """1 if the independent populations agree exactly."""
+    effective_samples: dict[str, float]
+    free: list[str]
+    """The names of the free parameters."""
+    log_evidence: float
+    log_evidence_error: float
+    converged: bool
+    evaluations: int
+    bands: list[Band]
+    """One for each data set."""
+    warnings: list[str]
+    notices: list[str]
+
+    def __repr__(self) -> str:
+        state = "" if self.converged else ", not converged"
+        heading = f"Posterior: log evidence = {self.log_evidence:.2f} ± {self.log_evidence_error:.2f}{state}"
+        rows = [("", "mean", "sd", "95% interval")]
+        for name, levels in self.quantiles.items():
+            interval = f"{levels[0.025]:.6g} to {levels[0.975]:.6g}"
+            rows.append((name, f"{self.mean[name]:.6g}", f"{self.sd[name]:.2g}", interval))
+        return "\n".join([heading, *table(rows), *remarks(self.warnings, self.notices)])
+
+    def plot(self, *names: str) -> "Figure":
+        """Draws a corner plot of these quantities, or of the free parameters, in a new matplotlib figure."""
+        from ._plots import plot_corner
+
+        return plot_corner({name: self.samples[name] for name in names or self.free})
+
+
+def sample(
+    problem: Problem,
+    *,
+    seed: int = 0,
+    max_steps: int = 768,
+    device: str = "",
+    precision: str | None = None,
+    tolerance: float = 1e-6,
+) -> Posterior:
+    """Draws from the posterior of a problem, which is given as to `fit`. It needs no starts. Raises InputError.
+
+    The same `seed` gives the same samples on the same device. `max_steps` is the most that a walker takes in one
+    round. The other options are those of `Evaluator`.
+    """
+    settings = count("seed", seed), count("max_steps", max_steps)
+    result = solve("sample", problem, Options(device, precision, tolerance), *settings)
+    marginals = result["free"] + result.pop("derived")
+    for statistic in ("samples", "mean", "sd", "quantiles", "r_hat", "effective_samples"):
+        result[statistic] = {one["name"]: one[statistic] for one in marginals}
+    result["free"] = [one["name"] for one in result["free"]]
+    result["bands"] = [Band(**band | {"data": DataSet(**band["data"])}) for band in result["bands"]]
+    return Posterior(**result)
