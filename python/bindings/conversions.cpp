@@ -53,9 +53,15 @@ void write(nb::dict& fields, const char* name, std::vector<double>& field) {
     if (!field.empty()) fields[name] = to_array(std::move(field));
 }
 
+// NumPy would turn it into a real number by dropping its imaginary part.
+bool is_numpy_complex(nb::handle value) {
+    if (nb::isinstance<nb::float_>(value) || nb::isinstance<nb::int_>(value)) return false;
+    return nb::getattr(nb::getattr(value, "dtype", nb::none()), "kind", nb::none()).equal(nb::str("c"));
+}
+
 sas::Value to_value(const std::string& name, nb::handle value) {
     if (nb::isinstance<nb::str>(value)) return nb::cast<std::string>(value);
-    if (double number = 0; nb::try_cast(value, number)) return number;
+    if (double number = 0; !is_numpy_complex(value) && nb::try_cast(value, number)) return number;
     sas::WeightTable table;
     if (nb::hasattr(value, "values") && nb::hasattr(value, "weights")) {
         if (try_read(value.attr("values"), table.values) && try_read(value.attr("weights"), table.weights))

@@ -78,7 +78,9 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
 
     __call__ = Iq
 
-    def Fq(self, call_details: Any, values: Array, cutoff: float, magnetic: bool, radius_effective_mode: int = 0) -> Any:
+    def Fq(
+        self, call_details: Any, values: Array, cutoff: float, magnetic: bool, radius_effective_mode: int = 0
+    ) -> Any:
         # call_Fq asks for mode 1 by default, and a model in C that has no modes then answers 0.
         mode = int(radius_effective_mode) if self.info.radius_effective_modes or not self.info.compiled else 0
         try:

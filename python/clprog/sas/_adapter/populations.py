@@ -105,7 +105,9 @@ def with_batches(their_fit: Callable[..., Any]) -> Callable[..., Any]:
         if expressions := _expressions(driver.problem):
             driver.mapper = functools.partial(_map, driver.problem, expressions)
         else:
-            say_once("populations", "this fit goes point by point, since it is not all Experiments with built-in models")
+            say_once(
+                "populations", "this fit goes point by point, since it is not all Experiments with built-in models"
+            )
         try:
             return their_fit(driver, *arguments, **keywords)
         finally:

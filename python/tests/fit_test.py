@@ -1,0 +1,145 @@
+import pickle
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sasdata.dataloader import data_info
+from sasdata.dataloader.loader import Loader
+from sasmodels import data as their_data
+from support import ball, in_worker, stopped_by_ctrl_c
+
+from clprog import sas
+
+Q = np.geomspace(0.005, 0.1, 60)
+ERROR = 0.02 * (ball(Q, 42) + 1)
+INTENSITY = ball(Q, 42) + 1 + ERROR * np.random.default_rng(1).normal(size=Q.size)
+POINTS = {"q": Q, "intensity": INTENSITY, "error": ERROR}
+VALUES = {"radius": {"range": (10, 100)}, "background": {"start": np.float32(0.5), "range": [0, 5]}}
+
+
+def problem(data, **more):
+    return {"model": "sphere", "values": VALUES, "data": data} | more
+
+
+@pytest.fixture
+def file(tmp_path):
+    np.savetxt(tmp_path / "spheres.dat", np.column_stack([Q, INTENSITY, ERROR]))
+    return tmp_path / "spheres.dat"
+
+
+def test_read_data(file):
+    [curve] = sas.read_data(file)
+    assert_array_equal([curve.q, curve.intensity, curve.error], [Q, INTENSITY, ERROR])
+    assert curve.dq is None and not curve.masked.any() and "60 points" in repr(curve)
+    assert_allclose(sas.read_data(file, q_unit="1/nm")[0].q, Q / 10)
+    assert_array_equal(pickle.loads(pickle.dumps(curve)).q, Q)
+    assert_allclose(sas.Evaluator("sphere", data=curve)(background=0), ball(Q, 50), rtol=1e-9)
+    assert curve.plot().axes[0].get_xscale() == "log"
+    with pytest.raises(sas.DataError, match="absent"):
+        sas.read_data(file.with_name("absent\udcff"))
+
+
+def test_dropped_rows_are_a_warning(file):
+    file.write_text(file.read_text() + "0.2 nan 1\n")
+    with pytest.warns(sas.SasWarning, match="left out 1"):
+        assert sas.read_data(file)[0].dropped_rows == 1
+
+
+def test_a_fit_finds_the_truth_and_draws_it():
+    result = sas.fit(problem({"points": POINTS, "name": "a"}, derived={"diameter": "2 * radius"}))
+    assert abs(result.best["radius"] - 42) < 3 * result.standard_error["radius"] < 1
+    assert result.best["diameter"] == 2 * result.best["radius"]
+    assert result.free == ["radius", "background"] and result.correlation.shape == (2, 2)
+    assert result.minima[0][0] == pytest.approx(result.best)
+    [curve] = result.curves
+    assert_allclose(sas.Evaluator("sphere", data=curve.data)(**curve.values), curve.intensity, rtol=1e-9)
+    assert repr(pickle.loads(pickle.dumps(result))) == repr(result) and "diameter" in repr(result)
+    top, _ = result.plot().axes
+    assert_array_equal(top.lines[-1].get_ydata(), curve.intensity)
+
+
+def test_every_form_of_a_problem_gives_the_same_fit(file):
+    text = 'model = "sphere"\n[values]\nradius = {range = [10, 100]}\nbackground = {start = 0.5, range = [0, 5]}\n'
+    file.with_suffix(".toml").write_text(text + '[[data]]\nfile = "spheres.dat"\n')
+    expected = sas.fit(file.with_suffix(".toml")).best
+    padded = {name: np.append(values, np.nan) for name, values in POINTS.items()}
+    in_nanometres = data_info.Data1D(10 * Q, INTENSITY, dy=ERROR)
+    in_nanometres.xaxis("Q", "1/nm")
+    for data in (
+        [{"file": file}],
+        sas.read_data(file),
+        {"points": {name: values.reshape(6, 10) for name, values in POINTS.items()}},
+        {"points": padded | {"masked": [60]}},
+        {"points": padded | {"masked": np.isnan(padded["q"])}},
+        Loader().load(str(file)),
+        their_data.load_data(file),
+        in_nanometres,
+    ):
+        assert sas.fit(problem(data)).best == pytest.approx(expected, rel=1e-9)
+    assert in_worker(sas.fit, file.with_suffix(".toml")).best == expected
+
+
+def test_each_library_keeps_its_meaning_of_a_mask():
+    qx, qy = (axis.ravel() for axis in np.meshgrid(Q[::6], Q[::6]))
+    clean = ball(np.hypot(qx, qy), 42) + 1
+    spoilt = qx < 0.007
+    intensity = np.where(spoilt, 1e6, clean)
+    of_sasdata = data_info.Data2D(intensity, 0.02 * clean, qx, qy, mask=~spoilt)
+    of_sasmodels = their_data.Data2D(qx, qy, intensity, dz=0.02 * clean)
+    of_sasmodels.mask = spoilt
+    for data in (of_sasdata, of_sasmodels):
+        result = sas.fit(problem(data))
+        assert result.best["radius"] == pytest.approx(42, rel=1e-5)
+    assert result.plot().axes[1].get_title() == "model"
+    of_sasdata.mask = spoilt
+    with pytest.warns(sas.SasWarning, match="inverts"):
+        sas.Evaluator("sphere", data=of_sasdata)
+
+
+@pytest.mark.parametrize(
+    "given, words",
+    [
+        ({"model": "sphere"}, "needs 'data'"),
+        (problem([]), "'data' must be given"),
+        (problem(Q), "not ndarray"),
+        (problem({"points": POINTS}, values={"raduis": {}}), r"^problem, in values.raduis: .*radius"),
+        (problem({"points": POINTS}, values={"radius": {"start": object()}}), r"\['radius'\]\['start'\]"),
+        (problem([{"points": POINTS}, {"points": POINTS, "qrange": [0, 1]}]), r"data set 2.*q_range"),
+        (problem({"points": POINTS | {"error": ERROR[1:]}}), r"error \(59,\)"),
+        (problem({"points": POINTS | {"intensity": np.where(Q > 0.09, np.nan, 1)}}), "intensity is nan at point 57"),
+        (problem({"points": POINTS | {"masked": [99]}}), "masked"),
+        (problem({"points": {"q": Q}}), "intensity"),
+        ("absent.toml", "absent.toml"),
+    ],
+)
+def test_mistakes_are_named(given, words):
+    with pytest.raises(ValueError, match=words):
+        sas.fit(given)
+
+
+def test_doubts_are_warnings():
+    with pytest.warns(sas.SasWarning) as caught:
+        result = sas.fit(problem({"points": POINTS}, values={"radius": {"range": [10, 30]}}))
+    assert [str(one.message) for one in caught] == result.warnings
+
+
+def test_a_posterior_agrees_with_the_fit():
+    given = problem({"points": POINTS})
+    result, posterior = sas.fit(given), sas.sample(given, seed=3)
+    assert posterior.mean["radius"] == pytest.approx(result.best["radius"], abs=0.2 * posterior.sd["radius"])
+    assert posterior.samples["radius"].std() == pytest.approx(result.standard_error["radius"], rel=0.15)
+    assert posterior.quantiles["radius"][0.16] < posterior.mean["radius"] < posterior.quantiles["radius"][0.84]
+    assert (posterior.bands[0].low < posterior.bands[0].high).all()
+    assert repr(pickle.loads(pickle.dumps(posterior))) == repr(sas.sample(given, seed=3))
+    assert [axes.get_xlabel() for axes in posterior.plot().axes[1:]] == posterior.free
+    with pytest.raises(sas.InputError, match="seed"):
+        sas.sample(given, seed=-1)
+
+
+@pytest.mark.filterwarnings("ignore:evaluating this will take")
+@pytest.mark.parametrize("solve", [sas.fit, sas.sample])
+def test_ctrl_c_interrupts(solve):
+    sizes = {name: {"range": [1e3, 1e4]} for name in ("radius_polar", "radius_equat_major", "radius_equat_minor")}
+    hours = problem({"points": POINTS}, model="triaxial_ellipsoid", values=sizes | {"radius_polar_pd": 0.3})
+    with stopped_by_ctrl_c():
+        solve(hours)
