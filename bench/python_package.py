@@ -32,7 +32,7 @@ def changing(calculate: Callable[..., Any], pars: dict[str, Any], name: str) -> 
         times: list[float] = []
         end = time.perf_counter() + seconds
         while not times or time.perf_counter() < end:
-            values = pars | {name: pars[name] * (1 + 1e-6 * (len(times) + 1))}
+            values = pars | {name: pars[name] * (1 - 1e-6 * (len(times) + 1))}
             start = time.perf_counter()
             calculate(**values)
             times.append(time.perf_counter() - start)
@@ -57,9 +57,9 @@ def plain_and_installed(work: Workload, options: argparse.Namespace) -> list[flo
 
 
 def default_curve(name: str) -> Workload:
-    """What changes from call to call is the first size, if the model has one."""
+    """What changes from call to call is the first length, or else the scale."""
     parameters = sas.Model(name).parameters
-    varied = next((one for one in parameters.values() if one.kind == "size" and one.default), parameters["scale"])
+    varied = next((one for one in parameters.values() if one.units == "Ang" and one.default > 0), parameters["scale"])
     return {"model": name, "q_log": Q_RANGE, "pars": {varied.name: varied.default}, "vary": varied.name}
 
 
@@ -82,7 +82,8 @@ def time_default_curves(options: argparse.Namespace) -> None:
 def time_evaluator(options: argparse.Namespace) -> None:
     """With no points the device does nothing, so that call bounds the cost of Python without the device's noise."""
     work = next(one for one in WORKLOADS if one["id"] == "sphere")
-    evaluators = [sas.Evaluator(work["model"], q, device=options.device or "") for q in (np.geomspace(*Q_RANGE), [])]
+    q = np.geomspace(*work["q_log"])
+    evaluators = [sas.Evaluator(work["model"], points, device=options.device or "") for points in (q, q[:0])]
 
     def in_cpp(seconds: float) -> float:
         return time_clsas(work, argparse.Namespace(**vars(options) | {"seconds": seconds}))

@@ -34,7 +34,8 @@ def with_driver(function: Callable[..., Result], *arguments: Any) -> Result:
     """Calls the function in a process that may use the driver. It and its arguments must pickle."""
     global _owner
     if is_inherited():
-        return _helper.call(with_driver, function, *arguments)
+        result: Result = _helper.call(with_driver, function, *arguments)
+        return result
     if _owner is None:
         _owner = os.getpid()
         _offer_intel_runtime()

@@ -84,6 +84,7 @@ def _exit_with_client() -> None:
 def serve(descriptor: int) -> None:
     threading.Thread(target=_exit_with_client, daemon=True).start()
     connection = Connection(descriptor)
+    answer: tuple[Any, Exception | None]
     try:
         while True:
             request = connection.recv_bytes()

@@ -45,7 +45,7 @@ def _masked(data: Any, q: Array) -> NDArray[np.bool_]:
     outside: NDArray[np.bool_] = (q < getattr(data, "qmin", 0)) | (q > getattr(data, "qmax", np.inf))
     if getattr(data, "mask", None) is None:
         return outside
-    mask = np.ravel(data.mask).astype(bool)
+    mask: NDArray[np.bool_] = np.ravel(data.mask).astype(bool)
     if not hasattr(data, "qx_data") or type(data).__module__.startswith("sasmodels"):
         return outside | mask
     # sasdata marks the pixels to use. sasmodels' load_data inverts that in place, and leaves no sign of it.

@@ -105,7 +105,8 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
 
     def _hand_over(self, error: Error) -> Any:
         name = self._model.name
-        say_once((name, type(error)), f"sasmodels evaluates {name} wherever clprog cannot. The first cause: {error}")
+        message = f"sasmodels evaluates {name} wherever clprog cannot. The first cause: {error}"
+        say_once((name, type(error).__name__), message)
         if self._theirs is None:
             self._theirs = self._model.theirs.make_kernel(self._q_vectors())
         return self._theirs
