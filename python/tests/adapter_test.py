@@ -68,6 +68,22 @@ def test_the_cutoff_trims_a_list_as_in_sasmodels(cutoff):
     assert_allclose(ours, theirs, rtol=2e-6)
 
 
+def test_the_cutoff_counts_the_cosine_of_a_polar_angle():
+    theirs, ours = both(lambda: call("cylinder", PIXELS, spread("theta", 40, 40), cutoff=3e-3))
+    assert_allclose(ours, theirs, rtol=2e-6)
+
+
+def test_the_corners_of_a_grid_are_kept_and_a_notable_share_is_said():
+    values = spread("radius", 0.1, 35) | spread("length", 0.1, 35) | {"length": 100}
+    uncut = call("cylinder", [Q], values)
+    _, one_list = weights.get_weights("gaussian", 35, 0.1, 3, 20, (0, np.inf), True)
+    grid = np.outer(one_list, one_list)
+    sas.install()
+    assert_allclose(call("cylinder", [Q], values, cutoff=1e-5), uncut, rtol=2e-6)
+    with pytest.warns(sas.SasWarning, match=f"leave out {grid[grid <= 5e-4].sum():.0%}"):
+        assert_allclose(call("cylinder", [Q], values, cutoff=5e-4), uncut, rtol=2e-6)
+
+
 @pytest.mark.parametrize("model, values", [("vesicle", spread("radius", 0.1)), ("lamellar", {})])
 def test_the_means_agree(model, values):
     theirs, ours = both(lambda: call(model, [Q], values, direct_model.call_Fq))

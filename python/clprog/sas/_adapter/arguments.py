@@ -6,6 +6,7 @@ from typing import Any
 from .._errors import InputError
 from .._model import WeightTable
 from .._points import Array
+from .cutoff import trimmed
 
 # Too small to scatter. In a mixture with a magnetic part, sasmodels weighs the spin states of the other parts too.
 _LEAST_MOMENT = 1e-30
@@ -23,6 +24,7 @@ class Layout:
         self._lists = [(k - 2, one.name, one.type == "orientation") for k, one in used if one.polydisperse]
         self._magnetic = [(k, one.name) for k, one in enumerate(parameters) if k >= own_end and is_pattern]
         self._moments = [name.removesuffix("_M0") for _, name in self._magnetic if name.endswith("_M0")]
+        self._polar_angle: int = table.theta_offset
         self._scalar_count: int = table.nvalues
 
     @property
@@ -37,14 +39,15 @@ class Layout:
         for k, name, is_angle in self._lists:
             start = self._scalar_count + offsets[k]
             end = start + lengths[k]
-            points, weights = flat[start:end], flat[start + to_weights : end + to_weights]
-            weights = [0.0 if weight <= cutoff else weight for weight in weights]
+            if end == start + 1 and flat[start + to_weights] > cutoff and not (is_angle and flat[start]):
+                if not is_angle:
+                    parameters[name] = flat[start]  # a size's one point overrides its value
+                continue
+            points = flat[start:end]
+            weights = trimmed(points, flat[start + to_weights : end + to_weights], cutoff, k == self._polar_angle)
             if not any(weights):
                 raise InputError(f"the distribution of {name} has no point within its limits and above the cutoff")
-            if len(points) > 1 or (is_angle and points[0] != 0):
-                parameters[name + "_pd"] = WeightTable(points, weights)
-            elif not is_angle:
-                parameters[name] = points[0]
+            parameters[name + "_pd"] = WeightTable(points, weights)
         if magnetic:
             parameters |= self._magnetism({name: flat[k] for k, name in self._magnetic})
         return parameters

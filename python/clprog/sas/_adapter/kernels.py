@@ -11,9 +11,11 @@ from sasmodels import kernel
 
 from .._engine import Options
 from .._errors import Error
+from .._model import WeightTable
 from .._points import Array
 from . import seams
 from .arguments import Layout
+from .cutoff import NOTABLE_LOSS, loss_in_corners
 from .engines import engine_for
 from .notices import pass_on, say_once
 
@@ -31,6 +33,7 @@ class KernelModel(kernel.KernelModel):  # type: ignore[misc]
         self.name = Path(info.filename).stem
         self.options = Options(settings.device)
         self.layouts = [Layout(info.parameters, is_pattern) for is_pattern in (False, True)]
+        self._reviewed: set[tuple[float, ...]] = set()
         if settings.converged_resolution:
             seams.open_resolution_seam()
 
@@ -39,6 +42,19 @@ class KernelModel(kernel.KernelModel):  # type: ignore[misc]
 
     def make_kernel(self, q_vectors: Sequence[Any]) -> "Kernel":
         return Kernel(self, q_vectors)
+
+    def review_cutoff(self, lists: list[Any], cutoff: float) -> None:
+        """Says if the cutoff takes sasmodels far from us. Lists of the same lengths are reviewed only once."""
+        case = (cutoff, *map(len, lists))
+        if len(lists) < 2 or case in self._reviewed:
+            return
+        self._reviewed.add(case)
+        if (loss := loss_in_corners(lists, cutoff)) > NOTABLE_LOSS:
+            say_once(
+                (self.name, "cutoff"),
+                f"with the cutoff {cutoff:g}, sasmodels would leave out {loss:.0%} of the weight of {self.name}'s "
+                "distributions. clprog keeps that part, so its values differ; the two agree with cutoff=0",
+            )
 
     @functools.cached_property
     def theirs(self) -> Any:
@@ -67,7 +83,7 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
 
     def Iq(self, call_details: Any, values: Array, cutoff: float, magnetic: bool) -> Any:
         try:
-            parameters = self._layout.unpack(call_details, values, cutoff, magnetic)
+            parameters = self._unpack(call_details, values, cutoff, magnetic)
             intensity, warnings = self._engine.call("evaluate", parameters, False)
         except Error as error:
             return self._hand_over(error).Iq(call_details, values, cutoff, magnetic)
@@ -84,7 +100,7 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
         # call_Fq asks for mode 1 by default, and a model in C that has no modes then answers 0.
         mode = int(radius_effective_mode) if self.info.radius_effective_modes or not self.info.compiled else 0
         try:
-            parameters = self._layout.unpack(call_details, values, cutoff, magnetic)
+            parameters = self._unpack(call_details, values, cutoff, magnetic)
             means, warnings = self._engine.call("form_factor", parameters, mode)
         except Error as error:
             return self._hand_over(error).Fq(call_details, values, cutoff, magnetic, radius_effective_mode)
@@ -95,6 +111,12 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
         shell_volume = shell_volume or 1.0
         sizes = np.array([radius, shell_volume, form_volume / shell_volume])
         return amplitude if self.info.have_Fq else None, square, *sizes
+
+    def _unpack(self, details: Any, values: Array, cutoff: float, magnetic: bool) -> dict[str, Any]:
+        parameters = self._layout.unpack(details, values, cutoff, magnetic)
+        if details.num_active > 1 and cutoff * details.num_eval > NOTABLE_LOSS:
+            self._model.review_cutoff([one.weights for one in parameters.values() if type(one) is WeightTable], cutoff)
+        return parameters
 
     def _q_vectors(self) -> list[Array]:
         return list(self._engine.points.values())
