@@ -13,7 +13,7 @@ from sasmodels.product import ProductKernel
 from support import Q, calculator, in_worker, is_ours, run_python, spread
 
 from clprog import sas
-from clprog.sas import _adapter
+from clprog.sas._adapter import device
 
 AXIS = np.linspace(-0.1, 0.1, 5)
 PIXELS = [axis.ravel() for axis in np.meshgrid(AXIS, AXIS)]  # with q = 0 among them
@@ -207,8 +207,8 @@ def test_a_device_that_is_not_there_is_an_error():
 def test_sasviews_default_does_not_keep_a_gpu_idle(monkeypatch, gpu_has_double, expected):
     cpu, gpu = sas.Device("cpu", "", False, True), sas.Device("gpu", "", True, gpu_has_double)
     monkeypatch.delenv("CLPROG_DEVICE", raising=False)
-    monkeypatch.setattr(_adapter, "devices", lambda: [cpu, gpu])
-    monkeypatch.setattr(_adapter, "choose_device", {"": cpu, "default": gpu}.get)
+    monkeypatch.setattr(device, "devices", lambda: [cpu, gpu])
+    monkeypatch.setattr(device, "choose_device", {"": cpu, "default": gpu}.get)
     sas.install()
     assert core.load_model("sphere").options.device == expected
 

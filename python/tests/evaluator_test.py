@@ -46,6 +46,8 @@ def test_many_broadcasts_its_parameters():
     assert_allclose(curves[2, 1].ravel(), 2 * ball(Q, 40), rtol=1e-9)
     assert_allclose(spheres.many(radius=20), spheres(radius=20), rtol=1e-12)
     assert spheres.many(radius=[]).shape == (0, 2, 12)
+    with pytest.raises(sas.InputError, match="too many"):
+        spheres.many(radius=np.ones((100_000, 1)), scale=np.ones(100_000))
 
 
 def test_a_refused_set_is_nan_and_warns():

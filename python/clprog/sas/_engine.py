@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import math
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,9 +12,11 @@ import numpy as np
 
 from . import _native
 from ._driver import is_inherited, with_driver
-from ._errors import Error
+from ._errors import Error, InputError
 from ._model import WeightTable
 from ._points import Array, common_shape, numbers
+
+MOST_VALUES = 1 << 30
 
 
 class Options(NamedTuple):
@@ -51,11 +54,13 @@ class Engine:
         arrays = {name: numbers(name, one) for name, one in values.items() if not isinstance(one, str | WeightTable)}
         varying = {name: array for name, array in arrays.items() if array.ndim}
         shape = common_shape(varying)
+        sets, points = math.prod(shape), max(map(np.size, self.points.values()))
+        if sets * max(points, len(varying)) > MOST_VALUES:
+            raise InputError(f"{sets} sets at {points} points are too many; one call takes {MOST_VALUES} values")
         matrix = np.empty((*shape, len(varying)))
         for column, array in enumerate(varying.values()):
             matrix[..., column] = array
         fixed = {name: one for name, one in values.items() if name not in varying}
-        sets = int(np.prod(shape))
         curves, warnings = self.call("many", fixed, list(varying), matrix.reshape(sets, len(varying)))
         return curves.reshape(*shape, curves.size // max(sets, 1)), warnings
 

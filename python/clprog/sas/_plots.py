@@ -50,7 +50,7 @@ def _residuals(curve: FittedCurve) -> Array:
 
 
 def _residual_label(curve: FittedCurve) -> str:
-    return "data − model" if curve.data.error is None else "(data − model) / error"
+    return "residual" if curve.data.error is None else "residual / error"
 
 
 def _draw_curves(panel: Any, curves: Sequence[FittedCurve]) -> None:

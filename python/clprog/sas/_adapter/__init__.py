@@ -6,19 +6,12 @@
 - `converged` and `populations` are the two options. They evaluate a whole expression, through `expression`.
 """
 
-import os
+import sys
 
-from .._driver import choose_device, devices
+from .._driver import devices
 from .._errors import DeviceError
+from .device import device_for
 from .notices import say_once
-
-
-def _device_for(selector: str) -> str:
-    """SasView sets SAS_OPENCL=none by default, which elsewhere we take for a wish to use the CPU."""
-    if selector or os.environ.get("CLPROG_DEVICE") or os.environ.get("SAS_OPENCL", "").lower() != "none":
-        return choose_device(selector).id
-    best = choose_device("default")
-    return max([best, *devices()], key=lambda one: (one.has_double, one.is_gpu)).id
 
 
 def install(*, device: str = "", converged_resolution: bool = False, populations: bool = False) -> None:
@@ -33,17 +26,16 @@ def install(*, device: str = "", converged_resolution: bool = False, populations
     from . import seams
 
     try:
-        chosen = _device_for(device)
+        device_for(device)
     except DeviceError as error:
         if devices():
             raise
         say_once("driver", f"sasmodels keeps its own engine, since {error}")
         return
-    seams.open_seams(seams.Settings(chosen, converged_resolution), populations)
+    seams.open_seams(seams.Settings(device, converged_resolution), populations)
 
 
 def uninstall() -> None:
     """Gives sasmodels its own engine back, for the models that are built from now on."""
-    from . import seams
-
-    seams.close_seams()
+    if seams := sys.modules.get(f"{__name__}.seams"):
+        seams.close_seams()

@@ -11,23 +11,23 @@ from .._points import flatten
 from .built_in import has_our_parameters
 from .engines import engine_for
 from .kernels import KernelModel
-from .seams import Settings
 
 _LOOSEST_FIRST = "+*@"
 
 
 class Expression(NamedTuple):
     text: str
-    settings: Settings
+    options: Options
+    converged_resolution: bool
 
     def engine(self, points: Mapping[str, Any], cutoff: float) -> Engine:
-        return engine_for(self.text, Options(self.settings.device, cutoff=cutoff), flatten(points)[0])
+        return engine_for(self.text, self.options._replace(cutoff=cutoff), flatten(points)[0])
 
 
 def _expression(model: Any, operators: str) -> Expression | None:
     """Expressions have no brackets, so each level may use only the operators that bind tighter than the last."""
     if type(model) is KernelModel:
-        return Expression(model.name, model.settings)
+        return Expression(model.name, model.options, model.settings.converged_resolution)
     if type(model) is ProductModel:
         operator, models = "@", [model.P, model.S]
     elif type(model) is MixtureModel:
@@ -37,7 +37,7 @@ def _expression(model: Any, operators: str) -> Expression | None:
     parts = [part for one in models if (part := _expression(one, operators.partition(operator)[2]))]
     if operator not in operators or len(parts) < len(models):
         return None
-    return Expression(operator.join(part.text for part in parts), parts[0].settings)
+    return parts[0]._replace(text=operator.join(part.text for part in parts))
 
 
 def expression_of(model: Any) -> Expression | None:

@@ -10,12 +10,13 @@ import numpy as np
 from sasmodels import kernel
 
 from .._engine import Options
-from .._errors import Error
+from .._errors import DeviceError, Error
 from .._model import WeightTable
 from .._points import Array
 from . import seams
 from .arguments import Layout
 from .cutoff import NOTABLE_LOSS, loss_in_corners
+from .device import device_for
 from .engines import engine_for
 from .notices import pass_on, say_once
 
@@ -31,7 +32,6 @@ class KernelModel(kernel.KernelModel):  # type: ignore[misc]
         self.info = info
         self.settings = settings
         self.name = Path(info.filename).stem
-        self.options = Options(settings.device)
         self.layouts = [Layout(info.parameters, is_pattern) for is_pattern in (False, True)]
         self._reviewed: set[tuple[float, ...]] = set()
         if settings.converged_resolution:
@@ -42,6 +42,13 @@ class KernelModel(kernel.KernelModel):  # type: ignore[misc]
 
     def make_kernel(self, q_vectors: Sequence[Any]) -> "Kernel":
         return Kernel(self, q_vectors)
+
+    @functools.cached_property
+    def options(self) -> Options:
+        try:
+            return Options(device_for(self.settings.device))
+        except DeviceError:
+            return Options(self.settings.device)  # the first call then fails alike, and goes to sasmodels
 
     def review_cutoff(self, lists: list[Any], cutoff: float) -> None:
         """Says if the cutoff takes sasmodels far from us. Lists of the same lengths are reviewed only once."""

@@ -26,7 +26,7 @@ class _Batch:
         self._expression = expression
         self._names: list[str] = []
         self._curves: dict[tuple[Any, ...], Any] = {}
-        self._smeared = smeared_points(experiment) if expression.settings.converged_resolution else None
+        self._smeared = smeared_points(experiment) if expression.converged_resolution else None
 
     def note(self, pars: dict[str, Any], cutoff: float = 0.0) -> Any:
         self._names = list(pars)
