@@ -204,4 +204,4 @@ except sas.DeviceError as error:
     print(error)
 """
     output = run_python(code, OCL_ICD_VENDORS=str(tmp_path), CUDA_VISIBLE_DEVICES="")
-    assert "pocl-opencl-icd" in output and "clprog[intel]" in output
+    assert "pocl-opencl-icd" in output and "intel-opencl-rt" in output

@@ -44,7 +44,8 @@ def with_driver(function: Callable[..., Result], *arguments: Any) -> Result:
     except DeviceError as error:
         if _native.devices():
             raise
-        raise DeviceError(f"{error} Without root, `pip install 'clprog[intel]'` brings one for the CPU.") from None
+        cure = "Without root, `pip install intel-opencl-rt intel-cmplr-lib-rt` brings one for the CPU."
+        raise DeviceError(f"{error} {cure}") from None
 
 
 def _offer_intel_runtime() -> None:

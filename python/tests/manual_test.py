@@ -1,0 +1,25 @@
+import re
+from pathlib import Path
+
+from sasmodels import core, sasview_model
+from support import is_ours
+
+ROOT = Path(__file__).parents[2]
+
+
+def blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.DOTALL | re.MULTILINE)
+
+
+def test_the_examples_run(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    exec("\n".join(blocks("python")), names)
+    assert names["result"].chi2_reduced < 1.5 and 0.3 < names["share"] < 0.7
+
+
+def test_the_plug_in_switches_sasview_over(tmp_path):
+    [plug_in] = blocks("py")
+    (tmp_path / "use_clprog.py").write_text(plug_in)
+    sasview_model.load_custom_model(str(tmp_path / "use_clprog.py"))
+    assert is_ours(core.load_model("sphere"))
