@@ -121,7 +121,7 @@ sas::Points to_points(const nb::dict& fields) {
         if (!unused.contains(name) || try_read(unused.attr("pop")(name), field)) return;
         throw sas::InputError(std::string(name) + " cannot be " + nb::repr(fields[name]).c_str());
     });
-    if (unused.size() > 0) {
+    if (!unused.empty()) {
         std::string known;
         for_each_field(points,
                        [&](const char* name, auto&) { known += (known.empty() ? "" : ", ") + std::string(name); });

@@ -144,6 +144,13 @@ def test_a_changed_model_and_a_call_for_compiled_c_stay_with_sasmodels():
         assert not is_ours(build_model(by_diameter))
 
 
+def test_another_projection_of_the_jitter_stays_with_sasmodels(monkeypatch):
+    monkeypatch.setattr(generate, "PROJECTION", 2)
+    sas.install()
+    with pytest.warns(sas.SasWarning, match="projection"):
+        assert [is_ours(core.load_model(name)) for name in ("sphere", "cylinder")] == [True, False]
+
+
 @pytest.mark.parametrize("sizes", [[35.0], [20.0, 50.0, 30.0]])
 def test_sasviews_wrapper_switches_over_and_takes_an_array(sizes):
     model = sasview_model._make_standard_model("sphere")()
@@ -198,7 +205,10 @@ print(type(core.load_model("sphere")).__name__)
     assert "DllModel" in output and output.count("No OpenCL driver") == 1
 
 
-def test_a_device_that_is_not_there_is_an_error():
+def test_a_missing_device_is_an_error_only_if_the_call_names_it(monkeypatch):
+    monkeypatch.setenv("CLPROG_DEVICE", "abacus")
+    with pytest.warns(sas.SasWarning, match="keeps its own engine.*abacus"):
+        sas.install()
     with pytest.raises(sas.DeviceError, match="abacus"):
         sas.install(device="abacus")
 

@@ -8,7 +8,6 @@
 
 import sys
 
-from .._driver import devices
 from .._errors import DeviceError
 from .device import device_for
 from .notices import say_once
@@ -18,7 +17,8 @@ def install(*, device: str = "", converged_resolution: bool = False, populations
     """Makes sasmodels, and so bumps, SasView and McSAS3, evaluate its built-in models with our engine.
 
     It holds for the models that are built from now on. What we cannot do, sasmodels still does, and a warning says so
-    once. With no OpenCL driver, this warns and changes nothing. Calling it again replaces the options.
+    once. If it finds no device, and none was named, it warns and changes nothing.
+    Calling it again replaces the options.
 
     `device` is as for `Evaluator`. `converged_resolution` smears with our integrals in place of sasmodels' sums, which
     changes results. `populations` evaluates each generation of bumps' DREAM or DE as one batch.
@@ -28,7 +28,7 @@ def install(*, device: str = "", converged_resolution: bool = False, populations
     try:
         device_for(device)
     except DeviceError as error:
-        if devices():
+        if device:
             raise
         say_once("driver", f"sasmodels keeps its own engine, since {error}")
         return

@@ -10,6 +10,7 @@ from sasmodels import generate
 
 from .._model import Model, model_names
 
+_EQUIRECTANGULAR = 1
 _DEFINITIONS = ("source", "c_code", "valid", "Iq", "Iqac", "Iqabc", "form_volume", "shell_volume", "radius_effective")
 
 
@@ -48,4 +49,6 @@ def objection(info: Any) -> str:
         return "clprog does not have this version of it"
     if any(_definition(info, part) != _definition(_as_shipped(name), part) for part in _DEFINITIONS):
         return "its definition was changed, as ngauss does"
+    if info.parameters.has_2d and generate.PROJECTION != _EQUIRECTANGULAR:
+        return "its angles are spread in another projection"
     return ""
