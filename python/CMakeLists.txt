@@ -11,6 +11,7 @@ nanobind_add_module(clprog_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN clpr
     bindings/conversions.cpp
     bindings/evaluation.cpp
     bindings/fitting.cpp
+    bindings/gil.cpp
     bindings/module.cpp)
 set_target_properties(clprog_python PROPERTIES OUTPUT_NAME _native)
 target_link_libraries(clprog_python PRIVATE clprog::sas_fit)

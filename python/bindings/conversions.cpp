@@ -4,6 +4,8 @@
 #include <clprog/sas/error.hpp>
 #include <memory>
 
+#include "gil.hpp"
+
 namespace clprog::python {
 namespace {
 
@@ -155,8 +157,7 @@ sas::EvaluatorOptions to_options(nb::handle options) {
         return true;
     };
     converted.notify = [](const std::string& message) {
-        const nb::gil_scoped_acquire gil;
-        from_errors("warn")(nb::make_tuple(message));
+        with_gil([&] { from_errors("warn")(nb::make_tuple(message)); });
     };
     return converted;
 }
@@ -166,9 +167,10 @@ void check_signals() {
     constexpr std::chrono::milliseconds interval(50);
     thread_local std::chrono::steady_clock::time_point last_check;
     if (std::chrono::steady_clock::now() - last_check < interval) return;
-    const nb::gil_scoped_acquire gil;
-    last_check = std::chrono::steady_clock::now();
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    with_gil([] {
+        last_check = std::chrono::steady_clock::now();
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    });
 }
 
 nb::object from_errors(const char* name) { return nb::module_::import_("clprog.sas._errors").attr(name); }

@@ -49,10 +49,4 @@ nb::list list_of(Items&& items, Convert convert) {
     return list;
 }
 
-template <class Work>
-auto without_gil(Work work) {
-    const nb::gil_scoped_release release;
-    return work();
-}
-
 }  // namespace clprog::python

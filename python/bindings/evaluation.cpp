@@ -4,6 +4,7 @@
 
 #include "bindings.hpp"
 #include "conversions.hpp"
+#include "gil.hpp"
 
 namespace clprog::python {
 namespace {
@@ -103,9 +104,10 @@ private:
     // The GIL goes first, since the thread that holds the mutex takes the GIL to look for signals.
     template <class Work>
     std::invoke_result_t<Work> alone(Work work) {
-        const nb::gil_scoped_release release;
-        const std::lock_guard lock(mutex_);
-        return work();
+        return without_gil([&] {
+            const std::lock_guard lock(mutex_);
+            return work();
+        });
     }
 
     sas::Evaluator evaluator_;

@@ -4,6 +4,7 @@
 
 #include "bindings.hpp"
 #include "conversions.hpp"
+#include "gil.hpp"
 
 namespace clprog::python {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "bindings.hpp"
 #include "conversions.hpp"
+#include "gil.hpp"
 
 namespace clprog::python {
 namespace {
@@ -33,6 +34,7 @@ void translate(const std::exception_ptr& thrown, void*) {
 NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): the macro fixes the signature
     // Cached evaluators live until the process ends.
     nanobind::set_leak_warnings(false);
+    Py_AtExit(clprog::python::wait_for_threads);
     nanobind::register_exception_translator(clprog::python::translate);
     clprog::python::bind_evaluation(module);
     clprog::python::bind_fitting(module);

@@ -180,6 +180,23 @@ def test_ctrl_c_interrupts_and_the_gil_is_free_meanwhile():
     assert_array_equal(boxes(), before)
 
 
+@pytest.mark.parametrize("values", ["", "radius_polar=600, radius_polar_pd=0.3"])
+def test_python_may_exit_while_a_thread_evaluates(values):
+    code = f"""
+import threading, time, numpy
+from clprog import sas
+boxes = sas.Evaluator("triaxial_ellipsoid", numpy.linspace(0.1, 1, 200))
+boxes()
+def work():
+    while True:
+        boxes({values})
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.2)
+print("done")
+"""
+    assert run_python(code) == "done\n"
+
+
 def test_importing_loads_no_driver_and_no_optional_package():
     code = """
 import sys

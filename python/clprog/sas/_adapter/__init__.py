@@ -17,8 +17,8 @@ def install(*, device: str = "", converged_resolution: bool = False, populations
     """Makes sasmodels, and so bumps, SasView and McSAS3, evaluate its built-in models with our engine.
 
     It holds for the models that are built from now on. What we cannot do, sasmodels still does, and a warning says so
-    once. If it finds no device, and none was named, it warns and changes nothing.
-    Calling it again replaces the options.
+    once. If it finds no device, and none was named, it warns and changes nothing. Calling it again replaces the
+    options.
 
     `device` is as for `Evaluator`. `converged_resolution` smears with our integrals in place of sasmodels' sums, which
     changes results. `populations` evaluates each generation of bumps' DREAM or DE as one batch.
