@@ -1,5 +1,7 @@
 #include "conversions.hpp"
 
+#include <nanobind/stl/optional.h>
+
 #include <chrono>
 #include <clprog/sas/error.hpp>
 #include <memory>
@@ -9,12 +11,43 @@
 namespace clprog::python {
 namespace {
 
+// Multiple scattering, as three keywords.
+struct SlabFields {
+    std::optional<double> thickness{};
+    std::optional<double> wavelength{};
+    std::optional<std::string> transmission{};
+
+    static SlabFields of(const std::optional<sas::MultipleScattering>& slab) {
+        if (!slab) return {};
+        return {slab->sample_thickness, slab->wavelength,
+                slab->transmission == sas::Transmission::Total ? "total" : "direct"};
+    }
+
+    [[nodiscard]] std::optional<sas::MultipleScattering> joined() const {
+        if (!thickness && !wavelength && !transmission) return std::nullopt;
+        if (!thickness || !wavelength)
+            throw sas::InputError("multiple scattering needs sample_thickness and wavelength");
+        const std::string word = transmission.value_or("direct");
+        if (word != "direct" && word != "total") {
+            throw sas::InputError("the transmission must be direct or total, not '" + word + "'");
+        }
+        return {{*thickness, *wavelength, word == "total" ? sas::Transmission::Total : sas::Transmission::Direct}};
+    }
+};
+
 // The one list of the points' fields, under the names that a problem file gives them.
 void for_each_field(sas::Curve& curve, const auto& use) {
     use("q", curve.q);
     use("dq", curve.dq);
     use("slit_length", curve.slit_length);
     use("slit_width", curve.slit_width);
+    use("resolution_profile", curve.resolution_profile);
+    use("length_profile", curve.length_profile);
+    SlabFields slab = SlabFields::of(curve.multiple_scattering);
+    use("sample_thickness", slab.thickness);
+    use("wavelength", slab.wavelength);
+    use("transmission", slab.transmission);
+    curve.multiple_scattering = slab.joined();
 }
 
 void for_each_field(sas::Pattern& pattern, const auto& use) {
@@ -46,6 +79,15 @@ bool try_read(nb::handle value, std::vector<double>& field) {
     return true;
 }
 
+bool try_read(nb::handle value, std::vector<sas::Profile>& field) {
+    for (const nb::handle given : value) {
+        sas::Profile& profile = field.emplace_back();
+        if (!try_read(nb::getattr(given, "offset", nb::none()), profile.offset)) return false;
+        if (!try_read(nb::getattr(given, "weight", nb::none()), profile.weight)) return false;
+    }
+    return true;
+}
+
 template <class Field>
 void write(nb::dict& fields, const char* name, Field& field) {
     fields[name] = field;
@@ -53,6 +95,17 @@ void write(nb::dict& fields, const char* name, Field& field) {
 
 void write(nb::dict& fields, const char* name, std::vector<double>& field) {
     if (!field.empty()) fields[name] = to_array(std::move(field));
+}
+
+template <class Field>
+void write(nb::dict& fields, const char* name, std::optional<Field>& field) {
+    if (field) fields[name] = *field;
+}
+
+void write(nb::dict& fields, const char* name, std::vector<sas::Profile>& field) {
+    if (field.empty()) return;
+    const nb::object make = nb::module_::import_("clprog.sas._points").attr("Profile");
+    fields[name] = list_of(field, [&](sas::Profile& one) { return make(to_array(one.offset), to_array(one.weight)); });
 }
 
 // NumPy would turn it into a real number by dropping its imaginary part.

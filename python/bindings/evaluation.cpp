@@ -27,6 +27,7 @@ nb::dict describe_component(const sas::ModelInfo& info) {
 nb::tuple describe_model(const std::string& expression) {
     const sas::Model model(expression);
     return nb::make_tuple(list_of(model.parameters(), describe_parameter),
+                          list_of(model.extra_parameters(), describe_parameter),
                           list_of(model.components(), describe_component));
 }
 
@@ -54,6 +55,12 @@ public:
             return found;
         });
         return nb::make_tuple(to_array(std::move(result.intensity)), result.warnings);
+    }
+
+    nb::tuple properties(const nb::dict& values) {
+        const sas::Parameters parameters = to_parameters(values);
+        const sas::Result result = alone([&] { return evaluator_(parameters); });
+        return nb::make_tuple(result.properties, result.warnings);
     }
 
     // A refused set's curve is NaN. There is one warning for all the refused sets, and one for all the warned ones.
@@ -127,6 +134,7 @@ void bind_evaluation(nb::module_& module) {
         .def(nb::init<const std::string&, const nb::dict&, nb::handle>())
         .def("describe", &SharedEvaluator::describe)
         .def("evaluate", &SharedEvaluator::evaluate)
+        .def("properties", &SharedEvaluator::properties)
         .def("many", &SharedEvaluator::many)
         .def("form_factor", &SharedEvaluator::form_factor)
         .def("parts", &SharedEvaluator::parts);

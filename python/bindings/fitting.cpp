@@ -40,7 +40,8 @@ nb::dict fit(const fs::path& path, const std::string& text, nb::handle evaluator
     const auto minimum = [](const sas::FitMinimum& one) { return nb::make_tuple(one.values, one.chi2_reduced); };
     const auto curve = [](sas::FittedCurve& one) {
         return record("name"_a = one.name, "data"_a = to_dict(std::move(one.data)), "values"_a = to_dict(one.values),
-                      "intensity"_a = to_array(std::move(one.intensity)), "chi2"_a = one.chi2);
+                      "intensity"_a = to_array(std::move(one.intensity)), "chi2"_a = one.chi2,
+                      "properties"_a = one.properties);
     };
     return record("free"_a = list_of(result.parameters, quantity), "derived"_a = list_of(result.derived, quantity),
                   "correlation"_a = result.correlation, "chi2_reduced"_a = result.chi2_reduced,

@@ -34,6 +34,21 @@ def test_resolution_is_the_defining_integral():
     assert_allclose(sas.Evaluator("sphere", q=Q, slit_length=0.05)(background=0), slit, rtol=1e-3)
 
 
+def test_a_flat_profile_is_a_slit():
+    flat = sas.Profile([-0.001, 0.001], np.ones(2))
+    slit = sas.Evaluator("sphere", Q, slit_width=0.001)()
+    for given in (flat, [flat] * Q.size):
+        assert_allclose(sas.Evaluator("sphere", Q, resolution_profile=given).many(radius=[50])[0], slit, rtol=1e-3)
+
+
+def test_properties():
+    slab = sas.Evaluator("sphere", Q, sample_thickness=0.1, wavelength=6, transmission="total")
+    assert slab.properties(radius=500, scale=0.01) == {"tau": pytest.approx(0.1 * 36 * 0.01 * 25e-4 * 1.5 * 500, 1e-3)}
+    rods = sas.Evaluator("cylinder", qx=Q, qy=0.01)
+    assert "orientation_kappa" in rods.model.extra_parameters
+    assert 0.9 < rods.properties(orientation_type="maier_saupe", orientation_kappa=50)["order_parameter"] < 1
+
+
 def test_sesans_levels_off_beyond_the_diameter():
     scan = sas.Evaluator("sphere", spin_echo_length=[3000, 4000], wavelength=2, acceptance=1.5)
     assert_allclose(scan(radius=1000), -25e-4 * 1.5 * 1000, rtol=1e-3)
@@ -90,6 +105,10 @@ def test_form_factor_and_parts():
         ({"q": Q, "dq": Q[:, None]}, "dq has the shape"),
         ({"q": Q, "dq": "wide"}, "dq cannot be"),
         ({"q": Q, "dq_parallel": 0.01}, "but not dq_parallel"),
+        ({"q": Q, "resolution_profile": Q}, "must be a Profile"),
+        ({"q": Q, "sample_thickness": 0.1}, "and wavelength"),
+        ({"q": Q, "sample_thickness": 0.1, "wavelength": Q}, "wavelength has the shape"),
+        ({"q": Q, "sample_thickness": 0.1, "wavelength": 6, "transmission": "all"}, "direct or total"),
         ({"q": Q, "precision": "quad"}, "precision"),
         ({"q": Q, "tolerance": 3}, "tolerance"),
     ],

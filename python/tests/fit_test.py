@@ -79,6 +79,19 @@ def test_every_form_of_a_problem_gives_the_same_fit(file):
     assert in_worker(sas.fit, file.with_suffix(".toml")).best == expected
 
 
+def test_profiles_and_a_slab_pass_through_a_fit():
+    profiles = [sas.Profile([-0.1 * q, 0, 0.2 * q], [0, 1, 0]) for q in Q]
+    points = {"q": Q, "resolution_profile": profiles, "sample_thickness": 0.05, "wavelength": 5}
+    truth = sas.Evaluator("sphere", **points)
+    intensity = truth(radius=42, background=1)
+    result = sas.fit(problem({"points": points | {"intensity": intensity, "error": ERROR, "masked": [3]}}))
+    assert result.best["radius"] == pytest.approx(42, rel=1e-4)
+    [curve] = result.curves
+    assert curve.properties == pytest.approx(truth.properties(radius=42), rel=1e-3)
+    assert_allclose(sas.Evaluator("sphere", data=curve.data)(**curve.values), np.delete(intensity, 3), rtol=1e-3)
+    assert sas.fit(problem(curve.data)).best == result.best
+
+
 def test_each_library_keeps_its_meaning_of_a_mask():
     qx, qy = (axis.ravel() for axis in np.meshgrid(Q[::6], Q[::6]))
     clean = ball(np.hypot(qx, qy), 42) + 1

@@ -38,6 +38,12 @@ def test_converged_resolution_is_that_of_an_evaluator(points):
     assert calculate.Iq_calc.size >= expected.size and "S(Q)" in calculate.results()
 
 
+def test_a_structure_factor_mode_keeps_sasmodels_meaning():
+    sas.install(converged_resolution=True)
+    calculate = calculator("sphere@hardsphere", data.empty_data1D(Q, 0.1))
+    assert_array_equal(*(calculate(structure_factor_mode=mode, **spread("radius", 0.2)) for mode in (1, 2)))
+
+
 def test_converged_resolution_travels_with_a_pickle():
     sas.install(converged_resolution=True)
     calculate = calculator("sphere", data.empty_data1D(Q, 0.1))

@@ -17,6 +17,7 @@ from ._errors import BuildError, DataError, DeviceError, Error, InputError, Mode
 from ._evaluator import Evaluator, FormFactor
 from ._fit import Fit, FittedCurve, fit
 from ._model import Component, Model, Parameter, WeightTable, model_names
+from ._points import Profile
 from ._sample import Band, Posterior, sample
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "ModelError",
     "Parameter",
     "Posterior",
+    "Profile",
     "SasWarning",
     "WeightTable",
     "devices",

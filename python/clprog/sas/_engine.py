@@ -54,7 +54,7 @@ class Engine:
         arrays = {name: numbers(name, one) for name, one in values.items() if not isinstance(one, str | WeightTable)}
         varying = {name: array for name, array in arrays.items() if array.ndim}
         shape = common_shape(varying)
-        sets, points = math.prod(shape), max(map(np.size, self.points.values()))
+        sets, points = math.prod(shape), max(one.size for one in self.points.values() if isinstance(one, np.ndarray))
         if sets * max(points, len(varying)) > MOST_VALUES:
             raise InputError(f"{sets} sets at {points} points are too many; one call takes {MOST_VALUES} values")
         matrix = np.empty((*shape, len(varying)))

@@ -34,7 +34,8 @@ class Evaluator:
 
     The points are one of these. Arrays broadcast together, and a result has their shape.
 
-    - A curve: `q`, and optionally `dq`, or `slit_length` and `slit_width`.
+    - A curve: `q`, and optionally `dq`, or `slit_length` and `slit_width`, or `resolution_profile` and
+      `length_profile`. `sample_thickness`, `wavelength` and `transmission` add multiple scattering.
     - A pattern: `qx` and `qy`, and optionally `dq_parallel` and `dq_perpendicular`.
     - SESANS: `spin_echo_length` and `wavelength`, and optionally `acceptance`.
     - `data`: those of a `DataSet` or a sasdata object, with its resolution. Other keywords replace its own.
@@ -91,6 +92,11 @@ class Evaluator:
     def parts(self, **parameters: Value) -> dict[str, Array]:
         """What the result is made of: each summand of a sum, and the "P", "S" and "beta" of each P@S."""
         return {name: values.reshape(self.shape) for name, values in self._call("parts", parameters).items()}
+
+    def properties(self, **parameters: Value) -> dict[str, float]:
+        """Evaluates, and gives "tau" if there is multiple scattering and "order_parameter" for an orientation law."""
+        found: dict[str, float] = self._call("properties", parameters)
+        return found
 
     @property
     def device(self) -> str:

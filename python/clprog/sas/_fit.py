@@ -26,6 +26,8 @@ class FittedCurve:
     """The fixed, fitted and tied values, ready for an `Evaluator`."""
     intensity: Array
     chi2: float
+    properties: dict[str, float]
+    """As from `Evaluator.properties`."""
 
     def __repr__(self) -> str:
         return f"<FittedCurve {self.name!r}: χ² = {self.chi2:.6g} over {self.intensity.size} points>"

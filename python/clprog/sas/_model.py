@@ -56,14 +56,16 @@ class Component:
 class Model:
     """A name such as "cylinder", the path of a model file, or an expression of them with `@`, `*` and `+`.
 
-    `parameters` maps each name to its `Parameter`, and `components` lists the models from left to right.
-    Printing a model gives a table of its parameters. Raises ModelError.
+    `parameters` maps each name to its `Parameter`. `extra_parameters` does so for those that switch on physics which
+    sasmodels lacks. `components` lists the models from left to right. Printing a model gives a table of its
+    parameters. Raises ModelError.
     """
 
     def __init__(self, expression: str | os.PathLike[str]) -> None:
         self.expression = os.fspath(expression)
-        parameters, components = _native.describe_model(self.expression)
+        parameters, extras, components = _native.describe_model(self.expression)
         self.parameters = {one["name"]: Parameter(**one) for one in parameters}
+        self.extra_parameters = {one["name"]: Parameter(**one) for one in extras}
         self.components = [Component(**one) for one in components]
 
     def __repr__(self) -> str:
@@ -72,7 +74,7 @@ class Model:
     def __str__(self) -> str:
         rows = [
             (one.name, f"{one.default:g}", one.units, f"{one.low:g} to {one.high:g}", one.description)
-            for one in self.parameters.values()
+            for one in (self.parameters | self.extra_parameters).values()
         ]
         return "\n".join([self.expression, *table([("parameter", "default", "units", "limits", ""), *rows])])
 

@@ -1,7 +1,7 @@
 """Where a model is evaluated: from keyword arguments to the flat lists that the libraries take."""
 
-from collections.abc import Mapping
-from typing import Any, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,14 @@ Array = NDArray[np.float64]
 Shape = tuple[int, ...]
 
 COORDINATES = (("q",), ("qx", "qy"), ("spin_echo_length",))
+PROFILES = ("resolution_profile", "length_profile")
+
+
+class Profile(NamedTuple):
+    """A measured resolution function. It is linear between its rising offsets, and its area does not matter."""
+
+    offset: ArrayLike
+    weight: ArrayLike
 
 
 class PointSettings(TypedDict, total=False):
@@ -20,12 +28,16 @@ class PointSettings(TypedDict, total=False):
     dq: ArrayLike | None
     slit_length: ArrayLike | None
     slit_width: ArrayLike | None
+    resolution_profile: Profile | Sequence[Profile] | None
+    length_profile: Profile | Sequence[Profile] | None
+    sample_thickness: float | None
+    transmission: str | None
     qx: ArrayLike
     qy: ArrayLike
     dq_parallel: ArrayLike | None
     dq_perpendicular: ArrayLike | None
     spin_echo_length: ArrayLike
-    wavelength: ArrayLike
+    wavelength: ArrayLike | None
     acceptance: float
 
 
@@ -47,19 +59,28 @@ def common_shape(arrays: Mapping[str, Array]) -> Shape:
         raise InputError(f"these shapes do not broadcast together: {shapes}") from None
 
 
+def _profiles(name: str, value: Any) -> list[Profile]:
+    profiles = [value] if isinstance(value, Profile) else value
+    if not isinstance(profiles, list | tuple) or not all(isinstance(one, Profile) for one in profiles):
+        raise InputError(f"{name} must be a Profile, or a list with one for each point")
+    return [Profile(numbers(name, one.offset), numbers(name, one.weight)) for one in profiles]
+
+
 def flatten(points: Mapping[str, Any]) -> tuple[dict[str, Any], Shape]:
-    """Returns the points as flat arrays, and the shape of a result. Words and single settings stay as they are."""
+    """Returns the points, with flat arrays and lists of profiles, and the shape of a result."""
     given = {name: value for name, value in points.items() if value is not None}
     coordinates = tuple(name for kind in COORDINATES for name in kind if name in given)
     if coordinates not in COORDINATES:
         raise InputError("give the points as q, as qx and qy, or as spin_echo_length")
-    arrays = {name: numbers(name, value) for name, value in given.items() if not isinstance(value, str)}
-    if words := [name for name in coordinates if name not in arrays]:
-        raise InputError(f"{words[0]} must hold real numbers, not text")
-    shape = common_shape({name: arrays[name] for name in coordinates})
-    for name, array in arrays.items():
-        if common_shape({"the points": np.broadcast_to(0.0, shape), name: array}) != shape:
-            raise InputError(f"{name} has the shape {array.shape}, but the points have {shape}")
-        is_single = array.ndim == 0 and PointSettings.__annotations__.get(name) is float
-        given[name] = float(array) if is_single else np.broadcast_to(array, shape).ravel()
+    shape = common_shape({name: numbers(name, given[name]) for name in coordinates})
+    single_numbers = {"acceptance", "sample_thickness", "wavelength" if "q" in given else ""}
+    for name, value in given.items():
+        if name in PROFILES:
+            given[name] = _profiles(name, value)
+        elif not isinstance(value, str):
+            array = numbers(name, value)
+            allowed = () if name in single_numbers else shape
+            if common_shape({"the points": np.broadcast_to(0.0, allowed), name: array}) != allowed:
+                raise InputError(f"{name} has the shape {array.shape}, which does not fit into {allowed}")
+            given[name] = float(array) if name in single_numbers else np.broadcast_to(array, shape).ravel()
     return given, shape

@@ -1,5 +1,6 @@
 """Hands a problem to the libraries. A dict becomes the text of a problem file, so that one reader knows the rules."""
 
+import itertools
 import os
 import re
 from collections.abc import Mapping
@@ -14,14 +15,14 @@ from ._data import as_data_set
 from ._driver import with_driver
 from ._errors import InputError, warn
 from ._model import Model, WeightTable
-from ._points import flatten, numbers
+from ._points import PROFILES, Profile, flatten, numbers
 
 Problem = str | os.PathLike[str] | Mapping[str, Any]
 
 
 def _plain(value: Any, place: str) -> Any:
     """The value in the types that TOML has. A key whose value is None is left out."""
-    if isinstance(value, WeightTable):
+    if isinstance(value, WeightTable | Profile):
         value = value._asdict()
     if isinstance(value, Mapping):
         return {str(key): _plain(one, f"{place}[{key!r}]") for key, one in value.items() if one is not None}
@@ -41,7 +42,7 @@ def _points_table(points: Any) -> dict[str, Any]:
         points = data.points | {name: getattr(data, name) for name in ("intensity", "error", "masked", "title")}
     if points.get("intensity") is None:
         raise InputError("the points of a data set need an 'intensity'")
-    table, shape = flatten({name: value for name, value in points.items() if name != "masked"})
+    table, shape = flatten({name: value for name, value in points.items() if name not in ("masked", *PROFILES)})
     keep = np.ones(shape, bool).ravel()
     if (masked := points.get("masked")) is not None and np.size(masked):
         try:
@@ -55,6 +56,9 @@ def _points_table(points: Any) -> dict[str, Any]:
             if (bad := np.flatnonzero(keep & ~np.isfinite(values))).size:
                 raise InputError(f"{name} is {values[bad[0]]} at point {bad[0]}; mask that point, or leave it out")
             table[name] = values[keep]
+    for name in points.keys() & PROFILES:
+        is_for_each_point = isinstance(points[name], list) and len(points[name]) == keep.size
+        table[name] = list(itertools.compress(points[name], keep)) if is_for_each_point else points[name]
     return table
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 from sasmodels.mixture import MixtureModel
 from sasmodels.product import ProductModel
 
@@ -47,5 +48,7 @@ def expression_of(model: Any) -> Expression | None:
 
 
 def our_values(pars: Mapping[str, Any]) -> dict[str, Any]:
-    """To sasmodels a width with no `_pd_n` is no spread, where to us it is a continuous one."""
-    return {f"{name}_n": 0 for name in pars if name.endswith("_pd")} | dict(pars)
+    """To sasmodels a width with no `_pd_n` is no spread, and every structure factor mode above 0 is mode 1."""
+    counts = {f"{name}_n": 0 for name in pars if name.endswith("_pd")}
+    modes = {name: 1.0 * np.greater(pars[name], 0) for name in pars if name.endswith("structure_factor_mode")}
+    return counts | dict(pars) | modes
