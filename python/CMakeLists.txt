@@ -12,7 +12,8 @@ nanobind_add_module(clprog_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN clpr
     bindings/evaluation.cpp
     bindings/fitting.cpp
     bindings/gil.cpp
-    bindings/module.cpp)
+    bindings/module.cpp
+    bindings/points.cpp)
 set_target_properties(clprog_python PROPERTIES OUTPUT_NAME _native)
 target_link_libraries(clprog_python PRIVATE clprog::sas_fit)
 # Another extension in the process may hold other versions of the same libraries.

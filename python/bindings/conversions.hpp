@@ -7,7 +7,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <clprog/sas/data.hpp>
 #include <clprog/sas/evaluator.hpp>
 #include <vector>
 
@@ -21,12 +20,11 @@ using Numbers = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
 /// A flat NumPy array that takes over the memory.
 nb::object to_array(std::vector<double> numbers);
 
+/// Takes an array or a list. Returns false for anything else.
+bool try_read_numbers(nb::handle value, std::vector<double>& numbers);
+
 sas::Parameters to_parameters(const nb::dict& values);
 nb::dict to_dict(const sas::Parameters& parameters);
-
-/// The keys are those of `Points` in _points.py, which has checked that they are of one kind.
-sas::Points to_points(const nb::dict& fields);
-nb::dict to_dict(sas::DataSet data);
 
 /// Takes `Options` of _engine.py. The callbacks look for Ctrl-C, and warn of an evaluation that will take long.
 sas::EvaluatorOptions to_options(nb::handle options);

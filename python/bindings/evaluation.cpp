@@ -5,6 +5,7 @@
 #include "bindings.hpp"
 #include "conversions.hpp"
 #include "gil.hpp"
+#include "points.hpp"
 
 namespace clprog::python {
 namespace {

@@ -1,3 +1,4 @@
+#include <clprog/sas/data.hpp>
 #include <clprog/sas/error.hpp>
 #include <cstring>
 

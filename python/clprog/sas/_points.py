@@ -23,7 +23,7 @@ class Profile(NamedTuple):
 
 
 class PointSettings(TypedDict, total=False):
-    """All the keywords of points but `q`. bindings/conversions.cpp says which of them go together."""
+    """All the keywords of points but `q`. bindings/points.cpp says which of them go together."""
 
     dq: ArrayLike | None
     slit_length: ArrayLike | None

@@ -1,0 +1,15 @@
+// Points and data sets as dicts, under the keywords of `Evaluator`.
+#pragma once
+
+#include <clprog/sas/data.hpp>
+
+#include "conversions.hpp"
+
+namespace clprog::python {
+
+/// Takes what `flatten` in _points.py gives. Throws InputError for a keyword that this kind of points lacks.
+sas::Points to_points(const nb::dict& fields);
+
+nb::dict to_dict(sas::DataSet data);
+
+}  // namespace clprog::python
