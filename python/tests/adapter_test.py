@@ -7,7 +7,7 @@ import warnings
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from sasmodels import core, data, direct_model, generate, sasview_model, weights
+from sasmodels import core, data, details, direct_model, generate, sasview_model, weights
 from sasmodels.core import build_model
 from sasmodels.product import ProductKernel
 from support import Q, calculator, in_worker, is_ours, run_python, spread
@@ -29,6 +29,14 @@ def both(compute):
 
 def call(model, q_vectors, values, function=direct_model.call_kernel, cutoff=0):
     return function(core.load_model(model).make_kernel(q_vectors), dict(values), cutoff=cutoff)
+
+
+def call_packed(kernel, values, cutoff):
+    """As SasView calls a kernel."""
+    call_details, packed, magnetic = details.make_kernel_args(
+        kernel, direct_model.get_mesh(kernel.info, values, kernel.dim)
+    )
+    return kernel(call_details, packed, cutoff=cutoff, magnetic=magnetic)
 
 
 def test_every_built_in_model_is_taken():
@@ -60,6 +68,7 @@ def test_every_built_in_model_is_taken():
 def test_values_agree(model, q_vectors, values):
     theirs, ours = both(lambda: call(model, q_vectors, values))
     assert_allclose(ours, theirs, rtol=2e-6)
+    assert_array_equal(call(model, q_vectors, values, call_packed), ours)
 
 
 @pytest.mark.parametrize("cutoff", [1e-5, 1e-2])
@@ -116,7 +125,9 @@ def test_composites_keep_their_type_and_their_parts():
 def test_sasmodels_answers_what_we_refuse_and_that_is_said_once(model, q_vectors, values):
     with warnings.catch_warnings(record=True) as caught, np.errstate(all="ignore"):
         warnings.simplefilter("always")
-        theirs, ours = both(lambda: [call(model, q_vectors, values) for _ in range(2)])
+        theirs, ours = both(
+            lambda: [call(model, q_vectors, values, f) for f in (direct_model.call_kernel, call_packed)]
+        )
     assert_array_equal(ours, theirs)
     assert [f"sasmodels evaluates {model}" in str(one.message) for one in caught] == [True]
 

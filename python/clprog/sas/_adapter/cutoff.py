@@ -9,18 +9,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .._points import Array
+
 NOTABLE_LOSS = 0.01  # of the whole weight
 
 
-def trimmed(points: list[float], weights: list[float], cutoff: float, is_polar: bool) -> list[float]:
+def trimmed(points: Array, weights: Array, cutoff: float, is_polar: bool) -> Array:
     """The weights, with 0 for each that is too light. A polar angle's weight counts with the cosine of the angle."""
-    if is_polar:
-        pairs = zip(points, weights, strict=True)
-        return [0.0 if weight * abs(math.cos(math.radians(x))) <= cutoff else weight for x, weight in pairs]
-    return [0.0 if weight <= cutoff else weight for weight in weights]
+    felt = weights * np.abs(np.cos(np.radians(points))) if is_polar else weights
+    return np.where(felt <= cutoff, 0.0, weights)
 
 
-def loss_in_corners(lists: Sequence[Sequence[float]], cutoff: float) -> float:
+def loss_in_corners(lists: Sequence[Array], cutoff: float) -> float:
     """The share of the grid's weight that sasmodels leaves out, and we keep."""
     *others, last = (np.sort(weights)[::-1] for weights in lists)
     products = np.ones(1)

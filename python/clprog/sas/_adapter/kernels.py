@@ -2,12 +2,13 @@
 
 import copy
 import functools
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sasmodels import kernel
+from sasmodels import details, direct_model, kernel
 
 from .._engine import Options
 from .._errors import DeviceError, Error
@@ -50,13 +51,14 @@ class KernelModel(kernel.KernelModel):  # type: ignore[misc]
         except DeviceError:
             return Options(self.settings.device)  # the first call then fails alike, and goes to sasmodels
 
-    def review_cutoff(self, lists: list[Any], cutoff: float) -> None:
+    def review_cutoff(self, parameters: dict[str, Any], cutoff: float) -> None:
         """Says if the cutoff takes sasmodels far from us. Lists of the same lengths are reviewed only once."""
-        case = (cutoff, *map(len, lists))
-        if len(lists) < 2 or case in self._reviewed:
+        lists: list[Any] = [one.weights for one in parameters.values() if type(one) is WeightTable]
+        if len(lists) < 2 or (case := (cutoff, *map(len, lists))) in self._reviewed:
             return
         self._reviewed.add(case)
-        if (loss := loss_in_corners(lists, cutoff)) > NOTABLE_LOSS:
+        most_loss = math.prod(case)
+        if most_loss > NOTABLE_LOSS and (loss := loss_in_corners(lists, cutoff)) > NOTABLE_LOSS:
             say_once(
                 (self.name, "cutoff"),
                 f"with the cutoff {cutoff:g}, sasmodels would leave out {loss:.0%} of the weight of {self.name}'s "
@@ -90,16 +92,27 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
 
     def Iq(self, call_details: Any, values: Array, cutoff: float, magnetic: bool) -> Any:
         try:
-            parameters = self._unpack(call_details, values, cutoff, magnetic)
-            intensity, warnings = self._engine.call("evaluate", parameters, False)
+            parameters = self._layout.unpack(call_details, values, cutoff, magnetic)
+            intensity = self._run("evaluate", parameters, cutoff, False)
         except Error as error:
             return self._hand_over(error).Iq(call_details, values, cutoff, magnetic)
-        pass_on(self._model.name, warnings)
         if magnetic:
             intensity[self._dark_pixels] = values[1]
         return intensity
 
     __call__ = Iq
+
+    def call_unpacked(self, pars: dict[str, Any], cutoff: float, mono: bool) -> Any:
+        """What `call_kernel` gives, without packing the lists, which takes as long as a simple model does."""
+        mesh = direct_model.get_mesh(self.info, pars, dim=self.dim, mono=mono)
+        answering = self
+        if not self._layout.is_magnetic(mesh):
+            try:
+                return self._run("evaluate", self._layout.from_mesh(mesh, cutoff), cutoff, False)
+            except Error as error:
+                answering = self._hand_over(error)
+        call_details, values, magnetic = details.make_kernel_args(self, mesh)
+        return answering.Iq(call_details, values, cutoff, magnetic)
 
     def Fq(
         self, call_details: Any, values: Array, cutoff: float, magnetic: bool, radius_effective_mode: int = 0
@@ -107,11 +120,10 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
         # call_Fq asks for mode 1 by default, and a model in C that has no modes then answers 0.
         mode = int(radius_effective_mode) if self.info.radius_effective_modes or not self.info.compiled else 0
         try:
-            parameters = self._unpack(call_details, values, cutoff, magnetic)
-            means, warnings = self._engine.call("form_factor", parameters, mode)
+            parameters = self._layout.unpack(call_details, values, cutoff, magnetic)
+            means = self._run("form_factor", parameters, cutoff, mode)
         except Error as error:
             return self._hand_over(error).Fq(call_details, values, cutoff, magnetic, radius_effective_mode)
-        pass_on(self._model.name, warnings)
         amplitude, square, form_volume, shell_volume, radius = means
         if magnetic:
             square[self._dark_pixels] = 0
@@ -119,11 +131,11 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
         sizes = np.array([radius, shell_volume, form_volume / shell_volume])
         return amplitude if self.info.have_Fq else None, square, *sizes
 
-    def _unpack(self, details: Any, values: Array, cutoff: float, magnetic: bool) -> dict[str, Any]:
-        parameters = self._layout.unpack(details, values, cutoff, magnetic)
-        if details.num_active > 1 and cutoff * details.num_eval > NOTABLE_LOSS:
-            self._model.review_cutoff([one.weights for one in parameters.values() if type(one) is WeightTable], cutoff)
-        return parameters
+    def _run(self, method: str, parameters: dict[str, Any], cutoff: float, argument: Any) -> Any:
+        self._model.review_cutoff(parameters, cutoff)
+        result, warnings = self._engine.call(method, parameters, argument)
+        pass_on(self._model.name, warnings)
+        return result
 
     def _q_vectors(self) -> list[Array]:
         return list(self._engine.points.values())

@@ -18,7 +18,12 @@ class Settings(NamedTuple):
     converged_resolution: bool
 
 
-their_build_model = types.FunctionType(core.build_model.__code__, vars(core), None, core.build_model.__defaults__)
+def _copy_of(function: Any) -> Callable[..., Any]:
+    return types.FunctionType(function.__code__, function.__globals__, None, function.__defaults__)
+
+
+their_build_model = _copy_of(core.build_model)
+_their_call_kernel = _copy_of(direct_model.call_kernel)
 
 _settings: Settings | None = None
 _replaced: dict[tuple[Any, str], Any] = {}
@@ -50,11 +55,27 @@ def build_model(info: Any, dtype: Any, platform: Any) -> Any:
     return their_build_model(info, dtype, platform)
 
 
-def _forward(model_info: Any, dtype: Any = None, platform: Any = "ocl") -> Any:
-    # This code runs with the globals of sasmodels.core.
-    from clprog.sas._adapter.seams import build_model
+def call_kernel(calculator: Any, pars: Any, cutoff: float, mono: bool) -> Any:
+    if hasattr(calculator, "call_unpacked"):
+        return calculator.call_unpacked(pars, cutoff, mono)
+    return _their_call_kernel(calculator, pars, cutoff, mono)
 
-    return build_model(model_info, dtype, platform)
+
+# The code of these two runs with sasmodels' globals and defaults, and finds this module through its `_clprog`.
+
+
+def _forward_build_model(model_info: Any, dtype: Any, platform: Any) -> Any:
+    return globals()["_clprog"].build_model(model_info, dtype, platform)
+
+
+def _forward_call_kernel(calculator: Any, pars: Any, cutoff: float, mono: bool) -> Any:
+    return globals()["_clprog"].call_kernel(calculator, pars, cutoff, mono)
+
+
+def _replace_code(function: Any, forward: Callable[..., Any]) -> None:
+    """The code is replaced, not the name, for the sake of those who have already imported the function."""
+    function.__globals__["_clprog"] = sys.modules[__name__]
+    _replace(function, "__code__", lambda _: forward.__code__)
 
 
 def _forget_sasview_models() -> None:
@@ -86,8 +107,8 @@ def open_seams(settings: Settings, populations: bool) -> None:
         from .populations import with_batches
     _restore()
     _settings = settings
-    # The code is replaced, not the name, for the sake of those who have already imported the function.
-    _replace(core.build_model, "__code__", lambda _: _forward.__code__)
+    _replace_code(core.build_model, _forward_build_model)
+    _replace_code(direct_model.call_kernel, _forward_call_kernel)
     if settings.converged_resolution:
         open_resolution_seam()
     if populations:
