@@ -48,12 +48,19 @@ def in_turns(sides: list[Callable[[float], float]], seconds: float) -> list[floa
 
 def plain_and_installed(work: Workload, options: argparse.Namespace) -> list[float]:
     points = data.empty_data1D(np.geomspace(*work["q_log"]), resolution=work.get("dq_over_q", 0.0))
-    plain = core.load_model(work["model"], dtype="double")
-    sas.install(device=options.device or "")
-    installed = core.load_model(work["model"], dtype="double")
-    sas.uninstall()
-    calculators = [direct_model.DirectModel(points, model) for model in (plain, installed)]
-    return in_turns([changing(one, work["pars"], work["vary"]) for one in calculators], options.seconds)
+
+    def side(switch: Callable[[], None]) -> Callable[[float], float]:
+        switch()
+        calculate = direct_model.DirectModel(points, core.load_model(work["model"], dtype="double"))
+        run = changing(calculate, work["pars"], work["vary"])
+
+        def switch_and_run(seconds: float) -> float:
+            switch()
+            return run(seconds)
+
+        return switch_and_run
+
+    return in_turns([side(sas.uninstall), side(lambda: sas.install(device=options.device or ""))], options.seconds)
 
 
 def default_curve(name: str) -> Workload:
