@@ -1,0 +1,109 @@
+#include "conversions.hpp"
+
+#include <chrono>
+#include <clprog/sas/error.hpp>
+#include <memory>
+
+#include "gil.hpp"
+
+namespace clprog::python {
+namespace {
+
+// NumPy would turn it into a real number by dropping its imaginary part.
+bool is_numpy_complex(nb::handle value) {
+    if (nb::isinstance<nb::float_>(value) || nb::isinstance<nb::int_>(value)) return false;
+    return nb::getattr(nb::getattr(value, "dtype", nb::none()), "kind", nb::none()).equal(nb::str("c"));
+}
+
+sas::Value to_value(const std::string& name, nb::handle value) {
+    if (nb::isinstance<nb::str>(value)) return nb::cast<std::string>(value);
+    if (double number = 0; !is_numpy_complex(value) && nb::try_cast(value, number)) return number;
+    sas::WeightTable table;
+    if (nb::hasattr(value, "values") && nb::hasattr(value, "weights")) {
+        if (try_read_numbers(value.attr("values"), table.values) &&
+            try_read_numbers(value.attr("weights"), table.weights))
+            return table;
+        throw sas::InputError("the values and the weights of " + name + " must be lists of numbers");
+    }
+    throw sas::InputError(name + " must be a number, a word or a WeightTable, not " + nb::inst_name(value).c_str() +
+                          "; many() takes arrays of values");
+}
+
+Precision to_precision(const std::string& word) {
+    for (const Precision precision : {Precision::Half, Precision::Single, Precision::Double, Precision::Fast}) {
+        if (to_string(precision) == word) return precision;
+    }
+    throw sas::InputError("the precision must be double, single, fast or half, not '" + word + "'");
+}
+
+}  // namespace
+
+nb::object to_array(std::vector<double> numbers) {
+    using Vector = std::vector<double>;
+    auto kept = std::make_unique<Vector>(std::move(numbers));
+    const nb::capsule owner(kept.get(), [](void* vector) noexcept { delete static_cast<Vector*>(vector); });
+    Vector* const owned = kept.release();
+    return nb::ndarray<nb::numpy, double>(owned->data(), {owned->size()}, owner).cast();
+}
+
+bool try_read_numbers(nb::handle value, std::vector<double>& numbers) {
+    Numbers array;
+    if (!nb::ndarray_check(value) || !nb::try_cast(value, array)) return nb::try_cast(value, numbers);
+    numbers.assign(array.data(), array.data() + array.size());
+    return true;
+}
+
+sas::Parameters to_parameters(const nb::dict& values) {
+    sas::Parameters parameters;
+    for (const auto [key, value] : values) {
+        const std::string name = nb::str(key).c_str();
+        parameters.emplace(name, to_value(name, value));
+    }
+    return parameters;
+}
+
+nb::dict to_dict(const sas::Parameters& parameters) {
+    nb::dict values;
+    for (const auto& [name, value] : parameters) {
+        if (const auto* table = std::get_if<sas::WeightTable>(&value)) {
+            values[name.c_str()] = nb::make_tuple(to_array(table->values), to_array(table->weights));
+        } else if (const auto* word = std::get_if<std::string>(&value)) {
+            values[name.c_str()] = *word;
+        } else {
+            values[name.c_str()] = std::get<double>(value);
+        }
+    }
+    return values;
+}
+
+sas::EvaluatorOptions to_options(nb::handle options) {
+    sas::EvaluatorOptions converted{.device = nb::str(options.attr("device")).c_str(),
+                                    .tolerance = static_cast<double>(nb::float_(options.attr("tolerance"))),
+                                    .cutoff = static_cast<double>(nb::float_(options.attr("cutoff")))};
+    if (const nb::object precision = options.attr("precision"); !precision.is_none()) {
+        converted.precision = to_precision(nb::str(precision).c_str());
+    }
+    converted.progress = [](double) {
+        check_signals();
+        return true;
+    };
+    converted.notify = [](const std::string& message) {
+        with_gil([&] { from_errors("warn")(nb::make_tuple(message)); });
+    };
+    return converted;
+}
+
+void check_signals() {
+    // Taking the GIL from a busy thread costs milliseconds.
+    constexpr std::chrono::milliseconds interval(50);
+    thread_local std::chrono::steady_clock::time_point last_check;
+    if (std::chrono::steady_clock::now() - last_check < interval) return;
+    with_gil([] {
+        last_check = std::chrono::steady_clock::now();
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    });
+}
+
+nb::object from_errors(const char* name) { return nb::module_::import_("clprog.sas._errors").attr(name); }
+
+}  // namespace clprog::python
