@@ -14,7 +14,8 @@ LISTED = {"radius_pd_n": 35}
 
 
 def request(model: str, points: Workload, **pars: object) -> Workload:
-    return {"id": model, "model": model, "pars": pars, "vary": "radius_pd" if "radius_pd" in pars else "radius"} | points
+    varied = "radius_pd" if "radius_pd" in pars else "radius"
+    return {"id": model, "model": model, "pars": pars, "vary": varied} | points
 
 
 def changed(work: Workload, **pars: object) -> Workload:
@@ -37,7 +38,7 @@ def comparisons() -> dict[str, tuple[Workload, Workload]]:
     slab = {"sample_thickness": 0.2, "wavelength": 8}
     aligned = request("cylinder", {"detector": [0.2, 128]}, radius=20, length=400, radius_pd=0.15, theta=80)
     nematic = changed(aligned, orientation_type="maier_saupe", orientation_kappa=8)
-    pairs = {}
+    pairs: dict[str, tuple[Workload, Workload]] = {}
     for name, plain, modes in [
         ("spheres", dense, (2, 3)),
         ("a list of 35 spheres", listed, (2, 3)),

@@ -65,7 +65,7 @@ class Posterior:
             pars = {name: value for name, value in own.items() if name.split("_pd")[0] in names}
             pars |= {name + "_n": 35 for name in pars if name.endswith("_pd")}
             total -= np.sum(((model(**pars) - data.y) / data.dy) ** 2) / 2
-        return total
+        return float(total)
 
     def map(self, population: Any) -> Any:
         return np.array([self.log_density(x) for x in population])
@@ -80,7 +80,8 @@ def time_dream(file: Path, truth: Table, most_seconds: float) -> tuple[float, fl
     posterior = Posterior(file)
     np.random.seed(1)
     count = len(posterior.labels)
-    population = np.random.uniform(*posterior.bounds, size=(1, 10 * count, count))
+    lower, upper = posterior.bounds
+    population = np.random.uniform(lower, upper, size=(1, 10 * count, count))
     start = time.perf_counter()
     errors = [np.inf]
     calls = itertools.count(1)

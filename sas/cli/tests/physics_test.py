@@ -47,8 +47,8 @@ class Physics(CommandTest):
         text = 'model = "sphere"\n[values]\nradius = 600\nscale = { start = 0.02 }\n[[data]]\nfile = "data.csv"\n'
         (self.folder / "problem.toml").write_text(text + f"resolution = {{ {keys} }}\n")
         (stated,) = json_lines(self.clsas("fit", "--problem", "problem.toml", "--local", "--json"))
-        command = "fit sphere radius=600 scale=0.02 --free scale --data data.csv --length-profile beam.txt --local --json"
-        (typed,) = json_lines(self.clsas(*command.split(), *THICK.physics.split()))
+        command = "fit sphere radius=600 scale=0.02 --free scale --data data.csv --length-profile beam.txt"
+        (typed,) = json_lines(self.clsas(*command.split(), "--local", "--json", *THICK.physics.split()))
         self.assertEqual(stated["best"], typed["best"])
 
     def test_a_profile_reads_the_same_from_a_file_as_from_a_batch_line(self):
