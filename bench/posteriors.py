@@ -65,14 +65,14 @@ class Posterior:
             pars = {name: value for name, value in own.items() if name.split("_pd")[0] in names}
             pars |= {name + "_n": 35 for name in pars if name.endswith("_pd")}
             total -= np.sum(((model(**pars) - data.y) / data.dy) ** 2) / 2
-        return float(total)
+        return total
 
     def map(self, population: Any) -> Any:
         return np.array([self.log_density(x) for x in population])
 
 
 def worst_error(got: Callable[[str], float], truth: Table, names: list[str]) -> float:
-    return max(abs(got(name) / truth[name] - 1) for name in names)
+    return max(abs(got(name) / float(truth[name]) - 1) for name in names)
 
 
 def time_dream(file: Path, truth: Table, most_seconds: float) -> tuple[float, float]:
