@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sasmodels import core, data, details, direct_model, generate, sasview_model, weights
 from sasmodels.core import build_model
 from sasmodels.product import ProductKernel
-from support import Q, calculator, in_worker, is_ours, run_python, spread
+from support import Q, calculator, in_worker, is_ours, run_python, spread, without_drivers
 
 from clprog import sas
 from clprog.sas._adapter import device
@@ -212,7 +212,7 @@ sas.install()
 sas.install()
 print(type(core.load_model("sphere")).__name__)
 """
-    output = run_python(code, OCL_ICD_VENDORS=str(tmp_path), CUDA_VISIBLE_DEVICES="", PYTHONWARNINGS="always")
+    output = run_python(code, **without_drivers(tmp_path), PYTHONWARNINGS="always")
     assert "DllModel" in output and output.count("No OpenCL driver") == 1
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from support import Q, ball, in_worker, run_python, stopped_by_ctrl_c
+from support import Q, ball, in_worker, run_python, stopped_by_ctrl_c, without_drivers
 
 from clprog import sas
 
@@ -239,5 +239,5 @@ try:
 except sas.DeviceError as error:
     print(error)
 """
-    output = run_python(code, OCL_ICD_VENDORS=str(tmp_path), CUDA_VISIBLE_DEVICES="")
+    output = run_python(code, **without_drivers(tmp_path))
     assert "pocl-opencl-icd" in output and "intel-opencl-rt" in output

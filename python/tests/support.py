@@ -32,6 +32,11 @@ def run_python(code, **environment):
     return done.stdout + done.stderr
 
 
+def without_drivers(empty_folder):
+    """An environment in which the loader finds no driver by either of its routes, and CUDA no device."""
+    return {"OCL_ICD_VENDORS": str(empty_folder), "OCL_ICD_FILENAMES": "", "CUDA_VISIBLE_DEVICES": ""}
+
+
 @contextlib.contextmanager
 def stopped_by_ctrl_c():
     """The signal comes from another thread, which can run only if the GIL is free."""
