@@ -40,6 +40,7 @@ def without_drivers(empty_folder):
 @contextlib.contextmanager
 def stopped_by_ctrl_c():
     """The signal comes from another thread, which can run only if the GIL is free."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
     timer = threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT))
     timer.start()
     try:
@@ -47,6 +48,7 @@ def stopped_by_ctrl_c():
             yield
     finally:
         timer.cancel()
+        signal.signal(signal.SIGINT, inherited)
 
 
 def calculator(model, points=None, cutoff=0):
