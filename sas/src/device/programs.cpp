@@ -57,7 +57,7 @@ Program build(const Context& context, const Definition* model, const KernelConfi
         if (model == nullptr || model->language != Language::Own) throw;
         const std::string advice = advice_on(error.log());
         if (advice.empty()) throw;
-        throw BuildError(model->info.name + " does not compile." + advice, error.log());
+        throw BuildError(model->info.name + " does not compile." + advice + "\nThe compiler says", error.log());
     }
 }
 
