@@ -100,3 +100,10 @@ class Rank(CommandTest):
         run = self.clsas("rank", "dab", "fuzzy_sphere", "sphere", "sld_solvent=6.36", "--data", SPHERES, "--json")
         ranking = [(one["model"], one["rank"]) for one in json.loads(run.stdout)["models"]]
         self.assertEqual(ranking, [("sphere", 1), ("fuzzy_sphere", 1), ("dab", 3)])
+
+    def test_a_length_is_followed_beyond_the_range_that_is_searched(self):
+        # These q are searched up to a length of 630.
+        curve = rows(self.clsas("eval", "cylinder", "radius=20", "length=1500", "--q", "0.01:0.2:60"))
+        (self.folder / "rods").write_text("".join(f"{p['q']} {p['I']} {float(p['I']) / 1000}\n" for p in curve))
+        (ranked,) = json.loads(self.clsas("rank", "cylinder", "--data", "rods", "--json").stdout)["models"]
+        self.assert_close([ranked["best"]["radius"], ranked["best"]["length"]], [20, 1500], tolerance=1e-3)

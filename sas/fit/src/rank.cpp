@@ -91,16 +91,44 @@ double variance_from(const ProblemFit& best) {
     return std::max(best.chi2_reduced, weighted ? 1 : std::numeric_limits<double>::min());
 }
 
+double longest_suggested(const Problem& problem) {
+    return visibility(select(problem.data.front().data, {})).lengths.high;
+}
+
+// Searches `cheaper`, and goes downhill in `problem` from the best point.
+ProblemFit fit_by_way_of(const Problem& cheaper, const Problem& problem, FitOptions search, std::size_t last_steps) {
+    const ProblemFit rough = fit(cheaper, search);
+    search.local = true;
+    search.max_iterations = last_steps;
+    ProblemFit result = fit(starting_from(problem, rough), search);
+    result.evaluations += rough.evaluations;
+    return result;
+}
+
+// The curve of an oriented shape costs in proportion to its size, and on a power law most starts grow without end. So
+// the search keeps to the lengths that the data suggest, and only its best point may go on beyond them.
+ProblemFit fit_oriented(const Problem& problem, const FitOptions& search) {
+    const double longest = longest_suggested(problem);
+    const ModelParameters parameters = model_parameters(problem.data.front().model);
+    Problem bounded = problem;
+    for (Setting& setting : bounded.values) {
+        auto* free = std::get_if<Free>(&setting.value);
+        const auto& [info, nature] = parameters.at(setting.name);
+        if (free != nullptr && nature == Nature::Length) free->range.high = std::min(longest, info.high);
+    }
+    return fit_by_way_of(bounded, problem, search, search.max_iterations);
+}
+
 // The curve of a shape with three axes costs as the cube of q times its size. So it is kept to the sizes that the data
 // suggest, searched at low q alone, and only then given a few steps on all the points.
-RankedModel fit_triaxial(Problem problem, FitOptions search) {
+RankedModel fit_triaxial(Problem problem, const FitOptions& search) {
     constexpr double longest_phase = 60;  // q times the greatest length, in the search
     constexpr double greatest_ratio = 4;
     constexpr std::size_t least_points = 30;
     constexpr std::size_t last_steps = 12;
 
     const ProblemData& data = problem.data.front();
-    const double longest = visibility(select(data.data, {})).lengths.high;
+    const double longest = longest_suggested(problem);
     const ModelParameters parameters = model_parameters(data.model);
     std::vector<Free*> radii;
     bool has_ratio = false;
@@ -120,12 +148,7 @@ RankedModel fit_triaxial(Problem problem, FitOptions search) {
     if (q.size() > least_points) {
         at_low_q.data.front().selection.q_range.high = std::max(longest_phase / longest, q[least_points]);
     }
-    const ProblemFit rough = fit(at_low_q, search);
-    search.local = true;
-    search.max_iterations = last_steps;
-    RankedModel ranked{problem, fit(starting_from(problem, rough), search)};
-    ranked.fit.evaluations += rough.evaluations;
-    return ranked;
+    return {problem, fit_by_way_of(at_low_q, problem, search, last_steps)};
 }
 
 // Fits with and without a spread of sizes, and keeps the better. The second fit starts from the first. A spread
@@ -142,7 +165,7 @@ RankedModel fit_model(const Model& model, const DataSet& data, const RankOptions
 
     Problem second = first;
     (angles > 0 ? second : first).values.push_back({*width, Free{}});
-    RankedModel searched{first, fit(first, search)};
+    RankedModel searched{first, angles > 0 ? fit_oriented(first, search) : fit(first, search)};
     search.local = true;
     search.max_iterations = 40;
     RankedModel followed{second, fit(starting_from(second, searched.fit), search)};
