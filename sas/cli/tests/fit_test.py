@@ -10,6 +10,13 @@ from support import FIT, SPHERES, CommandTest, column, json_lines, rows
 TRUTH = {"scale": 0.01, "background": 0.002, "radius": 85, "radius_pd": 0.08}
 
 
+def write_long_rods(test, dq_over_q):
+    """Rods of length 1500, at q that resolve lengths up to 630."""
+    run = test.clsas("eval", "cylinder", "radius=20", "length=1500", "--q", "0.01:0.2:60", "--dq-over-q", dq_over_q)
+    points = zip(column(run, "q"), column(run, "I"), strict=True)
+    (test.folder / "rods").write_text("".join(f"{q} {i} {i / 1000} {q * dq_over_q}\n" for q, i in points))
+
+
 class Fit(CommandTest):
     def test_the_simulated_spheres_are_recovered(self):
         (result,) = json_lines(self.clsas(*FIT, "--data", SPHERES, "--json"))
@@ -18,6 +25,12 @@ class Fit(CommandTest):
         self.assertAlmostEqual(result["chi2_reduced"], 1, delta=0.3)
         self.assertEqual((result["file"], result["points"], result["warnings"]), (str(SPHERES), 120, []))
         self.assertRegex(self.clsas(*FIT, "--data", SPHERES).stdout, r"radius +8[45]\.\d+ +0\.\d+")
+
+    def test_ripples_do_not_hide_a_length_that_is_too_great_to_resolve(self):
+        write_long_rods(self, dq_over_q=0)
+        free = ["--free", "scale", "background", "radius", "length"]
+        (result,) = json_lines(self.clsas("fit", "cylinder", *free, "--data", "rods", "--json"))
+        self.assert_close([result["best"]["radius"], result["best"]["length"]], [20, 1500], tolerance=1e-3)
 
     def test_values_may_follow_the_files(self):
         after = self.clsas("fit", "sphere", "--data", SPHERES, *FIT[2:])
@@ -101,9 +114,7 @@ class Rank(CommandTest):
         ranking = [(one["model"], one["rank"]) for one in json.loads(run.stdout)["models"]]
         self.assertEqual(ranking, [("sphere", 1), ("fuzzy_sphere", 1), ("dab", 3)])
 
-    def test_a_length_is_followed_beyond_the_range_that_is_searched(self):
-        # These q are searched up to a length of 630.
-        curve = rows(self.clsas("eval", "cylinder", "radius=20", "length=1500", "--q", "0.01:0.2:60"))
-        (self.folder / "rods").write_text("".join(f"{p['q']} {p['I']} {float(p['I']) / 1000}\n" for p in curve))
+    def test_the_best_point_goes_on_beyond_the_range_that_is_searched(self):
+        write_long_rods(self, dq_over_q=0.05)
         (ranked,) = json.loads(self.clsas("rank", "cylinder", "--data", "rods", "--json").stdout)["models"]
         self.assert_close([ranked["best"]["radius"], ranked["best"]["length"]], [20, 1500], tolerance=1e-3)

@@ -13,6 +13,8 @@ using Descents = std::vector<Descent>;
 constexpr std::size_t starts_per_variable = 16;
 constexpr std::size_t most_starts = 96;
 constexpr std::size_t starts_for_each_data_set = 6;
+// Large particles are costly, so a fit that is better than this does not try lengths beyond the search range.
+constexpr double good_chi2 = 1.5;
 
 // The starts of a search race: after each heat the slower half drops out, down to a few finalists.
 constexpr std::size_t steps_per_heat = 5;
@@ -194,6 +196,9 @@ private:
         for (int round = 0; round < most_refinements && !found.empty(); ++round) {
             const Trial best = found.front().at;
             append(found, race(objective, other_whole_numbers(problem_, best.x)));
+            if (round == 0 && (!problem_.weighted || best.chi2 > good_chi2 * objective.problem().freedom())) {
+                append(found, race(objective, longer_lengths(problem_, best.x, searched)));
+            }
             if (auto starts = starts_by_data_set(objective, best, searched, starts_for_each_data_set);
                 !starts.empty()) {
                 append(found, race(objective, std::move(starts)));

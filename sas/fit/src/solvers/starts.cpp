@@ -102,6 +102,22 @@ std::vector<Vector> starts_by_data_set(Objective& objective, const Trial& base, 
     return starts;
 }
 
+std::vector<Vector> longer_lengths(const ResolvedProblem& problem, const Vector& base, const Indices& searched) {
+    constexpr int count = 12;
+    constexpr double reach = 5;  // a factor, either side of the end of the search range
+    std::vector<Vector> starts;
+    for (const std::size_t j : searched) {
+        const Variable& variable = problem.variables[j];
+        const double from = variable.search.high;
+        const double to = std::min(variable.bounds.high, reach * from);
+        if (variable.nature != Nature::Length || base[j] < from / reach || to <= from) continue;
+        for (int step = 1; step <= count; ++step) {
+            starts.emplace_back(base)[j] = std::min(from * std::pow(to / from, static_cast<double>(step) / count), to);
+        }
+    }
+    return starts;
+}
+
 std::vector<Vector> other_whole_numbers(const ResolvedProblem& problem, const Vector& base) {
     std::vector<Vector> starts;
     for (std::size_t j = 0; j < base.size(); ++j) {

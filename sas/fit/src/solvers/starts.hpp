@@ -14,6 +14,11 @@ namespace clprog::sas::fitting {
 [[nodiscard]] std::vector<Vector> starts_by_data_set(Objective& objective, const Trial& base, const Indices& searched,
                                                      std::size_t count);
 
+/// `base` with one of its greater `searched` lengths beyond its search range. The ripples of a particle that is too
+/// large to resolve would keep a descent from getting there.
+[[nodiscard]] std::vector<Vector> longer_lengths(const ResolvedProblem& problem, const Vector& base,
+                                                 const Indices& searched);
+
 /// `base` with other values of one whole number: all the near ones, and some far ones.
 [[nodiscard]] std::vector<Vector> other_whole_numbers(const ResolvedProblem& problem, const Vector& base);
 
