@@ -82,9 +82,15 @@ TEST_CASE("a write to an input, results that overlap, and local memory with no w
     CHECK_REFUSED(program.declare("spoil", ArgArray<int, Access::Read>())(Grid{1}, values), ArgumentError, "\"in\"",
                   "Access::Read", "index 2");
     CHECK_REFUSED(program.declare("reverse")(Grid{4}, values, 4, values), ArgumentError, "\"tile\"", "local(");
-    CHECK_REFUSED(program.declare("own_tile")(Grid{4}, values), ArgumentError, "\"own_tile\"", "local(");
     Floats both(4);
     CHECK_REFUSED(program.declare("copy")(Grid{1}, both, 0, std::span(both).subspan(1)), ArgumentError, "overlaps");
+}
+
+TEST_CASE("a kernel's own local array with no work-group is found") {
+    const Kernel own_tile = build_checked(faulty_kernels).declare("own_tile");
+    if (own_tile.info().local_memory == 0) SKIP_TEST("the driver does not report a kernel's local memory");
+    Ints values(4, 1);
+    CHECK_REFUSED(own_tile(Grid{4}, values), ArgumentError, "\"own_tile\"", "local(");
 }
 
 TEST_CASE("a variable turns the checks on") {

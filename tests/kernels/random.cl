@@ -32,10 +32,12 @@ kernel void normal(global const ulong* states, global const uint* multipliers, i
     const uint4 words = philox4x32((uint4)(i, 0, 0, 0), (uint2)(1, 2));
     ulong state = states[i];
     double2 pair;
-    if (generator == 0) pair.x = mlrngnormalf(&state, a), pair.y = mlrngnormalf(&state, a);
-    if (generator == 1) pair.x = mlrngnormald(&state, a), pair.y = mlrngnormald(&state, a);
-    if (generator == 2) pair = convert_double2(philox_normalf(words.x, words.y));
-    if (generator == 3) pair = philox_normald(words);
+    if (generator < 2) {
+        pair.x = generator == 0 ? mlrngnormalf(&state, a) : mlrngnormald(&state, a);
+        pair.y = generator == 0 ? mlrngnormalf(&state, a) : mlrngnormald(&state, a);
+    } else {
+        pair = generator == 2 ? convert_double2(philox_normalf(words.x, words.y)) : philox_normald(words);
+    }
     out[i] = pair;
 }
 #endif

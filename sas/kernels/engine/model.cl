@@ -181,11 +181,13 @@ kernel void sas_model(uint stage, uint first_task, global const uint* round, glo
     for (uint first = shuffled * run; first < end; first += stride) {
         const uint index = first + item / threads;
         SasSums total = sas_no_sums();
-        if (index < count && failure == 0) {
+        if (failure == 0) {
+            // Spare work-items repeat the last point. PoCL 6 miscompiles a branch that lets them skip to the barrier.
+            SasInput coordinates = points + min(index, count - 1);
             SasPoint point;
-            point.q = sas_load(points + index);
-            point.x = SAS_PATTERN ? sas_load(points + count + index) : point.q;
-            point.y = SAS_PATTERN ? sas_load(points + 2 * count + index) : (real)0;
+            point.q = sas_load(coordinates);
+            point.x = SAS_PATTERN ? sas_load(coordinates + count) : point.q;
+            point.y = SAS_PATTERN ? sas_load(coordinates + 2 * count) : (real)0;
             point.largest = largest_lane(point.q);
             total = sas_sum_point(point, plan, polar_rules, worker, &p, &setup);
         }

@@ -257,7 +257,8 @@ private:
 }  // namespace
 
 Machine machine_of(const CompiledProgram& program) {
-    const Device& device = program.program.context().device();
+    const Context context = program.program.context();
+    const Device& device = context.device();
     return {device.is_cpu(), device.properties().compute_units, program.config.lanes, program.config.group_size};
 }
 

@@ -80,7 +80,8 @@ void consider_series(const Subject& subject, double budget, StagePlan& plan) {
     if (!(cost < budget)) return;
     plan.table = std::move(table);
     directions.rings = 1;
-    directions.jitter[0] = directions.jitter[1] = std::nullopt;
+    directions.jitter[0].reset();
+    directions.jitter[1].reset();
 }
 
 }  // namespace
