@@ -4,7 +4,7 @@
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$root/build
 
-# Debian 12 and Ubuntu 24.04. Of "a|b", any will do, and the first that apt knows is installed.
+# Debian 12 and 13, and Ubuntu 24.04. Of "a|b", any will do, and the first that apt knows is installed.
 packages=(
     g++ cmake ninja-build python3
     ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
