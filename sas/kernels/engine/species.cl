@@ -44,24 +44,35 @@ SAS_INLINE SasComplex sas_add_product(SasComplex a, SasComplex b, SasComplex c) 
     return sas_complex(a.re + b.re * c.re - b.im * c.im, a.im + b.re * c.im + b.im * c.re);
 }
 
-// a d - b c
-SAS_INLINE SasComplex sas_determinant(SasComplex a, SasComplex b, SasComplex c, SasComplex d) {
-    const SasComplex none = sas_complex(0, 0);
-    return sas_add_product(sas_add_product(none, a, d), sas_complex(-b.re, -b.im), c);
-}
-
 SAS_INLINE SasComplex sas_quotient(SasComplex a, SasComplex b) {
     const real inverse = 1 / (square(b.re) + square(b.im));
     return sas_add_product(sas_complex(0, 0), a, sas_complex(b.re * inverse, -b.im * inverse));
 }
 
+typedef struct {
+    SasComplex first, second;
+} SasPair;
+
+// a + b c, for each member of the pairs.
+SAS_INLINE SasPair sas_add_pair(SasPair a, SasComplex b, SasPair c) {
+    const SasPair sum = {sas_add_product(a.first, b, c.first), sas_add_product(a.second, b, c.second)};
+    return sum;
+}
+
+// Of the matrix that has these columns.
+SAS_INLINE SasComplex sas_determinant(SasPair left, SasPair right) {
+    const SasComplex diagonal = sas_add_product(sas_complex(0, 0), left.first, right.second);
+    return sas_add_product(diagonal, sas_complex(-right.first.re, -right.first.im), left.second);
+}
+
 // Baxter's factor for hard spheres is 1 - h g', where each species has a pair g and a pair h. This gives h.
-SAS_INLINE void sas_baxter_pair(real q, scalar radius, scalar void_fraction, SasComplex* h) {
+SAS_INLINE SasPair sas_baxter_pair(real q, scalar radius, scalar void_fraction) {
     const real x = q * radius;
     const real shape = sphere_shape(x);
     const scalar area = (scalar)(4 * PI) * square(radius);
-    h[0] = sas_complex(area * radius / 3 * shape, 0);
-    h[1] = sas_complex(area / void_fraction * sinc(x), -area / (3 * void_fraction) * x * shape);
+    const SasPair h = {sas_complex(area * radius / 3 * shape, 0),
+                       sas_complex(area / void_fraction * sinc(x), -area / (3 * void_fraction) * x * shape)};
+    return h;
 }
 
 // Since that factor has rank two, inverting it takes one 2 x 2 system, whatever the number of species.
@@ -77,40 +88,37 @@ SAS_INLINE real sas_hard_sphere_mixture(SasSpeciesAt all, real q, scalar fractio
     const scalar density = volume > 0 ? fraction / volume : 0;
     const scalar void_fraction = 1 - fraction;
 
-    // Each row holds two entries of the matrix and one of the right-hand side.
-    SasComplex rows[2][3];
-    for (int row = 0; row < 2; ++row) {
-        for (int column = 0; column < 3; ++column) rows[row][column] = sas_complex(row == column ? 1 : 0, 0);
-    }
+    // The two columns of the matrix, and the right-hand side.
+    const SasComplex zero = sas_complex(0, 0);
+    const SasComplex one = sas_complex(1, 0);
+    SasPair left = {one, zero};
+    SasPair right = {zero, one};
+    SasPair known = {zero, zero};
     for (uint species = 0; species < all.count; ++species) {
         const scalar radius = sas_species_field(all, species, SAS_SPECIES_RADIUS);
         const scalar weight = sas_species_field(all, species, SAS_SPECIES_WEIGHT);
-        SasComplex h[3], wave;
-        sas_baxter_pair(q, radius, void_fraction, h);
-        for (int column = 0; column < 2; ++column)
-            h[column] = sas_complex(weight * h[column].re, weight * h[column].im);
-        h[2] = sas_complex(sas_load(all.amplitudes + species * all.stride), 0);
-        sine_cosine(q * radius, &wave.im, &wave.re);
-        const scalar g[2] = {density * (1 + density * area * radius / void_fraction) / void_fraction, density * radius};
-#pragma unroll
-        for (int entry = 0; entry < 6; ++entry) {
-            const SasComplex left = sas_complex(g[entry / 3] * wave.re, g[entry / 3] * wave.im);
-            rows[entry / 3][entry % 3] = sas_add_product(rows[entry / 3][entry % 3], left, h[entry % 3]);
-        }
+        const SasPair h = sas_baxter_pair(q, radius, void_fraction);
+        real sin_qr, cos_qr;
+        sine_cosine(q * radius, &sin_qr, &cos_qr);
+        const scalar first = density * (1 + density * area * radius / void_fraction) / void_fraction;
+        const scalar second = density * radius;
+        const SasPair g = {sas_complex(first * cos_qr, first * sin_qr), sas_complex(second * cos_qr, second * sin_qr)};
+        left = sas_add_pair(left, sas_complex(weight * h.first.re, weight * h.first.im), g);
+        right = sas_add_pair(right, sas_complex(weight * h.second.re, weight * h.second.im), g);
+        known = sas_add_pair(known, sas_complex(sas_load(all.amplitudes + species * all.stride), 0), g);
     }
-    const SasComplex determinant = sas_determinant(rows[0][0], rows[0][1], rows[1][0], rows[1][1]);
-    const SasComplex first = sas_quotient(sas_determinant(rows[0][2], rows[0][1], rows[1][2], rows[1][1]), determinant);
-    const SasComplex second =
-        sas_quotient(sas_determinant(rows[0][0], rows[0][2], rows[1][0], rows[1][2]), determinant);
+    const SasComplex determinant = sas_determinant(left, right);
+    const SasPair solution = {sas_quotient(sas_determinant(known, right), determinant),
+                              sas_quotient(sas_determinant(left, known), determinant)};
 
     real sum = 0;
     for (uint species = 0; species < all.count; ++species) {
         const scalar weight = sas_species_field(all, species, SAS_SPECIES_WEIGHT);
         if (weight < SCALAR_TINY) continue;
-        SasComplex h[2];
-        sas_baxter_pair(q, sas_species_field(all, species, SAS_SPECIES_RADIUS), void_fraction, h);
+        const SasPair h = sas_baxter_pair(q, sas_species_field(all, species, SAS_SPECIES_RADIUS), void_fraction);
         const real amplitude = sas_load(all.amplitudes + species * all.stride) * (1 / weight);
-        const SasComplex rest = sas_add_product(sas_add_product(sas_complex(-amplitude, 0), h[0], first), h[1], second);
+        const SasComplex rest = sas_add_product(sas_add_product(sas_complex(-amplitude, 0), h.first, solution.first),
+                                                h.second, solution.second);
         // What a model's F² has beyond the square of its mean F does not interfere.
         sum += weight * (square(rest.re) + square(rest.im)) +
                (sas_load(all.squares + species * all.stride) - weight * square(amplitude));
