@@ -88,7 +88,10 @@ TEST_CASE("a write to an input, results that overlap, and local memory with no w
 
 TEST_CASE("a kernel's own local array with no work-group is found") {
     const Kernel own_tile = build_checked(faulty_kernels).declare("own_tile");
-    if (own_tile.info().local_memory == 0) SKIP_TEST("the driver does not report a kernel's local memory");
+    // On any other driver, a size of zero would be our own fault.
+    const DeviceProperties device = choose_device().properties();
+    const bool is_late_pocl = device.platform == "Portable Computing Language" && std::stoi(device.driver_version) > 3;
+    if (is_late_pocl && own_tile.info().local_memory == 0) SKIP_TEST("this PoCL reports no local memory of a kernel");
     Ints values(4, 1);
     CHECK_REFUSED(own_tile(Grid{4}, values), ArgumentError, "\"own_tile\"", "local(");
 }
