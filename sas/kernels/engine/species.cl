@@ -49,6 +49,7 @@ SAS_INLINE SasComplex sas_quotient(SasComplex a, SasComplex b) {
     return sas_add_product(sas_complex(0, 0), a, sas_complex(b.re * inverse, -b.im * inverse));
 }
 
+// Not an array: with those, Rusticl gave wrong sums.
 typedef struct {
     SasComplex first, second;
 } SasPair;
