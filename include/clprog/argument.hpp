@@ -16,7 +16,7 @@ namespace clprog {
 
 struct Keep {};
 
-/// In place of an argument: moves nothing, and leaves it what it last held on the device, or its initializer.
+/// In place of an argument: transfers nothing. The parameter keeps its last value on the device, or its initializer.
 inline constexpr Keep keep;
 
 namespace detail {
@@ -50,8 +50,8 @@ concept WritableOnDevice = (Is<A, DeviceArrayBase> && !std::is_const_v<std::remo
 }  // namespace detail
 
 /// One argument of a call, for lists built at run time: `keep`, a scalar, a host array, a DeviceArray or DeviceView,
-/// an image, a Sampler, or a number of elements of local memory. It copies a scalar and takes over a temporary.
-/// Like a std::span it only refers to a named host array, which must not be resized or destroyed meanwhile.
+/// an image, a Sampler, or a number of elements of local memory. It copies a scalar, and owns a temporary array.
+/// Like a std::span, it only refers to any other host array, which must not be resized or destroyed meanwhile.
 class Argument {
 public:
     Argument() = default;
@@ -92,7 +92,7 @@ private:
     }
 
     Content content_;
-    std::string name_;  // empty if it goes by position
+    std::string name_;  // empty for a positional argument
     bool is_raw_ = false;
 };
 

@@ -4,7 +4,7 @@
 #include <clprog/detail/api.hpp>
 #include <clprog/version.hpp>
 
-// Below C++20, the error from api.hpp is to be the only one.
+// Before C++20, include nothing more, so that the message of api.hpp is the only error.
 #if __cplusplus >= 202002L
 #include <clprog/argument.hpp>
 #include <clprog/context.hpp>

@@ -9,10 +9,10 @@ namespace clprog {
 
 /// What a context has done since it was made.
 struct Statistics {
-    std::size_t builds = 0;       ///< programs compiled; one found in the cache does not count
-    std::size_t type_probes = 0;  ///< extra builds, to resolve typedefs and structs
-    std::size_t cached_programs = 0;
-    std::size_t allocations = 0;  ///< of device memory
+    std::size_t builds = 0;           ///< programs compiled; one found in the cache does not count
+    std::size_t type_probes = 0;      ///< extra builds, to resolve typedefs and structs
+    std::size_t cached_programs = 0;  ///< those in use, and the few most recently used of the others
+    std::size_t allocations = 0;      ///< of device memory
     std::size_t live_allocations = 0;
     std::size_t live_bytes = 0;
     std::size_t uploads = 0;
@@ -26,7 +26,7 @@ struct Statistics {
 /// any program, kernel or array uses it. Safe to use from several threads.
 class CLPROG_API Context {
 public:
-    /// A new context, with a queue and a cache of its own.
+    /// A new context, with its own queue and its own cache of programs.
     explicit Context(const Device& device);
 
     /// The context that programs on this device share by default.

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <type_traits>
 
-/// As an argument, makes the lookup of what CLPROG_STRUCT defines include the global namespace.
+/// A tag that lets argument-dependent lookup find a CLPROG_STRUCT in the global namespace.
 struct ClprogGlobal {};
 
 namespace clprog {
@@ -29,7 +29,7 @@ struct CLPROG_API Half {
     friend bool operator==(Half, Half) = default;
 };
 
-/// OpenCL's `float4`, `int2` and the like. Three lanes take the room of four, as on the device.
+/// OpenCL's `float4`, `int2` and the like. A vector of three is padded to the size of four, as on the device.
 template <class T, std::size_t Lanes>
     requires(Lanes == 2 || Lanes == 3 || Lanes == 4 || Lanes == 8 || Lanes == 16)
 struct alignas(sizeof(T) * (Lanes == 3 ? 4 : Lanes)) Vector {
@@ -47,7 +47,7 @@ struct CLPROG_API DataType {
     Kind kind = Kind::Void;
     std::uint8_t lanes = 1;
     std::size_t size = 1;  ///< in bytes, of all lanes
-    /// What CLPROG_STRUCT says of a struct, or null. Comparisons ignore it.
+    /// The members that CLPROG_STRUCT lists, or null. Comparisons ignore it.
     const std::span<const detail::Member>* members = nullptr;
 
     template <class T>
@@ -69,7 +69,7 @@ struct Member {
     const char* name;
     std::size_t offset;
     std::span<const std::size_t> sizes;  ///< of `name`; then, for an array, of `name[0]`, `name[0][0]` and so on
-    DataType type;                       ///< of an array, its elements'
+    DataType type;                       ///< the element type, if the member is an array
 };
 
 template <class T>
@@ -80,7 +80,7 @@ inline constexpr auto member_array = clprog_members(std::type_identity<T>(), Clp
 template <HasMembers T>
 inline constexpr std::span<const Member> members_of = member_array<T>;
 
-/// The type of one lane of a vector; of anything else, itself.
+/// The type of one lane of a vector. Any other type is returned as it is.
 constexpr DataType lane_type(DataType type) {
     return type.lanes == 1 ? type : DataType{type.kind, 1, type.size / (type.lanes == 3 ? 4U : type.lanes)};
 }
@@ -90,8 +90,8 @@ constexpr bool is_padded_triple(DataType given, DataType expected) {
     return given.lanes == 4 && expected.lanes == 3 && lane_type(given) == lane_type(expected);
 }
 
-/// Whether an array of `given` can be read as one of `expected`, though the types differ. Numbers do not serve for
-/// vectors of three, since they would mostly come without the unused fourth.
+/// Whether an array of `given` can be read as one of `expected`, as `float` can for `float4`. That is refused for
+/// vectors of three, since callers would mostly forget the padding.
 constexpr bool serves_for(DataType given, DataType expected) {
     constexpr DataType cl_half_type{DataType::Kind::Unsigned, 1, 2};
     constexpr DataType half_type{DataType::Kind::Float, 1, 2};
@@ -113,7 +113,7 @@ inline constexpr bool is_vector = false;
 template <class T, std::size_t Lanes>
 inline constexpr bool is_vector<Vector<T, Lanes>> = true;
 
-/// The OpenCL headers' cl_float4 and its kin, recognised without including them.
+/// The OpenCL headers' cl_float4 and the like, recognised without including them.
 template <class T>
 concept KhronosVector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> && sizeof(T::s) == sizeof(T);
 

@@ -15,12 +15,19 @@
 namespace clprog {
 
 /// How the kernel uses an array. `Read` is uploaded, `Write` is read back, `ReadWrite` both.
+/// A `Write` host array starts each call as its initializer, or else as zeros.
 enum class Access { Read, Write, ReadWrite };
 
 struct Zeroed {};
 
 /// In place of an initializer: the array is set to zero before each launch, as a histogram or a counter needs.
 inline constexpr Zeroed zeroed;
+
+struct Overwritten {};
+
+/// In place of an initializer: the kernel sets every element, so a call need not clear the buffer of a host array.
+/// An element that the kernel skips after all keeps an earlier call's result. The checking mode finds that.
+inline constexpr Overwritten overwritten;
 
 /// What a kernel's parameter is declared to be. Made by ArgScalar, ArgArray, ArgLocalMemory, ArgImage and ArgSampler.
 class CLPROG_API Descriptor {
@@ -35,12 +42,14 @@ public:
     [[nodiscard]] DataType type() const { return type_; }
     [[nodiscard]] Access access() const { return access_; }
     [[nodiscard]] bool is_zeroed() const { return is_zeroed_; }
+    [[nodiscard]] bool is_overwritten() const { return is_overwritten_; }
 
     /// The initializer: a scalar's or an array's bytes, or local memory's element count as a std::size_t.
     [[nodiscard]] std::optional<std::span<const std::byte>> initializer_bytes() const;
 
 protected:
     Descriptor(DataType type, Zeroed) : Descriptor(Kind::Array, type, Access::Write) { is_zeroed_ = true; }
+    Descriptor(DataType type, Overwritten) : Descriptor(Kind::Array, type, Access::Write) { is_overwritten_ = true; }
 
     /// Copies a scalar or a host array, converted to the declared type.
     void initialize(const Argument& values);
@@ -68,12 +77,13 @@ private:
     Access access_;
     std::shared_ptr<const std::vector<std::byte>> initializer_;
     bool is_zeroed_ = false;
-    std::string name_;  // empty if it goes by position
+    bool is_overwritten_ = false;
+    std::string name_;  // empty for a positional descriptor
 };
 
 namespace detail {
 
-/// Numbers convert, except that a fraction is never cut to an integer. Anything else must be the declared type.
+/// Any number converts, except floating-point to integer. Anything else must have the declared type.
 template <class From, class To>
 constexpr bool converts() {
     if constexpr (Number<From> && Number<To>) {
@@ -86,7 +96,7 @@ constexpr bool converts() {
     return false;
 }
 
-/// True for the arguments that Argument's own checks accept or explain.
+/// The arguments that a descriptor leaves alone, since Argument's constructor or the call checks them.
 template <class A, class Plain = std::remove_cvref_t<A>>
 inline constexpr bool needs_no_check =
     std::is_same_v<Plain, Keep> || Is<A, Argument> || std::is_same_v<Plain, bool> || std::is_pointer_v<Plain>;
@@ -136,6 +146,10 @@ public:
 
     explicit ArgArray(Zeroed) : Descriptor(DataType::of<T>(), zeroed) {
         static_assert(Mode == Access::Write, "clprog: only an array with Access::Write can start zeroed");
+    }
+
+    explicit ArgArray(Overwritten) : Descriptor(DataType::of<T>(), overwritten) {
+        static_assert(Mode == Access::Write, "clprog: only an array with Access::Write can be overwritten");
     }
 
     ArgArray(std::initializer_list<T> initializer) : ArgArray() { initialize(initializer); }

@@ -37,7 +37,7 @@ struct DeviceProperties {
     std::size_t max_allocation = 0;
     std::size_t max_work_group_size = 1;
     std::array<std::size_t, 3> max_work_group_extent = {1, 1, 1};
-    /// A DeviceView that starts at a multiple of this reaches a kernel in place, and any other as a copy.
+    /// A kernel uses a DeviceView in place if it starts at a multiple of this. Any other view is copied.
     std::size_t view_alignment = 1;
     bool has_images = false;
     std::array<std::size_t, 3> max_image2d_extent = {};  ///< in pixels

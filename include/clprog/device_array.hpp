@@ -53,7 +53,7 @@ struct AdoptedMemory {
 
 }  // namespace detail
 
-/// An array in device memory. It goes wherever a host array does, and a call then transfers nothing.
+/// An array in device memory. It can be passed in place of a host array, and a call then transfers nothing.
 /// Like a std::vector, it must not be resized while another thread uses it.
 template <class T>
 class DeviceArray : public DeviceArrayBase {
@@ -100,11 +100,11 @@ public:
     [[nodiscard]] DeviceView<const T> view(std::size_t first, std::size_t count) const {
         return {detail::refer_to(*this, false), first, count};
     }
-    /// All elements that it has now.
+    /// A view of the whole array, at its present size.
     [[nodiscard]] DeviceView<T> view() { return view(0, size()); }
     [[nodiscard]] DeviceView<const T> view() const { return view(0, size()); }
 
-    /// As for a view of all elements.
+    /// The same as on `view()`.
     void fill(const T& value) { view().fill(value); }
     void copy_from(const DeviceView<const T>& source) { view().copy_from(source); }
     void copy_from(const DeviceArray& source) { view().copy_from(source); }

@@ -54,8 +54,8 @@ private:
     detail::DeviceReference state_;
 };
 
-/// Consecutive elements of a DeviceArray, from any index. It goes wherever the array does, and the kernel sees its
-/// first element at index 0. With a const `T` it can only be read.
+/// Consecutive elements of a DeviceArray, from any index. It can be passed in place of an array, and the kernel sees
+/// its first element at index 0. With a const `T` it can only be read.
 ///
 /// A view keeps the array's memory alive, and follows it when it grows. If the array has shrunk so far that the view
 /// is no longer within it, using the view throws ArgumentError.
@@ -69,10 +69,10 @@ public:
         requires(std::is_const_v<T> && std::is_same_v<Writable, value_type>)
     DeviceView(const DeviceView<Writable>& view) : DeviceViewBase(view, DataType::of<value_type>(), false) {}
 
-    /// A part of this part. Throws ArgumentError if it does not lie within.
+    /// A view of a part of this view. Throws ArgumentError if it does not lie within.
     [[nodiscard]] DeviceView view(std::size_t first, std::size_t count) const { return {reference(), first, count}; }
 
-    /// The same bytes as elements of another type. Throws ArgumentError unless they are a whole number of those.
+    /// The same bytes as elements of another type. Throws ArgumentError unless the size is a multiple of `U`'s.
     template <class U>
     [[nodiscard]] auto as() const {
         using Target = DeviceView<std::conditional_t<std::is_const_v<T>, const U, U>>;
@@ -105,7 +105,7 @@ public:
         fill_with(std::addressof(value));
     }
 
-    /// Copies as many elements of the same context, on the device. The two may overlap.
+    /// Copies a view of the same size and context, on the device. The two may overlap.
     void copy_from(const DeviceView<const value_type>& source) const {
         check_writable();
         copy(source);

@@ -23,6 +23,7 @@ public:
 
     /// This grid with a work-group of these sizes. Throws ArgumentError unless there is one, above zero, for each
     /// dimension. Without it, the kernel's required size is used, or else the back end chooses.
+    /// A kernel with a `__local` parameter needs one of the first two.
     template <std::integral... Sizes>
         requires(sizeof...(Sizes) >= 1 && sizeof...(Sizes) <= 3)
     [[nodiscard]] Grid local(Sizes... sizes) const {

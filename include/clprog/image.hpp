@@ -11,10 +11,10 @@
 
 namespace clprog {
 
-/// What a read between pixels gives.
+/// What a read between pixels gives. `Linear` needs an image of floating-point or normalized pixels.
 enum class Filter { Nearest, Linear };
 
-/// What a read outside the image gives. `Clamp` gives zero, and with `None` the kernel promises to stay inside.
+/// What a read outside the image gives. `Clamp` gives zero, and with `None` the result is undefined.
 enum class Addressing { None, ClampToEdge, Clamp, Repeat, MirroredRepeat };
 
 /// The argument for a `sampler_t`.

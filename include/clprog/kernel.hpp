@@ -30,7 +30,7 @@ struct CallReport {
 };
 
 /// A declared kernel, whose arguments are checked at run time. It owns the buffers of its array parameters.
-/// Copies refer to the same kernel and buffers. Calls from several threads take turns.
+/// Copies refer to the same kernel and buffers. Calls from several threads run one at a time.
 ///
 /// A call that is refused throws ArgumentError, or DeviceError for a limit of the device, and changes nothing.
 class CLPROG_API Kernel {
@@ -55,13 +55,14 @@ public:
         return call_async(grid, std::array<Argument, sizeof...(Args)>{Argument(std::forward<Args>(arguments))...});
     }
 
-    /// This kernel, with the same buffers, but queuing its work on a stream. Throws ArgumentError if that is of
-    /// another context.
+    /// This kernel, with the same buffers, but queuing its work on a stream. Throws ArgumentError if the stream
+    /// belongs to another context.
     [[nodiscard]] Kernel on(const Stream& stream) const;
 
     /// From now on refuses a call unless this array or local memory has at least the product of the factors as its
     /// number of elements: `require("matrix", {"rows", "columns"})`, or `require("out", per_work_item)`.
-    /// Rules add up. Throws DeclarationError for a name that is no parameter of the right kind.
+    /// A parameter may have several rules. Throws DeclarationError for a name that is not a parameter of the right
+    /// kind.
     void require(std::string_view name, std::initializer_list<SizeFactor> factors) const;
     void require(std::string_view name, const SizeFactor& size) const { require(name, {size}); }
 

@@ -14,7 +14,7 @@ enum class AddressSpace { Private, Global, Constant, Local };
 /// A kernel's parameter, as the compiler saw it.
 struct ParameterInfo {
     std::string name;
-    std::string type_name;  ///< without qualifiers or `*`; macros are expanded, typedefs are not
+    std::string type_name;  ///< without qualifiers or `*`; a typedef is resolved only if it is an image or a sampler
     AddressSpace address_space = AddressSpace::Private;
     Access access = Access::Read;  ///< the most that the kernel may do with it
     bool is_pointer = false;

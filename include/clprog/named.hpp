@@ -11,7 +11,8 @@
 
 namespace clprog {
 
-/// An Argument or a Descriptor that says which parameter it is for. It keeps the name in a list of its base class.
+/// An Argument or a Descriptor that says which parameter it is for. The name is stored in the base class, so it
+/// survives slicing into a list of those.
 template <class Base>
 class Named : public Base {
 public:
@@ -23,7 +24,7 @@ public:
 };
 
 /// In a call: `shift(grid, named("out", out), named("amount", 10))`. Named arguments come in any order, after any that
-/// are given by position. A parameter that is then left out is kept.
+/// are given by position. A parameter that is left out gets `keep`.
 template <class A>
     requires(!std::derived_from<std::remove_cvref_t<A>, Descriptor>)
 [[nodiscard]] Named<Argument> named(std::string name, A&& argument) {

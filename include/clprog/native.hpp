@@ -1,13 +1,13 @@
 // The driver's own handles, for what clprog does not wrap, and for programs that have their own. This is the only
 // header that includes OpenCL's.
 //
-// A handle is borrowed: it lasts as long as its object, and an array's only until that grows beyond its capacity.
+// A handle is borrowed: it is valid while its object lives. An array's handle changes when it outgrows its capacity.
 // Each function throws DeviceError for an object of the other back end.
 #pragma once
 
 #include <clprog/detail/api.hpp>
 
-// Below C++20, the error from api.hpp is to be the only one.
+// Before C++20, include nothing more, so that the message of api.hpp is the only error.
 #if __cplusplus >= 202002L
 
 #ifndef CL_TARGET_OPENCL_VERSION
@@ -45,7 +45,7 @@ namespace clprog::native {
 [[nodiscard]] CLPROG_API Context adopt(cl_command_queue queue);
 
 /// An array over the whole of your buffer, to which it holds a reference of its own. It cannot grow beyond the buffer.
-/// Throws ArgumentError for a buffer of another OpenCL context, or one that is no whole number of elements.
+/// Throws ArgumentError for a buffer of another OpenCL context, or one whose size is not a multiple of `T`'s.
 template <class T>
 [[nodiscard]] DeviceArray<T> adopt(const Context& context, cl_mem buffer) {
     return DeviceArray<T>(detail::adopt_buffer(context, DataType::of<T>(), buffer));
@@ -55,7 +55,7 @@ template <class T>
 [[nodiscard]] CLPROG_API Context adopt_cuda_stream(const Device& device, void* stream);
 
 /// An array over `size` elements of your device memory, which you keep alive while it is used, and free yourself.
-/// Throws ArgumentError unless they lie within one allocation.
+/// Throws ArgumentError unless all of them lie in allocated device memory.
 template <class T>
 [[nodiscard]] DeviceArray<T> adopt_cuda_pointer(const Context& context, T* pointer, std::size_t size) {
     return DeviceArray<T>(detail::adopt_cuda_pointer(context, DataType::of<T>(), pointer, size));

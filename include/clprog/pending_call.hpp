@@ -5,7 +5,7 @@
 
 namespace clprog {
 
-/// A call or a transfer that is under way. Until it has been waited for, leave its host arrays alone and alive.
+/// A call or a transfer that is under way. Until `wait` has returned, do not use or destroy its host arrays.
 class CLPROG_API PendingCall {
 public:
     PendingCall();

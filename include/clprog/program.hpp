@@ -61,7 +61,9 @@ public:
     /// As above, with descriptors derived from the signature: const arrays are `Read`, and the others `ReadWrite`.
     Kernel declare(std::string_view name) const;
 
-    /// The latest declaration of a kernel, which the program keeps. Throws DeclarationError if there is none.
+    /// The latest declaration of a kernel. Throws DeclarationError if there is none.
+    /// A kernel's arrays are released with the last copy of what `declare` returned. Once the kernel has been asked for
+    /// here, they stay for as long as the program, so that `keep` works from one call by name to the next.
     [[nodiscard]] Kernel kernel(std::string_view name) const;
 
     /// Calls the latest declaration of a kernel.
@@ -80,13 +82,14 @@ public:
     [[nodiscard]] const std::string& build_options() const;
     /// The compiler's warnings.
     [[nodiscard]] const std::string& build_log() const;
-    /// How long compiling took, whenever that was.
+    /// How long compiling took. For a cached program, that is the time of the original build.
     [[nodiscard]] double build_seconds() const;
 
     /// Writes the full source to a file. Throws Error if it cannot.
     void export_source(const std::string& path) const;
 
-    /// Drops the compiled code from the context's cache. This program and its kernels still work.
+    /// Drops the compiled code from the context's cache, so that the next Program with this source compiles again.
+    /// This program and its kernels still work.
     void evict() const;
 
 private:

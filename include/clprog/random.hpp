@@ -17,7 +17,7 @@ struct MwcSeeds {
 inline constexpr std::size_t max_mwc_streams = 500'000;
 
 /// Seeds for the `mlrng` generators of clbase.h. Stream i is the same whatever `count` is.
-/// Throws ArgumentError above `max_mwc_streams`, or if `master_seed` is no valid state. Valid are all of 1 to 2^32 - 2.
+/// Throws ArgumentError above `max_mwc_streams`, or for an invalid `master_seed`. All of 1 to 2^32 - 2 are valid.
 [[nodiscard]] CLPROG_API MwcSeeds mwc_seeds(std::size_t count, std::uint64_t master_seed);
 
 /// (0, 1), (0, 1], [0, 1) and [0, 1].

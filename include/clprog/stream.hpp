@@ -8,11 +8,12 @@
 
 namespace clprog {
 
-/// A further queue of a context, whose work may overlap with that of the others. `kernel.on(stream)` calls through it.
+/// An additional queue of a context, whose work may overlap with that of the others. `kernel.on(stream)` calls through
+/// it.
 ///
 /// Results are as if all work had run in the order in which it was asked for: work that touches elements waits for
 /// earlier work on any stream that writes them, and work that writes them waits for those that read them too.
-/// Copies refer to the same stream. The last one waits for its work. Safe to use from several threads.
+/// Copies refer to the same stream. Destroying the last waits for its work. Safe to use from several threads.
 class CLPROG_API Stream {
 public:
     explicit Stream(const Context& context);

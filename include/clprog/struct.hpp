@@ -18,7 +18,7 @@
     static_assert(::clprog::detail::HasMembers<Type>,                                          \
                   "clprog: CLPROG_STRUCT belongs in the struct's namespace or the global one, before any use")
 
-// A macro cannot call itself, so each member leaves the call for the next one to a further scan.
+// A macro cannot recurse. So the expansion for the next member is deferred, and CLPROG_RESCAN forces enough rescans.
 #define CLPROG_MEMBERS(Type, name, ...)                                         \
     ::clprog::detail::member<decltype(Type::name)>(#name, offsetof(Type, name)) \
         __VA_OPT__(, CLPROG_MEMBERS_LATER CLPROG_PARENTHESES(Type, __VA_ARGS__))
@@ -32,7 +32,7 @@
 
 namespace clprog::detail {
 
-/// A member's type with its array dimensions taken off, and the size at each step of that.
+/// The element type of a member that may be an array, and the sizes of `member`, `member[0]`, `member[0][0]` and so on.
 template <class T, std::size_t... OuterSizes>
 struct Innermost {
     using Type = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;

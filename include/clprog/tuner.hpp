@@ -31,13 +31,13 @@ struct CLPROG_API Configuration {
 [[nodiscard]] CLPROG_API std::string to_string(const Configuration& configuration);
 
 /// The configurations to try: every combination of these values, up to 100,000. The first one that is allowed is the
-/// default. It must give the right result, since the others are judged by it.
+/// default. It must give the right result, since the others are compared with it.
 struct TuningSpace {
     std::map<std::string, std::vector<std::int64_t>> macros = {};
     std::vector<std::vector<std::size_t>> work_groups = {};
     /// Leaves out the combinations for which it is false.
     std::function<bool(const Configuration&)> allowed = {};
-    /// Keeps apart the choices for one kernel on different problems, such as "small" and "large".
+    /// Separates the stored choices for one kernel on different problems, such as "small" and "large".
     std::string label = {};
 };
 
@@ -49,7 +49,7 @@ struct TuningOptions {
     std::size_t runs = 5;
 };
 
-/// The call by which a configuration is tried.
+/// The grid and the arguments with which a configuration is tried.
 struct TrialCall {
     Grid grid;  ///< the configuration's work-group is applied to it
     std::vector<Argument> arguments;
@@ -74,8 +74,8 @@ public:
     /// Builds nothing yet. Throws ArgumentError for a space with no configuration, or too many.
     Tuner(std::string source, std::string kernel, const TuningSpace& space, ProgramOptions options = {});
 
-    /// Tries every configuration on copies of the arrays, so that each starts from the same values and yours are left
-    /// alone. One that does not build, is refused, writes out of bounds or gives another result is rejected.
+    /// Tries every configuration on copies of the arrays, so that each starts from the same values and yours do not
+    /// change. One that does not build, is refused, writes out of bounds or gives another result is rejected.
     /// If the default fails, its error is thrown.
     TuningReport tune(const std::function<TrialCall(const Configuration&)>& call, const TuningOptions& options = {});
 

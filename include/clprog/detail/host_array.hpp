@@ -10,7 +10,8 @@
 
 namespace clprog::detail {
 
-/// A host array's elements in logical order: at `data` if they lie that way in memory, else through the functions.
+/// A type-erased host array. A dense, row-major one has `data`. Any other has `object`, and functions that visit its
+/// elements in row-major order.
 struct HostArray {
     DataType type;
     std::size_t count = 0;
@@ -19,6 +20,7 @@ struct HostArray {
     void* object = nullptr;
     void (*gather)(void* object, std::byte* to) = nullptr;
     void (*scatter)(void* object, const std::byte* from) = nullptr;
+    void (*list_addresses)(void* object, const std::byte** to) = nullptr;  // to find outputs that overlap
     std::shared_ptr<void> owner = nullptr;  // holds an array that was passed as a temporary
 
     [[nodiscard]] std::size_t bytes() const { return count * type.size; }
@@ -58,7 +60,7 @@ struct ElementOfArray<A> {
 template <class A>
 using ElementOf = typename ElementOfArray<A>::Type;
 
-/// Whether results written to an `A&&` reach the caller. They would die with a temporary container.
+/// Whether results written to an `A&&` reach the caller. Those in a temporary container would be lost.
 template <class A>
 concept WritableArray = Array<A> && std::is_same_v<Reference<A>, ElementOf<A>&> &&
                         (Expression<A> || std::ranges::borrowed_range<A> || std::ranges::view<std::remove_cvref_t<A>>);
@@ -113,6 +115,15 @@ void scatter_elements(void* object, const std::byte* from) {
     }
 }
 
+template <class A>
+void list_element_addresses(void* object, const std::byte** to) {
+    A& array = *static_cast<A*>(object);
+    auto element = first_element(array);
+    for (std::size_t left = element_count(array); left > 0; --left, ++element, ++to) {
+        *to = reinterpret_cast<const std::byte*>(std::addressof(*element));
+    }
+}
+
 /// Refers to `array`, which must outlive the result.
 template <bool Writable, class A>
 HostArray view_array(A& array) {
@@ -122,7 +133,10 @@ HostArray view_array(A& array) {
     if (view.data == nullptr) {
         view.object = const_cast<std::remove_const_t<A>*>(std::addressof(array));
         view.gather = gather_elements<A>;
-        if constexpr (Writable) view.scatter = scatter_elements<A>;
+        if constexpr (Writable) {
+            view.scatter = scatter_elements<A>;
+            view.list_addresses = list_element_addresses<A>;
+        }
     }
     return view;
 }
@@ -140,7 +154,7 @@ HostArray download_target(A& array) {
     return view_array<WritableArray<A>>(array);
 }
 
-/// Refers to a named array, and takes over a temporary one.
+/// Refers to an lvalue, and takes ownership of a temporary.
 template <Array A>
 HostArray hold_array(A&& array) {
     if constexpr (std::is_lvalue_reference_v<A> ||
