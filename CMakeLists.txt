@@ -44,6 +44,7 @@ endif()
 
 add_subdirectory(src)
 if(CLPROG_BUILD_SAS)
+    add_subdirectory(common)
     add_subdirectory(sas)
 endif()
 if(CLPROG_BUILD_PYTHON)

@@ -5,7 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS
      core/*.cpp launch/*.cpp memory/*.cpp opencl/*.cpp platform/*.cpp random/*.cpp source/*.cpp tuning/*.cpp)
 add_library(clprog ${sources})
 target_compile_features(clprog PUBLIC cxx_std_20)
-target_include_directories(clprog PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(clprog PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ../common/include)
 set(dependencies OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(clprog PRIVATE ${dependencies})
 set_target_properties(clprog PROPERTIES

@@ -3,13 +3,12 @@ if(NOT CLPROG_BUILD_CLSAS OR NOT TARGET clprog::sas_fit)
 endif()
 
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(clsas ${sources})
 target_include_directories(clsas PRIVATE .)
-target_link_libraries(clsas PRIVATE clprog::sas_fit CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(clsas PRIVATE clprog::sas_fit CLI11::CLI11 clprog::common nlohmann_json::nlohmann_json)
 # Parsing arguments takes a millisecond either way, and optimising CLI11 triples its build time.
 set_source_files_properties(arguments/arguments.cpp arguments/fitting.cpp PROPERTIES
     COMPILE_DEFINITIONS CLSAS_VERSION="${PROJECT_VERSION}"

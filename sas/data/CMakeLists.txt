@@ -6,7 +6,6 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 
 add_library(clprog_sas_data STATIC
     src/data_set.cpp
-    src/file.cpp
     src/formats/columns.cpp
     src/formats/counted_rows.cpp
     src/formats/isis.cpp
@@ -30,7 +29,7 @@ add_library(clprog_sas_data STATIC
     src/units.cpp
     src/weight_table.cpp)
 target_include_directories(clprog_sas_data PRIVATE src)
-target_link_libraries(clprog_sas_data PUBLIC clprog::sas PRIVATE ICU::i18n ICU::uc)
+target_link_libraries(clprog_sas_data PUBLIC clprog::sas PRIVATE clprog::common ICU::i18n ICU::uc)
 clprog_warnings(clprog_sas_data)
 
 set(packages "ICU COMPONENTS uc i18n")

@@ -3,20 +3,17 @@ if(NOT TARGET clprog::sas OR NOT TARGET clprog::sas_data)
 endif()
 
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(tomlplusplus REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(clprog_sas_fit STATIC ${sources})
-# Formulae and TOML tables are read as those of a model file are, and text is decoded as that of a data file is.
-target_include_directories(clprog_sas_fit PRIVATE src ../src ../data/src)
+target_include_directories(clprog_sas_fit PRIVATE src ../src)
 target_link_libraries(clprog_sas_fit
     PUBLIC clprog::sas clprog::sas_data
-    PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt tomlplusplus::tomlplusplus)
+    PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> clprog::common)
 set_source_files_properties(src/file/write_problem.cpp PROPERTIES
     COMPILE_DEFINITIONS CLPROG_SAS_FIT_VERSION="${PROJECT_VERSION}")
 clprog_warnings(clprog_sas_fit)
-clprog_install(clprog_sas_fit NAME sas_fit HEADERS include DEPENDS fmt tomlplusplus PARTS sas sas_data)
+clprog_install(clprog_sas_fit NAME sas_fit HEADERS include PARTS sas sas_data)
 
 if(CLPROG_BUILD_TESTS)
     file(GLOB tests CONFIGURE_DEPENDS tests/*_test.cpp)

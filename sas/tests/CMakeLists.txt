@@ -2,10 +2,10 @@ file(GLOB model_tests CONFIGURE_DEPENDS models_*_test.cpp)
 clprog_add_test(sas_models_test SOURCES ${model_tests} LIBRARIES clprog::sas LABELS sas)
 
 # These read the library's private headers.
-clprog_add_test(sas_kernel_functions_test SOURCES kernel_functions_test.cpp LIBRARIES clprog::sas LABELS sas)
-clprog_add_test(sas_properties_test SOURCES properties_test.cpp LIBRARIES clprog::sas LABELS sas)
+clprog_add_test(sas_kernel_functions_test SOURCES kernel_functions_test.cpp LIBRARIES clprog::sas clprog::common LABELS sas)
+clprog_add_test(sas_properties_test SOURCES properties_test.cpp LIBRARIES clprog::sas clprog::common LABELS sas)
 clprog_add_test(sas_planning_test SOURCES numerics_test.cpp plan_test.cpp quadrature_test.cpp
-    LIBRARIES clprog::sas LABELS sas)
+    LIBRARIES clprog::sas clprog::common LABELS sas)
 target_include_directories(sas_planning_test PRIVATE ../src)
 target_include_directories(sas_kernel_functions_test PRIVATE ../src)
 target_include_directories(sas_properties_test PRIVATE ../src)

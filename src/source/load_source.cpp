@@ -9,17 +9,17 @@
 #include <functional>
 #include <optional>
 
+#include "common/c_lexer.hpp"
 #include "core/text.hpp"
-#include "source/lexer.hpp"
 
 namespace clprog {
 namespace {
 
 namespace fs = std::filesystem;
+using common::Lexeme;
+using common::Lexer;
+using common::LogicalLine;
 using detail::in_quotes;
-using detail::Lexeme;
-using detail::Lexer;
-using detail::LogicalLine;
 
 constexpr std::size_t max_source_bytes = std::size_t{64} << 20;
 constexpr std::size_t max_depth = 200;

@@ -5,9 +5,9 @@
 #include <functional>
 #include <utility>
 
+#include "common/c_lexer.hpp"
 #include "core/concat.hpp"
 #include "core/text.hpp"
-#include "source/lexer.hpp"
 
 namespace clprog {
 
@@ -19,9 +19,9 @@ constexpr std::size_t max_configurations = 100'000;
 
 // Anything else would become further build options.
 bool is_identifier(const std::string& name) {
-    Lexer lexer(name);
+    common::Lexer lexer(name);
     const auto line = lexer.next_line();
-    return line && line->lexemes.size() == 1 && line->lexemes[0].kind == Lexeme::Kind::Identifier &&
+    return line && line->lexemes.size() == 1 && line->lexemes[0].kind == common::Lexeme::Kind::Identifier &&
            line->lexemes[0].text == name;
 }
 

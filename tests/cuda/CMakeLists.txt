@@ -13,7 +13,7 @@ clprog_add_test(cuda_device_tests SOURCES device_test.cpp LIBRARIES clprog_inter
 target_include_directories(cuda_device_tests SYSTEM PRIVATE ${CLPROG_CUDA_INCLUDE_DIR})
 
 if(TARGET clprog::sas)
-    clprog_add_test(cuda_sas_models_test SOURCES sas_models_test.cpp LIBRARIES clprog::sas clprog_internals LABELS cuda)
+    clprog_add_test(cuda_sas_models_test SOURCES sas_models_test.cpp LIBRARIES clprog::sas clprog::common clprog_internals LABELS cuda)
     target_include_directories(cuda_sas_models_test PRIVATE ${PROJECT_SOURCE_DIR}/sas/src)
     target_compile_definitions(cuda_sas_models_test PRIVATE SASMODELS_FILES="${PROJECT_SOURCE_DIR}/sas/tests/sasmodels")
 endif()

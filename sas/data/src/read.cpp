@@ -1,7 +1,8 @@
 // Tells the formats apart, and turns what their readers find into data sets.
 #include <clprog/sas/data.hpp>
 
-#include "file.hpp"
+#include "common/error.hpp"
+#include "common/file.hpp"
 #include "formats/formats.hpp"
 #include "limits.hpp"
 #include "text/decode.hpp"
@@ -68,7 +69,7 @@ std::vector<DataSet> parse_data(std::string_view bytes, const ReadOptions& optio
     if (!options.q_unit.empty() && !conversion(options.q_unit, per_angstrom)) {
         fail(quote(options.q_unit), " is not a unit of q; use one such as 1/A, 1/nm or 1/m");
     }
-    check_file_size(bytes.size());
+    common::failing_as<DataError>([&] { common::check_file_size(bytes.size(), max_file_bytes); });
     std::vector<Measurement> measurements = read_measurements(bytes, options);
     if (measurements.size() > max_data_sets) fail("more data sets than the limit of ", max_data_sets);
 
@@ -93,7 +94,8 @@ std::vector<DataSet> parse_data(std::string_view bytes, const ReadOptions& optio
 
 std::vector<DataSet> read_data(const std::filesystem::path& file, const ReadOptions& options) {
     try {
-        return parse_data(data::read_bytes(file), options);
+        return parse_data(common::failing_as<DataError>([&] { return common::read_file(file, data::max_file_bytes); }),
+                          options);
     } catch (const DataError& error) {
         data::fail(file.string(), ": ", error.what());
     }

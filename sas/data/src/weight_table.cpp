@@ -1,6 +1,8 @@
 #include <clprog/sas/data.hpp>
 
-#include "file.hpp"
+#include "common/error.hpp"
+#include "common/file.hpp"
+#include "limits.hpp"
 #include "text/decode.hpp"
 #include "text/fields.hpp"
 #include "text/table.hpp"
@@ -82,7 +84,8 @@ WeightTable parse_weight_table(std::string_view bytes) {
 
 WeightTable read_weight_table(const std::filesystem::path& file) {
     try {
-        return data::parse_weight_table(data::read_bytes(file));
+        return data::parse_weight_table(
+            common::failing_as<DataError>([&] { return common::read_file(file, data::max_file_bytes); }));
     } catch (const DataError& error) {
         data::fail(file.string(), ": ", error.what());
     }

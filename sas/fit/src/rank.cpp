@@ -4,7 +4,7 @@
 #include <clprog/sas/rank.hpp>
 #include <utility>
 
-#include "model/text.hpp"
+#include "common/text.hpp"
 #include "problem/model_parameters.hpp"
 #include "problem/resolved.hpp"
 
@@ -182,7 +182,7 @@ void check_values(const std::vector<Model>& models, const Parameters& values) {
     for (const auto& entry : values) {
         if (std::ranges::count(names, entry.first) > 0) continue;
         throw InputError(
-            fmt::format("no model has a parameter '{}'{}", entry.first, detail::suggestion(entry.first, names)));
+            fmt::format("no model has a parameter '{}'{}", entry.first, common::suggestion(entry.first, names)));
     }
 }
 

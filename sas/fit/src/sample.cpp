@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <clprog/sas/error.hpp>
 #include <clprog/sas/sample.hpp>
@@ -7,7 +8,6 @@
 
 #include "diagnostics/curves.hpp"
 #include "diagnostics/doubts.hpp"
-#include "model/text.hpp"
 #include "problem/limits.hpp"
 #include "solvers/normal_equations.hpp"
 #include "solvers/ridges.hpp"
@@ -89,7 +89,7 @@ std::vector<Coordinate> settle_priors(const Objective& objective, const Trial& b
     if (!closed.empty()) {
         result.warnings.push_back(fmt::format(
             "a prior needs a range, so these were taken from the data, and the evidence depends on them: {}",
-            detail::join(closed)));
+            fmt::join(closed, ", ")));
     }
     return coordinates;
 }

@@ -1,6 +1,7 @@
 #include "codegen/kernel_source.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -8,7 +9,6 @@
 #include <initializer_list>
 
 #include "model/catalog.hpp"
-#include "model/text.hpp"
 #include "plan/records.hpp"
 #include "sasmodels/import.hpp"
 
@@ -86,7 +86,7 @@ std::string model_types(const Definition& model) {
         "typedef struct {{\n{}}} Parameters;\n"
         "typedef struct {{ real term[SAS_TERMS]; }} Terms;\n"
         "SAS_INLINE Terms terms({}) {{ Terms all; {}return all; }}\n",
-        members, join(arguments), assignments);
+        members, fmt::join(arguments, ", "), assignments);
 }
 
 // How the table's formulae refer to each spec.
@@ -133,7 +133,7 @@ std::string sld_access(const Definition& model) {
                 ? fmt::format("SAS_INLINE void sas_set_slds(Parameters* p, const real* slds) {{\n{}}}\n", stores)
                 : fmt::format(
                       "SAS_INLINE Terms sas_contrasts(const real* slds, const Parameters* p) {{ return terms({}); }}\n",
-                      join(contrasts)));
+                      fmt::join(contrasts, ", ")));
 }
 
 // The functions that a model may leave out.

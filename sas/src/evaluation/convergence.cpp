@@ -1,11 +1,11 @@
 #include "evaluation/convergence.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "device/tuning.hpp"
-#include "model/text.hpp"
 #include "resolution/sampler.hpp"
 
 namespace clprog::sas::detail {
@@ -78,7 +78,7 @@ void Convergence::add_warnings(const Expression& expression, const PlannedSet& p
         warnings.push_back(fmt::format(
             "the mean over {0} may be off by {1:.0e}: within the continuous distribution the model jumps, diverges or "
             "varies too fast. Narrow it, cut its tails with {2}_pd_nsigma, or ask for a list with {2}_pd_n",
-            join(names, " and "), *miss_, names[0]));
+            fmt::join(names, " and "), *miss_, names[0]));
     } else if (radius_miss_) {
         warnings.push_back(fmt::format(
             "the mean effective radius may be off by {:.0e}, since it has a kink or a jump within the continuous "

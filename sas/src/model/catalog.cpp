@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <mutex>
 #include <span>
 
-#include "model/text.hpp"
+#include "common/encoding.hpp"
+#include "common/error.hpp"
+#include "common/file.hpp"
+#include "common/text.hpp"
 
 namespace clprog::sas {
 namespace detail {
@@ -21,7 +23,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t largest_file = 16 << 20;
+constexpr std::size_t largest_file = 16 << 20;
 
 std::optional<SourceFile> embedded(const std::string& path) {
     for (const auto& [name, text] : embedded_files()) {
@@ -31,18 +33,13 @@ std::optional<SourceFile> embedded(const std::string& path) {
 }
 
 SourceFile read_file(const fs::path& path) {
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(path, error);
-    if (error) throw ModelError(fmt::format("cannot read '{}': {}", path.string(), error.message()));
-    if (size > largest_file) {
-        throw ModelError(fmt::format("'{}' has {} bytes; a model file may have {}", path.string(), size, largest_file));
-    }
-    std::string text(size, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size))) {
-        throw ModelError(fmt::format("cannot read '{}'", path.string()));
+    std::string text;
+    try {
+        text = common::to_utf8(common::read_file(path, largest_file));
+    } catch (const common::BadInput& error) {
+        throw ModelError(fmt::format("cannot read '{}': {}", path.string(), error.what()));
     }
     if (text.find('\0') != std::string::npos) throw ModelError(fmt::format("'{}' is not UTF-8 text", path.string()));
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     return {path.string(), std::move(text)};
 }
 
@@ -69,7 +66,7 @@ Definition load_file(const fs::path& path) {
 
 Definition load_built_in(const std::string& name) {
     const auto table = embedded("models/" + name + ".toml");
-    if (!table) throw ModelError(fmt::format("unknown model '{}'{}", name, suggestion(name, model_names())));
+    if (!table) throw ModelError(fmt::format("unknown model '{}'{}", name, common::suggestion(name, model_names())));
     return parse_definition(name, table->name, table->text, [](const std::string& source) {
         if (auto file = embedded("models/" + source)) return *std::move(file);
         throw ModelError(fmt::format("the built-in file '{}' is missing", source));

@@ -1,6 +1,7 @@
 #include "model/definition.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -8,14 +9,17 @@
 #include <cmath>
 #include <limits>
 
-#include "model/fields.hpp"
-#include "model/text.hpp"
-#include "model/toml_text.hpp"
+#include "common/text.hpp"
+#include "common/toml_fields.hpp"
 #include "sasmodels/condition.hpp"
 #include "sasmodels/import.hpp"
 #include "sasmodels/library.hpp"
 
 namespace clprog::sas::detail {
+
+using common::Fields;
+using common::Words;
+
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -52,7 +56,8 @@ ParameterSpec read_spec(Fields& fields, const Words& names) {
     spec.length = fields.count("length", most_entries);
     if (const auto control = fields.get<std::string>("length_control")) {
         spec.length_control = index_of(names, *control);
-        if (!spec.length_control) fields.fail("length_control", "names no parameter" + suggestion(*control, names));
+        if (!spec.length_control)
+            fields.fail("length_control", "names no parameter" + common::suggestion(*control, names));
     }
     spec.stretch = fields.formula("stretch", names);
     spec.along = fields.choice("along", {"none", "qa", "qb", "qc", "qab"}, Axis::None);
@@ -75,7 +80,7 @@ Words read_specs(Fields& fields, const std::string& origin, Definition& model) {
     for (const auto& node : *list->as_array()) {
         Fields spec(node, origin);
         std::string name = spec.text("name");
-        if (!is_identifier(name)) spec.fail("name", "must be made of letters, digits and underscores");
+        if (!common::is_identifier(name)) spec.fail("name", "must be made of letters, digits and underscores");
         if (index_of(names, name)) spec.fail("name", fmt::format("repeats '{}'", name));
         names.push_back(std::move(name));
     }
@@ -131,15 +136,15 @@ void read_factors(Fields& fields, const std::string& origin, const Words& names,
     if (model.symmetry == Symmetry::Triaxial) components.emplace_back("qab");
     for (const auto& entry : *table->as_table()) {
         Factor factor{std::string(entry.first.str())};
-        if (!is_identifier(factor.function)) lists.fail(factor.function, "is not the name of a function");
+        if (!common::is_identifier(factor.function)) lists.fail(factor.function, "is not the name of a function");
         for (const auto& word : lists.list<std::string>(factor.function).value_or(Words{})) {
             if (index_of(components, word)) {
                 factor.components.push_back(word);
             } else if (const auto spec = index_of(names, word)) {
                 factor.specs.push_back(*spec);
             } else {
-                lists.fail(factor.function,
-                           fmt::format("lists '{}', which is no parameter and none of {}", word, join(components)));
+                lists.fail(factor.function, fmt::format("lists '{}', which is no parameter and none of {}", word,
+                                                        fmt::join(components, ", ")));
             }
         }
         model.factors.push_back(std::move(factor));
@@ -192,7 +197,7 @@ void check_parameters(const Fields& fields, const Words& names, const Definition
     Words expected{"theta", "phi"};
     if (model.symmetry == Symmetry::Triaxial) expected.emplace_back("psi");
     if (model.is_anisotropic() && !angles.empty() && angles != expected) {
-        fields.fail("parameters", "must have no angles, or " + join(expected));
+        fields.fail("parameters", fmt::format("must have no angles, or {}", fmt::join(expected, ", ")));
     }
     if (model.symmetry == Symmetry::Isotropic && !angles.empty()) {
         fields.fail("parameters", "cannot have angles when the symmetry is isotropic");
@@ -215,37 +220,9 @@ void read_sasmodels_sources(Fields& fields, const std::string& origin, const Wor
     infer_from_sasmodels_source(model, origin);
 }
 
-toml::table parse_table(std::string_view text, const std::string& origin) {
-    check_key_depth(text, origin);
-    try {
-        return toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        throw ModelError(fmt::format("{}:{}: {}", origin, error.source().begin.line, error.description()));
-    }
-}
-
-}  // namespace
-
-bool Definition::has_volume() const {
-    return std::ranges::any_of(specs, [](const ParameterSpec& spec) { return spec.info.kind == ParameterKind::Size; });
-}
-
-// A sasmodels table may use a name that our kernels or OpenCL C have taken. The engine itself reads the first two
-// parameters of a structure factor.
-std::string Definition::member_name(std::size_t spec) const {
-    const bool keeps_name = language == Language::Own || (info.structure_factor && spec < 2);
-    return specs[spec].info.name + (keeps_name ? "" : "_value");
-}
-
-std::optional<std::size_t> Definition::owner(std::size_t spec) const {
-    const auto reads = [spec](const Factor& factor) { return std::ranges::count(factor.specs, spec) > 0; };
-    if (std::ranges::count_if(factors, reads) != 1) return std::nullopt;
-    return static_cast<std::size_t>(std::ranges::find_if(factors, reads) - factors.begin());
-}
-
-Definition parse_definition(const std::string& name, const std::string& origin, std::string_view table,
-                            const std::function<SourceFile(const std::string&)>& read_source) {
-    const toml::table root = parse_table(table, origin);
+Definition read_definition(const std::string& name, const std::string& origin, std::string_view table,
+                           const std::function<SourceFile(const std::string&)>& read_source) {
+    const toml::table root = common::parse_toml(table, origin);
     Fields fields(root, origin);
     Definition model;
     model.quantity = fields.choice("form", {"amplitude", "intensity", "averages"}, Quantity::Intensity);
@@ -288,6 +265,30 @@ Definition parse_definition(const std::string& name, const std::string& origin, 
         for (const auto& source : sources) model.sources.push_back(read_source(source));
     }
     return model;
+}
+
+}  // namespace
+
+bool Definition::has_volume() const {
+    return std::ranges::any_of(specs, [](const ParameterSpec& spec) { return spec.info.kind == ParameterKind::Size; });
+}
+
+// A sasmodels table may use a name that our kernels or OpenCL C have taken. The engine itself reads the first two
+// parameters of a structure factor.
+std::string Definition::member_name(std::size_t spec) const {
+    const bool keeps_name = language == Language::Own || (info.structure_factor && spec < 2);
+    return specs[spec].info.name + (keeps_name ? "" : "_value");
+}
+
+std::optional<std::size_t> Definition::owner(std::size_t spec) const {
+    const auto reads = [spec](const Factor& factor) { return std::ranges::count(factor.specs, spec) > 0; };
+    if (std::ranges::count_if(factors, reads) != 1) return std::nullopt;
+    return static_cast<std::size_t>(std::ranges::find_if(factors, reads) - factors.begin());
+}
+
+Definition parse_definition(const std::string& name, const std::string& origin, std::string_view table,
+                            const std::function<SourceFile(const std::string&)>& read_source) {
+    return common::failing_as<ModelError>([&] { return read_definition(name, origin, table, read_source); });
 }
 
 }  // namespace clprog::sas::detail

@@ -7,9 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "model/formula.hpp"
+#include "common/formula.hpp"
 
 namespace clprog::sas::detail {
+
+using common::Formula;
+using common::Interval;
 
 enum class Language { Own, Sasmodels };
 enum class Quantity { Amplitude, Intensity, Averages };

@@ -1,13 +1,14 @@
 #include "model/expression.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 #include <limits>
 
+#include "common/text.hpp"
 #include "model/catalog.hpp"
-#include "model/text.hpp"
 
 namespace clprog::sas::detail {
 namespace {
@@ -15,17 +16,13 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t most_parts = 26;  // one letter each
 
-std::vector<std::string> split(std::string_view text, char separator) {
-    std::vector<std::string> pieces;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(separator, start), text.size());
-        const std::string_view piece = text.substr(start, end - start);
-        const std::size_t first = piece.find_first_not_of(" \t");
-        if (first == std::string_view::npos) throw ModelError(fmt::format("a model name is missing in '{}'", text));
-        pieces.emplace_back(piece.substr(first, piece.find_last_not_of(" \t") + 1 - first));
-        start = end + 1;
+std::vector<std::string> operands_of(std::string_view text, char operation) {
+    std::vector<std::string> operands;
+    for (const std::string_view piece : common::split(text, operation)) {
+        operands.emplace_back(common::trim(piece));
+        if (operands.back().empty()) throw ModelError(fmt::format("a model name is missing in '{}'", text));
     }
-    return pieces;
+    return operands;
 }
 
 // The letters of each summand's parts. They go first to the factors of products, then to lone parts.
@@ -63,14 +60,14 @@ ParameterInfo coupling_parameter(const std::string& prefix) {
 
 Expression::Expression(std::string_view text, std::span<const ModelText> texts) : text_(text) {
     std::vector<std::vector<std::string>> summands;
-    for (const auto& summand : split(text, '+')) summands.push_back(split(summand, '*'));
+    for (const auto& summand : operands_of(text, '+')) summands.push_back(operands_of(summand, '*'));
     const std::vector<std::string> letters = letters_for(summands);
     const bool alone = summands.size() == 1 && summands[0].size() == 1;
 
     add({"scale", "", "Overall factor: for a particle, its volume fraction", 1, -infinity, infinity});
     add({"background", "1/cm", "Constant added to the intensity", 0.001, -infinity, infinity});
     for (std::size_t index = 0; index < summands.size(); ++index) {
-        Summand summand{.text = join(summands[index], "*")};
+        Summand summand{.text = fmt::to_string(fmt::join(summands[index], "*"))};
         if (summands.size() > 1) {
             summand.scale = add({letters[index] + "_scale", "", "Factor of " + summand.text, 1, -infinity, infinity});
         }
@@ -112,7 +109,7 @@ Address Expression::find(const std::string& name) const {
     names.reserve(addresses_.size());
     for (const auto& entry : addresses_) names.push_back(entry.first);
     std::ranges::sort(names);
-    throw InputError(fmt::format("{} has no parameter '{}'{}", text_, name, suggestion(name, names)));
+    throw InputError(fmt::format("{} has no parameter '{}'{}", text_, name, common::suggestion(name, names)));
 }
 
 std::size_t Expression::add(ParameterInfo info) {
@@ -135,7 +132,7 @@ std::size_t Expression::add(ParameterInfo info) {
 
 Scatterer Expression::add_scatterer(std::string_view text, const std::string& prefix,
                                     std::span<const ModelText> texts) {
-    const std::vector<std::string> names = split(text, '@');
+    const std::vector<std::string> names = operands_of(text, '@');
     if (names.size() > 2) throw ModelError(fmt::format("'{}' has more than one structure factor", text));
     Component form{.model = load_model(names[0], texts), .prefix = prefix};
     for (const ParameterEntry& entry : form.model->entries) {

@@ -1,14 +1,15 @@
 #include "model/parameter_set.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 #include <cmath>
 #include <limits>
 
+#include "common/text.hpp"
 #include "limits.hpp"
-#include "model/text.hpp"
 
 namespace clprog::sas::detail {
 namespace {
@@ -39,8 +40,8 @@ std::size_t chosen_word(const std::string& name, const Value& value, std::span<c
     const auto* word = std::get_if<std::string>(&value);
     const auto found = word != nullptr ? std::ranges::find(choices, *word) : choices.end();
     if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
-    throw InputError(
-        fmt::format("{} must be one of {}{}", name, join(choices), word != nullptr ? suggestion(*word, choices) : ""));
+    throw InputError(fmt::format("{} must be one of {}{}", name, fmt::join(choices, ", "),
+                                 word != nullptr ? common::suggestion(*word, choices) : ""));
 }
 
 double plain_value(const ParameterInfo& info, const Value& value) {

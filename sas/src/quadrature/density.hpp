@@ -3,9 +3,11 @@
 #include <limits>
 #include <optional>
 
-#include "interval.hpp"
+#include "common/interval.hpp"
 
 namespace clprog::sas::detail {
+
+using common::Interval;
 
 enum class Shape { Gaussian, Boltzmann, Uniform, Rectangle, Lognormal, Schulz };
 

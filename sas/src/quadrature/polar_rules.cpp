@@ -6,10 +6,13 @@
 #include <mutex>
 #include <numbers>
 
-#include "interval.hpp"
+#include "common/interval.hpp"
 #include "layout.hpp"
 
 namespace clprog::sas::detail {
+
+using common::Interval;
+
 namespace {
 
 using std::numbers::pi;

@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <vector>
 
-#include "interval.hpp"
+#include "common/interval.hpp"
 
 namespace clprog::sas::detail {
+
+using common::Interval;
 
 /// Even grids in log q and log r, between which the trapezoidal rule gives a Hankel transform.
 ///

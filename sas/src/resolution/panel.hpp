@@ -5,10 +5,12 @@
 #include <span>
 #include <vector>
 
-#include "interval.hpp"
+#include "common/interval.hpp"
 #include "layout.hpp"
 
 namespace clprog::sas::detail {
+
+using common::Interval;
 
 /// Part of a resolution function: a density over a range of q.
 struct Piece {

@@ -1,13 +1,13 @@
 #include "sasmodels/import.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 #include <clprog/source.hpp>
 #include <initializer_list>
 
-#include "model/text.hpp"
 #include "sasmodels/c_tokens.hpp"
 #include "sasmodels/constant_memory.hpp"
 #include "sasmodels/library.hpp"
@@ -61,7 +61,7 @@ struct Arguments {
     [[nodiscard]] std::string call(std::string_view function, Words first = {}, const Words& last = {}) const {
         first.insert(first.end(), values.begin(), values.end());
         first.insert(first.end(), last.begin(), last.end());
-        return fmt::format("{}_({})", function, join(first));
+        return fmt::format("{}_({})", function, fmt::join(first, ", "));
     }
 };
 
@@ -96,7 +96,7 @@ std::string scattering_function(const Definition& model, bool pattern) {
     }
     return fmt::format(
         "{} {}(real {}, const Parameters* p) {{ {}sasmodels_double mean = 0, mean_square = 0; {}; return {}; }}\n",
-        has_both ? "Terms" : "real", whole.function, join(whole.components, ", real "), all.copies, statement,
+        has_both ? "Terms" : "real", whole.function, fmt::join(whole.components, ", real "), all.copies, statement,
         has_both ? "terms(mean, mean_square)" : "mean_square");
 }
 

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "clprog/error.hpp"
+#include "common/c_lexer.hpp"
 #include "core/concat.hpp"
-#include "source/lexer.hpp"
 
 namespace clprog::cuda {
 
@@ -35,7 +35,7 @@ std::vector<Tokens> tokenize(std::string_view source, const std::string& file) {
     const auto shared_file = std::make_shared<const std::string>(file);
     const auto at = [&](std::size_t line) { return Location{shared_file, static_cast<long>(line)}; };
     std::vector<Tokens> lines;
-    detail::Lexer lexer(source);
+    common::Lexer lexer(source);
     while (const auto line = lexer.next_line()) {
         if (line->unclosed_comment != 0)
             fail_at({.location = at(line->unclosed_comment)}, "this comment is never closed");

@@ -1,10 +1,9 @@
 #include "diagnostics/combinations.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <optional>
-
-#include "model/text.hpp"
 
 namespace clprog::sas::fitting {
 namespace {
@@ -91,7 +90,7 @@ std::string describe(const Degeneracy& degeneracy, const ResolvedProblem& proble
         names[most_named - 1] = fmt::format("and {} more", names.size() - most_named + 1);
         names.resize(most_named);
     }
-    return fmt::format("{} make up for one another; fix {} of them", detail::join(names), degeneracy.freedoms);
+    return fmt::format("{} make up for one another; fix {} of them", fmt::join(names, ", "), degeneracy.freedoms);
 }
 
 }  // namespace clprog::sas::fitting

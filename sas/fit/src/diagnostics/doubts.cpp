@@ -1,9 +1,9 @@
 #include "diagnostics/doubts.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "diagnostics/combinations.hpp"
-#include "model/text.hpp"
 
 namespace clprog::sas::fitting {
 namespace {
@@ -100,7 +100,7 @@ std::optional<std::string> hopeless_warning(const ResolvedProblem& problem, cons
         "least {:.0f} times too small. The misfit is worst{} from {} = {:.3g} to {:.3g}. Try {}",
         chi2_reduced, std::sqrt(chi2_reduced), curves.size() > 1 ? " in " + data.name + "," : "",
         std::holds_alternative<SpinEcho>(data.data.points) ? "z" : "q", misfit.low, misfit.high,
-        detail::join(remedies(problem, data, *worst)));
+        fmt::join(remedies(problem, data, *worst), ", "));
 }
 
 std::vector<std::string> doubts(const ResolvedProblem& problem, const SearchResult& found, const Covariance& covariance,

@@ -1,23 +1,23 @@
 #include <fmt/format.h>
 
+#include <clprog/sas/error.hpp>
 #include <clprog/sas/problem.hpp>
-#include <fstream>
 #include <map>
 
+#include "common/encoding.hpp"
+#include "common/file.hpp"
+#include "common/toml_fields.hpp"
 #include "file/model_paths.hpp"
 #include "file/point_lists.hpp"
-#include "model/fields.hpp"
-#include "model/toml_text.hpp"
 #include "problem/limits.hpp"
 #include "problem/numbers.hpp"
-#include "text/decode.hpp"
 
 namespace clprog::sas {
 namespace {
 
 namespace fs = std::filesystem;
 using namespace fitting;
-using detail::Fields;
+using common::Fields;
 
 std::size_t line_of(const toml::node& node) { return node.source().begin.line; }
 
@@ -345,40 +345,28 @@ private:
     std::vector<DataSet> last_sets_;
 };
 
-void check_size(std::uintmax_t bytes, const std::string& origin) {
-    if (bytes <= limits::file_bytes) return;
-    throw InputError(fmt::format("{} has {} bytes; a problem file may have {}", origin, bytes, limits::file_bytes));
-}
-
 Problem parse(std::string_view text, const std::string& origin, const fs::path& folder) {
-    check_size(text.size(), origin);
-    try {
-        detail::check_key_depth(text, origin);
-        Problem problem = Reader(origin, folder).read(toml::parse(text));
-        check_names(problem);
-        return problem;
-    } catch (const toml::parse_error& error) {
-        throw InputError(fmt::format("{}:{}: {}", origin, error.source().begin.line, error.description()));
-    } catch (const ModelError& error) {
-        // Fields was made for model files, and throws their kind of error.
-        throw InputError(error.what());
-    }
+    Problem problem =
+        common::failing_as<InputError>([&] { return Reader(origin, folder).read(common::parse_toml(text, origin)); });
+    check_names(problem);
+    return problem;
 }
 
 }  // namespace
 
-Problem parse_problem(std::string_view text, const fs::path& folder) { return parse(text, "problem", folder); }
+Problem parse_problem(std::string_view text, const fs::path& folder) {
+    common::failing_as<InputError>([&] { common::check_file_size(text.size(), limits::file_bytes); });
+    return parse(text, "problem", folder);
+}
 
 Problem read_problem(const fs::path& file) {
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(file, error);
-    if (error) throw InputError(fmt::format("{}: cannot read it: {}", file.string(), error.message()));
-    check_size(size, file.string());
-    std::string text(size, '\0');
-    if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {
-        throw InputError(fmt::format("{}: cannot read it", file.string()));
+    std::string text;
+    try {
+        text = common::to_utf8(common::read_file(file, limits::file_bytes));
+    } catch (const common::BadInput& error) {
+        throw InputError(fmt::format("{}: {}", file.string(), error.what()));
     }
-    return parse(data::to_utf8(text), file.string(), file.parent_path());
+    return parse(text, file.string(), file.parent_path());
 }
 
 }  // namespace clprog::sas

@@ -1,13 +1,14 @@
 // toml++ would sort the keys, and so reorder the parameters. It writes only the strings here.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <clprog/sas/problem.hpp>
 #include <sstream>
 
+#include "common/text.hpp"
 #include "file/model_paths.hpp"
 #include "file/point_lists.hpp"
-#include "model/text.hpp"
 #include "problem/resolved.hpp"
 
 namespace clprog::sas {
@@ -23,7 +24,7 @@ std::string in_quotes(const std::string& text) {
 }
 
 std::string line(const std::string& key, const std::string& value) {
-    return fmt::format("{} = {}\n", detail::is_identifier(key) ? key : in_quotes(key), value);
+    return fmt::format("{} = {}\n", common::is_identifier(key) ? key : in_quotes(key), value);
 }
 
 // With the digits that read back as the same number. A TOML integer that large would not become a double.
@@ -63,7 +64,7 @@ struct SettingText {
         if (free.prior.kind == PriorKind::Normal) {
             keys.push_back(fmt::format("prior = {{ normal = {} }}", list({free.prior.mean, free.prior.sd})));
         }
-        return fmt::format("{{ {} }}", detail::join(keys));
+        return fmt::format("{{ {} }}", fmt::join(keys, ", "));
     }
 };
 

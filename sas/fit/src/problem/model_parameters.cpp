@@ -1,13 +1,14 @@
 #include "problem/model_parameters.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 #include <cmath>
 
+#include "common/text.hpp"
 #include "model/parameter_set.hpp"
-#include "model/text.hpp"
 
 namespace clprog::sas::fitting {
 namespace {
@@ -54,8 +55,8 @@ void check_value(const ModelParameter& parameter, const Value& value) {
     const auto* word = std::get_if<std::string>(&value);
     if (word == nullptr || std::ranges::count(info.choices, *word) > 0) return;
     if (info.choices.empty()) throw InputError(fmt::format("{} must be a number, not '{}'", info.name, *word));
-    throw InputError(fmt::format("{} must be one of {}{}", info.name, detail::join(info.choices),
-                                 detail::suggestion(*word, info.choices)));
+    throw InputError(fmt::format("{} must be one of {}{}", info.name, fmt::join(info.choices, ", "),
+                                 common::suggestion(*word, info.choices)));
 }
 
 }  // namespace clprog::sas::fitting

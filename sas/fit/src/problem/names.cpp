@@ -4,7 +4,8 @@
 #include <clprog/sas/error.hpp>
 #include <map>
 
-#include "model/text.hpp"
+#include "common/error.hpp"
+#include "common/text.hpp"
 #include "problem/limits.hpp"
 #include "problem/resolved.hpp"
 
@@ -148,14 +149,14 @@ private:
         auto names = names_visible_from(*reader.scope);
         std::erase(names, name);
         fail(reader.setting.line, fmt::format("unknown name '{}' in the formula for {}{}", name, reader.setting.name,
-                                              detail::suggestion(name, names)));
+                                              common::suggestion(name, names)));
     }
 
     std::size_t quantity_of_formula(const std::string& text, const Definition& definition) {
         std::vector<std::string> names;
         try {
-            names = detail::Formula::names(text);
-        } catch (const ModelError& error) {
+            names = common::Formula::names(text);
+        } catch (const common::BadInput& error) {
             fail(definition.setting.line, fmt::format("the formula for {}: {}", definition.setting.name, error.what()));
         }
         Indices operands;
@@ -163,7 +164,7 @@ private:
         for (const std::string& name : names) operands.push_back(look_up(name, definition));
         // A bare name is the same quantity, so that a variable keeps the limits of a parameter that is tied to it.
         if (names.size() == 1 && names.front() == text) return operands.front();
-        return result_.quantities.add_formula(detail::Formula(text, names), std::move(operands));
+        return result_.quantities.add_formula(common::Formula(text, names), std::move(operands));
     }
 
     std::size_t quantity_of(Definition& definition) {
@@ -248,7 +249,7 @@ private:
             const Model& model = problem_.data[static_cast<std::size_t>(readers.data() - scopes_.data())].model;
             fail(line, fmt::format("{} parameter '{}', and no formula reads it{}",
                                    readers.size() == 1 ? model.expression() + " has no" : "no model has a", name,
-                                   detail::suggestion(name, names)));
+                                   common::suggestion(name, names)));
         }
         if (!std::holds_alternative<Free>(value)) return;
         const bool overridden = definition.scope == &shared_ && std::ranges::any_of(readers, [&](const Scope& one) {

@@ -14,7 +14,7 @@ std::size_t Quantities::add_variable(std::size_t variable) {
     return add({.variables = {variable}, .steps = {nodes_.size()}}, 0);
 }
 
-std::size_t Quantities::add_formula(detail::Formula formula, Indices operands) {
+std::size_t Quantities::add_formula(common::Formula formula, Indices operands) {
     Node node{std::move(formula), std::move(operands)};
     Vector constants;
     for (const std::size_t operand : node.operands) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "model/formula.hpp"
+#include "common/formula.hpp"
 #include "problem/numbers.hpp"
 
 namespace clprog::sas::fitting {
@@ -16,7 +16,7 @@ public:
     std::size_t add_constant(double value);
     std::size_t add_variable(std::size_t variable);
     /// `operands` are the quantities that the formula's names stand for.
-    std::size_t add_formula(detail::Formula formula, Indices operands);
+    std::size_t add_formula(common::Formula formula, Indices operands);
 
     /// Costs only as much as the formulae that this quantity rests on.
     [[nodiscard]] double value(std::size_t quantity, std::span<const double> x) const;
@@ -32,7 +32,7 @@ public:
 
 private:
     struct Node {
-        std::optional<detail::Formula> formula{};
+        std::optional<common::Formula> formula{};
         Indices operands{};
         Indices variables{};
         Indices steps{};  // the quantities to evaluate, in order, with this one last; none for a constant

@@ -5,17 +5,17 @@
 #include <string_view>
 #include <vector>
 
-#include "interval.hpp"
+#include "common/interval.hpp"
 
-namespace clprog::sas::detail {
+namespace clprog::common {
 
 /// An expression from a model's table or from a problem. It can be evaluated, bounded, or written as device code.
 class Formula {
 public:
-    /// Variables are numbered by their place in `variables`. Throws ModelError.
+    /// Variables are numbered by their place in `variables`. Throws BadInput.
     Formula(std::string_view text, std::span<const std::string> variables);
 
-    /// The names that `text` reads, such as `radius` or `core.scale`, in order of appearance. Throws ModelError.
+    /// The names that `text` reads, such as `radius` or `core.scale`, in order of appearance. Throws BadInput.
     [[nodiscard]] static std::vector<std::string> names(std::string_view text);
 
     /// A formula that is 0 where this one is, and 1 elsewhere.
@@ -46,4 +46,4 @@ private:
     Node root_;
 };
 
-}  // namespace clprog::sas::detail
+}  // namespace clprog::common

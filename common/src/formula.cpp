@@ -1,4 +1,4 @@
-#include "model/formula.hpp"
+#include "common/formula.hpp"
 
 #include <fmt/format.h>
 
@@ -6,14 +6,14 @@
 #include <array>
 #include <cctype>
 #include <charconv>
-#include <clprog/sas/error.hpp>
 #include <cmath>
 #include <limits>
 #include <numbers>
 
-#include "model/text.hpp"
+#include "common/error.hpp"
+#include "common/text.hpp"
 
-namespace clprog::sas::detail {
+namespace clprog::common {
 
 using Numbers = const std::array<double, 3>&;
 using Ranges = const std::array<Interval, 3>&;
@@ -164,7 +164,7 @@ public:
     [[nodiscard]] const std::vector<std::string>& variables() const { return variables_; }
 
     Node whole() {
-        if (rest_.size() > longest_formula) throw ModelError(fmt::format("longer than {} characters", longest_formula));
+        if (rest_.size() > longest_formula) throw BadInput(fmt::format("longer than {} characters", longest_formula));
         Node root = conditional();
         if (!peek().empty()) fail("expected an operator");
         return root;
@@ -172,7 +172,7 @@ public:
 
 private:
     [[noreturn]] void fail(const std::string& what) const {
-        throw ModelError(rest_.empty() ? what + " at the end" : fmt::format("{} at '{}'", what, rest_.substr(0, 20)));
+        throw BadInput(rest_.empty() ? what + " at the end" : fmt::format("{} at '{}'", what, rest_.substr(0, 20)));
     }
 
     std::string_view peek() {
@@ -260,7 +260,7 @@ private:
         const auto found = std::ranges::find(variables_, name);
         if (found != variables_.end()) return {.variable = static_cast<int>(found - variables_.begin())};
         if (name == "pi") return {.number = std::numbers::pi};
-        if (!takes_any_name_) throw ModelError(fmt::format("unknown name '{}'{}", name, suggestion(name, variables_)));
+        if (!takes_any_name_) throw BadInput(fmt::format("unknown name '{}'{}", name, suggestion(name, variables_)));
         variables_.emplace_back(name);
         return variable(name);
     }
@@ -325,4 +325,4 @@ std::string Formula::code(std::span<const std::string> spellings) const { return
 
 bool Formula::reads(std::size_t variable) const { return node_reads(root_, static_cast<int>(variable)); }
 
-}  // namespace clprog::sas::detail
+}  // namespace clprog::common

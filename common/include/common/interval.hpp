@@ -2,7 +2,7 @@
 
 #include <compare>
 
-namespace clprog::sas::detail {
+namespace clprog::common {
 
 /// A closed range. For a condition, {1, 1} means always, {0, 0} never and {0, 1} sometimes.
 struct Interval {
@@ -13,4 +13,4 @@ struct Interval {
     auto operator<=>(const Interval&) const = default;
 };
 
-}  // namespace clprog::sas::detail
+}  // namespace clprog::common

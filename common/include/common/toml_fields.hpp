@@ -1,21 +1,25 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <clprog/sas/error.hpp>
 #include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "model/formula.hpp"
-#include "model/text.hpp"
+#include "common/error.hpp"
+#include "common/formula.hpp"
+#include "common/text.hpp"
 
-namespace clprog::sas::detail {
+namespace clprog::common {
 
 using Words = std::vector<std::string>;
+
+/// Throws BadInput, whose message starts with `origin` and the line.
+[[nodiscard]] toml::table parse_toml(std::string_view text, const std::string& origin);
 
 /// Typed access to a TOML table, which remembers the keys asked for so that a misspelt one is not ignored.
 class Fields {
@@ -25,7 +29,7 @@ public:
     }
 
     [[noreturn]] void fail(const toml::node& where, const std::string& what) const {
-        throw ModelError(fmt::format("{}:{}: {}", origin_, where.source().begin.line, what));
+        throw BadInput(fmt::format("{}:{}: {}", origin_, where.source().begin.line, what));
     }
 
     [[noreturn]] void fail(const std::string& key, const std::string& what) const {
@@ -69,7 +73,7 @@ public:
         const auto word = get<std::string>(key);
         if (!word) return fallback;
         const auto found = std::ranges::find(names, *word);
-        if (found == names.end()) fail(key, "must be one of " + join(names));
+        if (found == names.end()) fail(key, fmt::format("must be one of {}", fmt::join(names, ", ")));
         return static_cast<Enum>(found - names.begin());
     }
 
@@ -82,7 +86,7 @@ public:
                                 std::span<const std::string> variables) const {
         try {
             return {source, variables};
-        } catch (const ModelError& error) {
+        } catch (const BadInput& error) {
             fail(key, fmt::format("is not a formula: {}", error.what()));
         }
     }
@@ -111,4 +115,4 @@ private:
     Words known_;
 };
 
-}  // namespace clprog::sas::detail
+}  // namespace clprog::common

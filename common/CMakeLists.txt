@@ -1,0 +1,13 @@
+# What the project's libraries share among themselves. Its headers are not installed.
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+add_library(clprog_common STATIC src/encoding.cpp src/file.cpp src/formula.cpp src/text.cpp src/toml_fields.cpp)
+target_include_directories(clprog_common PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(clprog_common PUBLIC fmt::fmt tomlplusplus::tomlplusplus)
+clprog_warnings(clprog_common)
+clprog_install(clprog_common NAME common DEPENDS fmt tomlplusplus)
+
+if(CLPROG_BUILD_TESTS)
+    clprog_add_test(common_test SOURCES tests/formula_test.cpp tests/text_test.cpp LIBRARIES clprog::common)
+endif()
