@@ -7,6 +7,8 @@ execute_process(COMMAND sh -c "exec \"$@\" 3>&1 1>&2" sh ${oclgrind} --data-race
                 OUTPUT_VARIABLE findings RESULT_VARIABLE status)
 if(NOT findings STREQUAL "")
     message(FATAL_ERROR "Oclgrind reports:\n${findings}")
+elseif(status EQUAL 77)
+    message("Some cases were skipped under Oclgrind.")
 elseif(NOT status EQUAL 0)
     message(FATAL_ERROR "The program failed under Oclgrind: ${status}")
 endif()

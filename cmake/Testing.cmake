@@ -40,5 +40,6 @@ function(clprog_add_oclgrind_test target)
     add_test(NAME oclgrind_${target}
              COMMAND ${CMAKE_COMMAND} -Doclgrind=${OCLGRIND_EXECUTABLE} "-Dcommand=$<TARGET_FILE:${target}>;${ARGN}"
                      -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RunOclgrind.cmake)
-    set_tests_properties(oclgrind_${target} PROPERTIES LABELS oclgrind TIMEOUT 1200)
+    set_tests_properties(oclgrind_${target} PROPERTIES LABELS oclgrind TIMEOUT 1200
+                                                       SKIP_REGULAR_EXPRESSION "skipped under Oclgrind")
 endfunction()
