@@ -25,6 +25,8 @@ clprog_add_test(sas_engine_test
     LIBRARIES clprog::sas LABELS sas)
 target_compile_definitions(sas_engine_test PRIVATE CLPROG_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
+clprog_add_test(sas_loading_test SOURCES model_files_test.cpp unused_values_test.cpp LIBRARIES clprog::sas LABELS sas)
+
 clprog_add_test(sas_physics_test
     SOURCES multiple_scattering_test.cpp orientation_law_test.cpp profiles_test.cpp species_test.cpp
     LIBRARIES clprog::sas LABELS sas)

@@ -69,8 +69,8 @@ TEST_CASE("a large pattern, which takes a table, agrees with its pixels one by o
 
 TEST_CASE("the laws' parameters are listed apart, and refused where they have no meaning") {
     const Model rods("cylinder");
-    CHECK(std::ranges::count(rods.parameters(), "orientation_kappa", &ParameterInfo::name) == 0);
-    CHECK(std::ranges::count(rods.extra_parameters(), "orientation_kappa", &ParameterInfo::name) == 1);
+    CHECK(rods.parameter("orientation_kappa").extra);
+    CHECK(std::ranges::count(rods.parameters(), true, &ParameterInfo::extra) == 2);
     const Pattern pixel = spiral({0.01});
     CHECK_THROWS_WITH(curve("cylinder", law("onsager", 3), {0.01}), ContainsSubstring("is for 2D patterns"));
     CHECK_THROWS_WITH(intensity("cylinder", law("onsager", 3, {{"phi_pd", 5.0}}), pixel),

@@ -13,7 +13,8 @@ namespace {
 
 StagePlan plan_of(const std::string& model, const Parameters& parameters, const Reach& reach,
                   const PlanInputs& inputs = {}) {
-    const Expression expression(model);
+    const clprog::sas::Model loaded(model);
+    const Expression& expression = expression_of(loaded);
     const Component& component = expression.components()[0];
     const ParameterSet set(expression, parameters);
     LadderCache cache;
@@ -60,7 +61,8 @@ TEST_CASE("a table is used where it is less work") {
 }
 
 TEST_CASE("a set that is refused leaves the plan as it was, and sets share their ladders") {
-    const Expression expression("sphere+cylinder");
+    const clprog::sas::Model loaded("sphere+cylinder");
+    const Expression& expression = expression_of(loaded);
     const PlanInputs inputs;
     Planner planner(expression);
     planner.begin(inputs);

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "model/catalog.hpp"
+#include "loading/load_model.hpp"
 #include "quadrature/gauss.hpp"
 #include "random_parameters.hpp"
 #include "support.hpp"

@@ -21,9 +21,12 @@ public:
 
     /// Returns the file's path.
     std::string write(const std::string& name, const std::string& text) {
+        std::filesystem::create_directories((folder_ / name).parent_path());
         std::ofstream(folder_ / name) << text;
         return (folder_ / name).string();
     }
+
+    [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
 
 private:
     std::filesystem::path folder_ =

@@ -1,7 +1,7 @@
 #include <clprog/sas/model.hpp>
 
 #include "codegen/kernel_source.hpp"
-#include "model/catalog.hpp"
+#include "loading/load_model.hpp"
 #include "nvrtc_fixture.hpp"
 
 using namespace clprog;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clprog/sas/advice.hpp>
 #include <clprog/sas/error.hpp>
 #include <clprog/sas/evaluator.hpp>
 #include <clprog/sas/model.hpp>

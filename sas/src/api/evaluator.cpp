@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <clprog/sas/advice.hpp>
 #include <clprog/sas/error.hpp>
 #include <clprog/sas/evaluator.hpp>
 #include <cstdlib>
@@ -143,6 +144,15 @@ std::vector<Part> Evaluator::parts(const Parameters& parameters) {
         }
     }
     return parts;
+}
+
+std::vector<std::string> Evaluator::advice(const Parameters& parameters) const {
+    std::vector<std::string> messages;
+    for (UnusedValue& unused : unused_values(model(), engine_->points, parameters)) {
+        messages.push_back(std::move(unused.message));
+    }
+    std::ranges::move(sas::advice(model(), parameters), std::back_inserter(messages));
+    return messages;
 }
 
 const Model& Evaluator::model() const { return engine_->model; }

@@ -66,7 +66,7 @@ Precision working_precision(Engine& engine) {
 
 Engine::Engine(Model given_model, Points given_points, EvaluatorOptions given_options)
     : model(std::move(given_model)),
-      expression(*model.expression_),
+      expression(expression_of(model)),
       points(checked(std::move(given_points))),
       point_count(size_of(points)),
       options(checked_options(std::move(given_options))),

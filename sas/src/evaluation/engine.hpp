@@ -11,7 +11,8 @@ namespace clprog::sas::detail {
 class Evaluation;
 
 /// What an Evaluator and its batches share, and keep from one call to the next. None of it is a result.
-struct Engine {
+class Engine {
+public:
     /// Throws InputError, ModelError, DeviceError or BuildError.
     Engine(Model given_model, Points given_points, EvaluatorOptions given_options);
     ~Engine();

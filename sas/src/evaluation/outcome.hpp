@@ -7,7 +7,7 @@
 
 namespace clprog::sas::detail {
 
-struct Engine;
+class Engine;
 
 /// What became of one set. A sampler refuses thousands, so the common faults are codes until someone asks.
 struct Outcome {

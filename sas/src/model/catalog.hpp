@@ -1,22 +1,20 @@
 #pragma once
 
-#include <memory>
-#include <span>
+#include <optional>
 #include <string>
-#include <string_view>
 
 #include "model/definition.hpp"
 
+// The files of sas/kernels and sas/models, which are embedded in the library.
 namespace clprog::sas::detail {
 
-/// One of `texts` or a built-in model by name, or a user's by the path of its `.toml` file. Throws ModelError.
-[[nodiscard]] std::shared_ptr<const Definition> load_model(const std::string& name_or_path,
-                                                           std::span<const ModelText> texts = {});
-
-/// An embedded file of sas/kernels, by its path from there.
+/// By its path from sas/kernels. It must exist.
 [[nodiscard]] SourceFile kernel_file(const std::string& name);
 
-/// An embedded file of sas/models/shared, by its name.
+/// By its name in sas/models/shared. It must exist.
 [[nodiscard]] SourceFile shared_file(const std::string& name);
+
+/// By its path from sas/models.
+[[nodiscard]] std::optional<SourceFile> built_in_model_file(const std::string& name);
 
 }  // namespace clprog::sas::detail

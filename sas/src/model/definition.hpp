@@ -1,10 +1,10 @@
 #pragma once
 
 #include <clprog/sas/model.hpp>
-#include <functional>
+#include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "common/formula.hpp"
@@ -20,6 +20,9 @@ enum class Symmetry { Isotropic, Axial, Triaxial, Detector };
 
 enum class Rounding { None, Nearest, Down };
 enum class Axis { None, A, B, C, Across };  // of q in the particle's frame; Across is qab
+
+/// The count as a model's source rounds it.
+[[nodiscard]] double rounded(double count, Rounding rounding);
 
 /// One line of a model's parameter table. Formulae number their variables by these.
 struct ParameterSpec {
@@ -56,6 +59,8 @@ struct Definition {
     ModelInfo info{};
     Language language = Language::Own;
     std::vector<SourceFile> sources{};
+    std::vector<std::filesystem::path> files{};  // that were read for it, the table first; absolute
+    std::optional<std::uint64_t> digest{};       // of a user's texts; absent for a built-in model
     Quantity quantity = Quantity::Intensity;
     Symmetry symmetry = Symmetry::Isotropic;
     bool bounded = false;
@@ -105,9 +110,5 @@ struct Definition {
     /// The only factor that reads this spec, if there is exactly one.
     [[nodiscard]] std::optional<std::size_t> owner(std::size_t spec) const;
 };
-
-/// Reads a model's TOML table; `origin` names it in messages. Throws ModelError.
-[[nodiscard]] Definition parse_definition(const std::string& name, const std::string& origin, std::string_view table,
-                                          const std::function<SourceFile(const std::string&)>& read_source);
 
 }  // namespace clprog::sas::detail

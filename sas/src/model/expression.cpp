@@ -1,14 +1,12 @@
 #include "model/expression.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 #include <limits>
 
 #include "common/text.hpp"
-#include "model/catalog.hpp"
 
 namespace clprog::sas::detail {
 namespace {
@@ -16,17 +14,20 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t most_parts = 26;  // one letter each
 
-std::vector<std::string> operands_of(std::string_view text, char operation) {
-    std::vector<std::string> operands;
-    for (const std::string_view piece : common::split(text, operation)) {
-        operands.emplace_back(common::trim(piece));
-        if (operands.back().empty()) throw ModelError(fmt::format("a model name is missing in '{}'", text));
+using Tokens = std::span<const ExpressionToken>;
+
+std::vector<Tokens> operands_of(Tokens tokens, char operation) {
+    std::vector<Tokens> operands;
+    for (std::size_t start = 0, index = 0; index < tokens.size(); ++index) {
+        if (tokens[index].next_operator != operation && index + 1 < tokens.size()) continue;
+        operands.push_back(tokens.subspan(start, index + 1 - start));
+        start = index + 1;
     }
     return operands;
 }
 
 // The letters of each summand's parts. They go first to the factors of products, then to lone parts.
-std::vector<std::string> letters_for(const std::vector<std::vector<std::string>>& summands) {
+std::vector<std::string> letters_for(const std::vector<std::vector<Tokens>>& summands) {
     std::vector<std::string> letters(summands.size());
     std::size_t used = 0;
     for (const bool products : {true, false}) {
@@ -58,33 +59,36 @@ ParameterInfo coupling_parameter(const std::string& prefix) {
 
 }  // namespace
 
-Expression::Expression(std::string_view text, std::span<const ModelText> texts) : text_(text) {
-    std::vector<std::vector<std::string>> summands;
-    for (const auto& summand : operands_of(text, '+')) summands.push_back(operands_of(summand, '*'));
+Expression::Expression(std::string_view text, const ModelLoader& load) : text_(text) {
+    const std::vector<ExpressionToken> tokens = tokenize_expression(text);
+    const std::vector<Tokens> products = operands_of(tokens, '+');
+    std::vector<std::vector<Tokens>> summands;
+    summands.reserve(products.size());
+    for (const Tokens product : products) summands.push_back(operands_of(product, '*'));
     const std::vector<std::string> letters = letters_for(summands);
     const bool alone = summands.size() == 1 && summands[0].size() == 1;
 
     add({"scale", "", "Overall factor: for a particle, its volume fraction", 1, -infinity, infinity});
     add({"background", "1/cm", "Constant added to the intensity", 0.001, -infinity, infinity});
     for (std::size_t index = 0; index < summands.size(); ++index) {
-        Summand summand{.text = fmt::to_string(fmt::join(summands[index], "*"))};
+        Summand summand{.text = spell_expression(products[index])};
         if (summands.size() > 1) {
             summand.scale = add({letters[index] + "_scale", "", "Factor of " + summand.text, 1, -infinity, infinity});
         }
         for (const auto& scatterer : summands[index]) {
-            summand.scatterers.push_back(add_scatterer(
-                scatterer, alone ? "" : letters[index].substr(summand.scatterers.size(), 1) + "_", texts));
+            summand.scatterers.push_back(
+                add_scatterer(scatterer, alone ? "" : letters[index].substr(summand.scatterers.size(), 1) + "_", load));
         }
         summands_.push_back(std::move(summand));
     }
     if (components_.size() == 1) parameters_[background].default_value = components_[0].model->background;
     add_magnetism();
 
-    usual_ = parameters_;
+    const std::size_t first_extra = parameters_.size();
     for (Summand& summand : summands_) {
         for (Scatterer& scatterer : summand.scatterers) add_extras(scatterer);
     }
-    extra_.assign(parameters_.begin() + std::ssize(usual_), parameters_.end());
+    for (ParameterInfo& info : std::span(parameters_).subspan(first_extra)) info.extra = true;
 }
 
 void Expression::add_magnetism() {
@@ -130,11 +134,11 @@ std::size_t Expression::add(ParameterInfo info) {
     return index;
 }
 
-Scatterer Expression::add_scatterer(std::string_view text, const std::string& prefix,
-                                    std::span<const ModelText> texts) {
-    const std::vector<std::string> names = operands_of(text, '@');
-    if (names.size() > 2) throw ModelError(fmt::format("'{}' has more than one structure factor", text));
-    Component form{.model = load_model(names[0], texts), .prefix = prefix};
+Scatterer Expression::add_scatterer(Tokens names, const std::string& prefix, const ModelLoader& load) {
+    if (names.size() > 2) {
+        throw ModelError(fmt::format("'{}' has more than one structure factor", spell_expression(names)));
+    }
+    Component form{.model = load(names[0].name), .prefix = prefix};
     for (const ParameterEntry& entry : form.model->entries) {
         ParameterInfo info = entry.info;
         info.name = prefix + info.name;
@@ -142,7 +146,7 @@ Scatterer Expression::add_scatterer(std::string_view text, const std::string& pr
     }
     Scatterer scatterer{.particle = components_.size()};
     components_.push_back(std::move(form));
-    if (names.size() == 2) add_structure_factor(scatterer, load_model(names[1], texts), prefix);
+    if (names.size() == 2) add_structure_factor(scatterer, load(names[1].name), prefix);
     return scatterer;
 }
 

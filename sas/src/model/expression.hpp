@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/definition.hpp"
+#include "model/expression_text.hpp"
 
 namespace clprog::sas::detail {
 
@@ -55,6 +56,9 @@ struct Summand {
     std::string text{};
 };
 
+/// Gives the model that a name or a path stands for. Throws ModelError.
+using ModelLoader = std::function<std::shared_ptr<const Definition>(const std::string&)>;
+
 /// A sum of summands, with sasmodels' names for their parameters.
 class Expression {
 public:
@@ -62,16 +66,13 @@ public:
     static constexpr std::size_t background = 1;
 
     /// Throws ModelError.
-    explicit Expression(std::string_view text, std::span<const ModelText> texts = {});
+    Expression(std::string_view text, const ModelLoader& load);
 
     /// Throws InputError, suggesting the nearest name.
     [[nodiscard]] Address find(const std::string& name) const;
 
     [[nodiscard]] const std::string& text() const { return text_; }
     [[nodiscard]] const std::vector<ParameterInfo>& parameters() const { return parameters_; }
-    /// The same in two parts: those that sasmodels has, and the others.
-    [[nodiscard]] const std::vector<ParameterInfo>& usual_parameters() const { return usual_; }
-    [[nodiscard]] const std::vector<ParameterInfo>& extra_parameters() const { return extra_; }
     [[nodiscard]] const std::vector<Component>& components() const { return components_; }
     [[nodiscard]] const std::vector<Summand>& summands() const { return summands_; }
 
@@ -80,14 +81,14 @@ public:
 
 private:
     std::size_t add(ParameterInfo info);
-    Scatterer add_scatterer(std::string_view text, const std::string& prefix, std::span<const ModelText> texts);
+    Scatterer add_scatterer(std::span<const ExpressionToken> names, const std::string& prefix, const ModelLoader& load);
     void add_structure_factor(Scatterer& scatterer, std::shared_ptr<const Definition> model, const std::string& prefix);
     void add_magnetism();
     void add_moments(Component& component);
     void add_extras(Scatterer& scatterer);
 
     std::string text_;
-    std::vector<ParameterInfo> parameters_, usual_, extra_;
+    std::vector<ParameterInfo> parameters_;
     std::unordered_map<std::string, Address> addresses_;
     std::vector<Component> components_;
     std::vector<Summand> summands_;

@@ -11,6 +11,12 @@
 #include "common/text.hpp"
 #include "limits.hpp"
 
+// In the order of `Shape`.
+const std::vector<std::string>& clprog::sas::distribution_names() {
+    static const std::vector<std::string> names{"gaussian", "boltzmann", "uniform", "rectangle", "lognormal", "schulz"};
+    return names;
+}
+
 namespace clprog::sas::detail {
 namespace {
 
@@ -71,11 +77,6 @@ void check_table(const std::string& name, const WeightTable& table, const Parame
 
 }  // namespace
 
-const std::vector<std::string>& shape_names() {
-    static const std::vector<std::string> names{"gaussian", "boltzmann", "uniform", "rectangle", "lognormal", "schulz"};
-    return names;
-}
-
 ParameterSet::ParameterSet(const Expression& expression, const Parameters& given) : expression_(&expression) {
     values_.reserve(expression.parameters().size());
     for (const auto& info : expression.parameters()) values_.push_back(info.default_value);
@@ -104,7 +105,7 @@ void ParameterSet::assign(const std::string& name, Address address, const Value&
             edit_spread(parameter).sigmas = number_within(name, value, 0, infinity);
             break;
         case Aspect::Shape:
-            edit_spread(parameter).shape = static_cast<Shape>(chosen_word(name, value, shape_names()));
+            edit_spread(parameter).shape = static_cast<Shape>(chosen_word(name, value, distribution_names()));
             break;
     }
 }

@@ -9,8 +9,7 @@
 
 namespace clprog::sas::detail {
 
-/// The words that `NAME_pd_type` takes, in the order of `Shape`.
-[[nodiscard]] const std::vector<std::string>& shape_names();
+inline const std::vector<std::string>& shape_names() { return distribution_names(); }
 
 /// The dispersity asked of one parameter.
 struct Spread {

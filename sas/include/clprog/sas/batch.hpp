@@ -45,7 +45,8 @@ public:
     void chi2(std::span<const double> values, std::span<double> sums, std::span<Status> status);
 
     /// These start `evaluate` or `chi2` and return without waiting for the device, so that the batches of several
-    /// evaluators can run together. `values` may change at once; the outputs must live until `collect`.
+    /// evaluators can run together. They queue the first few thousand sets, unless that is long work; `collect` does
+    /// the rest. `values` may change at once, but the outputs must live until `collect`.
     void submit(std::span<const double> values, std::span<double> curves, std::span<Status> status);
     void submit_chi2(std::span<const double> values, std::span<double> sums, std::span<Status> status);
 

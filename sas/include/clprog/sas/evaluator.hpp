@@ -16,6 +16,10 @@
 
 namespace clprog::sas {
 
+namespace detail {
+class Engine;
+}  // namespace detail
+
 /// How kernels use the device. The results agree to the tolerance.
 enum class KernelForm {
     Automatic,  ///< `Vector` on a CPU, `WorkGroup` elsewhere
@@ -91,7 +95,7 @@ public:
     /// parameters. Throws InputError.
     [[nodiscard]] std::vector<Part> parts(const Parameters& parameters);
 
-    /// Names each of these values that is valid but will not do what it seems to, with the cure. Throws InputError.
+    /// The messages of `unused_values` and `advice` for this model and these points. Throws InputError.
     [[nodiscard]] std::vector<std::string> advice(const Parameters& parameters) const;
 
     [[nodiscard]] const Model& model() const;

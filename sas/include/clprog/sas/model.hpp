@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <string>
@@ -8,9 +9,11 @@
 
 namespace clprog::sas {
 
+class Model;
+
 namespace detail {
 class Expression;
-struct Engine;
+const Expression& expression_of(const Model& model);
 }  // namespace detail
 
 enum class ParameterKind { Other, Size, Sld, Angle, Magnetic };
@@ -27,6 +30,7 @@ struct ParameterInfo {
     bool dispersible = false;            ///< takes `_pd`, `_pd_n`, `_pd_nsigma` and `_pd_type`
     std::vector<std::string> choices{};  ///< if not empty, the value is one of these or its index
     bool whole = false;                  ///< a count, which the model rounds to a whole number
+    bool extra = false;                  ///< switches on physics that sasmodels lacks, and does nothing at its default
 };
 
 /// What one model, built in or loaded from a file, says about itself.
@@ -54,22 +58,32 @@ struct ModelText {
 class Model {
 public:
     /// Takes a name (`cylinder`), the path of a model file (`./mine.toml`), or an expression of them with `@`, `*` and
-    /// `+`. Throws ModelError.
-    explicit Model(std::string_view expression);
+    /// `+`. Files are read at once, and a relative path starts at `folder`, by default the working folder. A path that
+    /// holds one of those operators must start with `./`, `../` or `/`, or stand in double quotes. Throws ModelError.
+    explicit Model(std::string_view expression, const std::filesystem::path& folder = {});
 
     /// The same, where the expression may also name these models. They come before built-in ones of the same name.
-    Model(std::string_view expression, const std::vector<ModelText>& texts);
+    Model(std::string_view expression, const std::vector<ModelText>& texts, const std::filesystem::path& folder = {});
 
+    /// As it was given.
     [[nodiscard]] const std::string& expression() const;
 
-    /// Every parameter, `scale` and `background` first, under the names that this expression gives them.
+    /// The expression with its paths relative to `folder`, or absolute if that is empty.
+    [[nodiscard]] std::string expression_from(const std::filesystem::path& folder) const;
+
+    /// The absolute path of every file that was read: tables, sources and what those include.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+
+    /// Changes when the text of a user's model does, wherever its files lie. Empty if all the models are built in.
+    [[nodiscard]] std::string digest() const;
+
+    /// Every parameter under the name that this expression gives it: `scale` and `background` first, `extra` ones last.
     [[nodiscard]] const std::vector<ParameterInfo>& parameters() const;
 
-    /// The parameters that switch on physics which sasmodels lacks, such as `orientation_type`. They are given like the
-    /// others, and at their defaults they do nothing.
+    /// Always empty; it goes as soon as its callers read `ParameterInfo::extra`.
     [[nodiscard]] const std::vector<ParameterInfo>& extra_parameters() const;
 
-    /// Describes one of either list, or the `_pd`, `_pd_n` or `_pd_nsigma` of a dispersible one.
+    /// Describes a parameter, or the `_pd`, `_pd_n` or `_pd_nsigma` of a dispersible one.
     /// Throws InputError, suggesting the nearest name.
     [[nodiscard]] ParameterInfo parameter(std::string_view name) const;
 
@@ -77,7 +91,7 @@ public:
     [[nodiscard]] std::vector<ModelInfo> components() const;
 
 private:
-    friend struct detail::Engine;
+    friend const detail::Expression& detail::expression_of(const Model& model);
     std::shared_ptr<const detail::Expression> expression_;
 };
 

@@ -21,4 +21,7 @@ using Value = std::variant<double, std::string, WeightTable>;
 /// Values by sasmodels' names, such as `{{"radius", 50.0}, {"radius_pd", 0.1}}`. What is left out takes its default.
 using Parameters = std::map<std::string, Value, std::less<>>;
 
+/// The words that `NAME_pd_type` takes, the default first.
+[[nodiscard]] const std::vector<std::string>& distribution_names();
+
 }  // namespace clprog::sas

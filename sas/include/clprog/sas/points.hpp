@@ -25,7 +25,7 @@ struct MultipleScattering {
     Transmission transmission = Transmission::Direct;
 };
 
-/// Points of a 1D curve, in 1/Å and in any order. Give `dq` or a slit, not both.
+/// Points of a 1D curve, in 1/Å and in any order. Each point may have `dq` or a slit, but not both.
 /// A resolution list is empty, or has one value for all points, or one for each.
 struct Curve {
     std::vector<double> q{};

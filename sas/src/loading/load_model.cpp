@@ -1,0 +1,164 @@
+#include "loading/load_model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <clprog/source.hpp>
+#include <map>
+#include <mutex>
+
+#include "common/c_lexer.hpp"
+#include "common/encoding.hpp"
+#include "common/error.hpp"
+#include "common/file.hpp"
+#include "common/text.hpp"
+#include "loading/model_table.hpp"
+#include "model/catalog.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t largest_file = 16 << 20;
+
+// The other shared files are internal, so that they stay free to change.
+constexpr const char* public_shared_file = "shared/basics.h";
+
+// 64-bit FNV-1a. It is stored in saved fits, so it cannot be std::hash. Line endings do not count.
+class Digest {
+public:
+    void add(std::string_view text) {
+        for (const char byte : text) {
+            if (byte != '\r') value_ = (value_ ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+        }
+    }
+
+    [[nodiscard]] std::uint64_t value() const { return value_; }
+
+private:
+    std::uint64_t value_ = 0xcbf29ce484222325;
+};
+
+// The files named by `#include "..."` that exist beside the including file.
+std::vector<fs::path> included_files(const fs::path& path, std::string_view text) {
+    std::vector<fs::path> found;
+    common::Lexer lexer(text);
+    while (const auto line = lexer.next_line()) {
+        if (line->directive() != "include" || line->lexemes.size() < 3) continue;
+        if (line->lexemes[2].kind != common::Lexeme::Kind::Quoted) continue;
+        const fs::path file = path.parent_path() / common::trim(line->lexemes[2].text, "\"");
+        if (std::error_code ignored; fs::is_regular_file(file, ignored)) found.push_back(file);
+    }
+    return found;
+}
+
+// Reads the files of one model, and keeps a record of them.
+class ModelReader {
+public:
+    Definition read(const fs::path& table) && {
+        Definition model =
+            parse_definition(table.stem().string(), table.string(), read_text(table),
+                             [&](const std::string& name) { return read_source(table.parent_path(), name); });
+        for (SourceFile& source : model.sources) {
+            // A sasmodels file lists its headers in the table.
+            if (model.language == Language::Own) expand_includes(source);
+        }
+        model.files = std::move(files_);
+        model.digest = digest_.value();
+        return model;
+    }
+
+private:
+    // The file's own name is kept, even if it is a link, since the model is named after it.
+    static fs::path absolute_path(const fs::path& path) {
+        return fs::weakly_canonical(fs::absolute(path).parent_path()) / path.filename();
+    }
+
+    [[nodiscard]] bool has_read(const fs::path& path) const {
+        return std::ranges::count(files_, absolute_path(path)) > 0;
+    }
+
+    std::string read_text(const fs::path& path) {
+        std::string text;
+        try {
+            text = common::to_utf8(common::read_file(path, largest_file));
+        } catch (const common::BadInput& error) {
+            throw ModelError(fmt::format("cannot read '{}': {}", path.string(), error.what()));
+        }
+        if (text.find('\0') != std::string::npos)
+            throw ModelError(fmt::format("'{}' is not UTF-8 text", path.string()));
+        if (!has_read(path)) files_.push_back(absolute_path(path));
+        digest_.add(text);
+        return text;
+    }
+
+    SourceFile read_source(const fs::path& folder, const std::string& name) {
+        const fs::path path = folder / name;
+        if (std::error_code ignored; name == public_shared_file && !fs::exists(path, ignored)) {
+            return built_in_model_file(name).value();
+        }
+        return {path.string(), read_text(path)};
+    }
+
+    // A driver would look for them from the working folder, and only when the model is compiled.
+    void expand_includes(SourceFile& source) {
+        std::vector<fs::path> pending = included_files(source.name, source.text);
+        if (pending.empty()) return;
+        for (std::size_t next = 0; next < pending.size(); ++next) {
+            const fs::path path = pending[next];
+            if (!has_read(path)) std::ranges::move(included_files(path, read_text(path)), std::back_inserter(pending));
+        }
+        source.text = load_source(source.name);
+    }
+
+    std::vector<fs::path> files_;
+    Digest digest_;
+};
+
+Definition load_text(const ModelText& text) {
+    Digest digest;
+    digest.add(text.table);
+    Definition model = parse_definition(text.name, text.name, text.table, [&](const std::string& name) {
+        if (const auto found = text.sources.find(name); found != text.sources.end()) {
+            digest.add(found->second);
+            return SourceFile{name, found->second};
+        }
+        if (name == public_shared_file) return built_in_model_file(name).value();
+        throw ModelError(fmt::format("the model {} was given no source named '{}'", text.name, name));
+    });
+    model.digest = digest.value();
+    return model;
+}
+
+Definition load_built_in(const std::string& name) {
+    const auto table = built_in_model_file(name + ".toml");
+    if (!table) throw ModelError(fmt::format("unknown model '{}'{}", name, common::suggestion(name, model_names())));
+    return parse_definition(name, table->name, table->text,
+                            [](const std::string& source) { return built_in_model_file(source).value(); });
+}
+
+}  // namespace
+
+std::shared_ptr<const Definition> load_model(const std::string& name_or_path, std::span<const ModelText> texts,
+                                             const fs::path& folder) {
+    if (const auto text = std::ranges::find(texts, name_or_path, &ModelText::name); text != texts.end()) {
+        return std::make_shared<Definition>(load_text(*text));
+    }
+    if (name_or_path.ends_with(".py") || name_or_path.ends_with(".c")) {
+        throw ModelError(fmt::format(
+            "'{0}' is a sasmodels file, which needs a table; make one with "
+            "`sasmodels_to_toml.py {1}.py`, and give ./{2}.toml as the model",
+            name_or_path, fs::path(name_or_path).replace_extension().string(), fs::path(name_or_path).stem().string()));
+    }
+    if (name_or_path.ends_with(".toml")) return std::make_shared<Definition>(ModelReader().read(folder / name_or_path));
+    static std::mutex mutex;
+    static std::map<std::string, std::shared_ptr<const Definition>> built_in;
+    const std::lock_guard lock(mutex);
+    if (const auto found = built_in.find(name_or_path); found != built_in.end()) return found->second;
+    auto model = std::make_shared<Definition>(load_built_in(name_or_path));
+    return built_in[name_or_path] = std::move(model);
+}
+
+}  // namespace clprog::sas::detail

@@ -1,0 +1,82 @@
+#include "model/expression_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <iomanip>
+#include <sstream>
+
+#include "common/text.hpp"
+
+namespace clprog::sas::detail {
+namespace {
+
+constexpr std::string_view operators = "@*+";
+
+bool starts_with_operator(std::string_view text) { return text.find_first_of(operators) == 0; }
+
+std::size_t plain_name_length(std::string_view text) {
+    constexpr std::string_view extension = ".toml";
+    if (text.starts_with("./") || text.starts_with("../") || text.starts_with('/')) {
+        for (auto at = text.find(extension); at != std::string_view::npos; at = text.find(extension, at + 1)) {
+            const std::string_view after = common::trim(text.substr(at + extension.size()));
+            if (after.empty() || starts_with_operator(after)) return at + extension.size();
+        }
+    }
+    return std::min(text.find_first_of(operators), text.size());
+}
+
+// These two remove a name from the front of `rest`.
+std::string take_plain_name(std::string_view& rest) {
+    const std::string_view name = rest.substr(0, plain_name_length(rest));
+    rest.remove_prefix(name.size());
+    return std::string(common::trim(name));
+}
+
+std::string take_quoted_name(std::string_view& rest) {
+    std::string name;
+    for (;; name += '"') {
+        const std::size_t end = rest.find('"', 1);
+        if (end == std::string_view::npos)
+            throw ModelError(fmt::format("the quote before {} never ends", rest.substr(1)));
+        name += rest.substr(1, end - 1);
+        rest.remove_prefix(end + 1);
+        if (!rest.starts_with('"')) return name;
+    }
+}
+
+bool needs_quotes(std::string_view name) {
+    return name.starts_with('"') || common::trim(name) != name || plain_name_length(name) != name.size();
+}
+
+}  // namespace
+
+std::vector<ExpressionToken> tokenize_expression(std::string_view text) {
+    std::vector<ExpressionToken> tokens;
+    for (std::string_view rest = text;; rest.remove_prefix(1)) {
+        rest = common::trim(rest);
+        ExpressionToken& token = tokens.emplace_back();
+        token.name = rest.starts_with('"') ? take_quoted_name(rest) : take_plain_name(rest);
+        if (token.name.empty()) throw ModelError(fmt::format("a model name is missing in '{}'", text));
+        rest = common::trim(rest);
+        if (rest.empty()) return tokens;
+        if (!starts_with_operator(rest)) throw ModelError(fmt::format("'@', '*' or '+' is missing before '{}'", rest));
+        token.next_operator = rest.front();
+    }
+}
+
+std::string spell_expression(std::span<const ExpressionToken> tokens) {
+    std::ostringstream text;
+    for (const ExpressionToken& token : tokens) {
+        if (needs_quotes(token.name)) {
+            text << std::quoted(token.name, '"', '"');
+        } else {
+            text << token.name;
+        }
+        if (&token != &tokens.back()) text << token.next_operator;
+    }
+    return text.str();
+}
+
+}  // namespace clprog::sas::detail
