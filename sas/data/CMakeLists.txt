@@ -2,37 +2,54 @@ option(CLPROG_WITH_PUGIXML "Read canSAS XML, if pugixml is found" ON)
 option(CLPROG_WITH_HDF5 "Read NXcanSAS, if HDF5 is found" ON)
 option(CLPROG_BUILD_FUZZER "Build fuzz_data, and instrument the readers for it (needs Clang)" OFF)
 
-find_package(ICU REQUIRED COMPONENTS uc i18n)
+# What the library shares with the program that reads NXcanSAS.
+add_library(clprog_sas_data_shared OBJECT
+    src/measurement/stated_slit.cpp
+    src/nxcansas/channel.cpp
+    src/text/markup.cpp
+    src/text/text.cpp
+    src/text/units.cpp)
+target_include_directories(clprog_sas_data_shared PUBLIC
+    src include $<TARGET_PROPERTY:clprog_sas,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(clprog_sas_data_shared PUBLIC clprog::common)
+clprog_warnings(clprog_sas_data_shared)
 
-add_library(clprog_sas_data STATIC
+add_library(clprog_sas_data STATIC $<TARGET_OBJECTS:clprog_sas_data_shared>
+    src/arrays.cpp
+    src/choose.cpp
+    src/columns/chosen_columns.cpp
+    src/columns/dialect.cpp
+    src/columns/label_unit.cpp
+    src/columns/labels.cpp
+    src/columns/layout.cpp
+    src/columns/names.cpp
+    src/columns/plausibility.cpp
+    src/columns/remarks.cpp
+    src/columns/settings.cpp
+    src/columns/slit_remark.cpp
+    src/columns/table.cpp
+    src/columns/uncertainties.cpp
+    src/columns/vocabulary.cpp
     src/data_set.cpp
     src/formats/columns.cpp
     src/formats/counted_rows.cpp
     src/formats/isis.cpp
     src/formats/pdh.cpp
     src/formats/sesans.cpp
-    src/measurement.cpp
-    src/point_flags.cpp
+    src/measurement/convert_units.cpp
+    src/measurement/measurement.cpp
+    src/measurement/merged_curve.cpp
+    src/measurement/point_flags.cpp
+    src/measurement/resolution_shape.cpp
     src/read.cpp
-    src/text/chosen_columns.cpp
     src/text/decode.cpp
-    src/text/dialect.cpp
     src/text/fields.cpp
-    src/text/labels.cpp
-    src/text/layout.cpp
-    src/text/names.cpp
-    src/text/plausibility.cpp
-    src/text/remarks.cpp
-    src/text/settings.cpp
-    src/text/table.cpp
-    src/text/text.cpp
-    src/units.cpp
     src/weight_table.cpp)
 target_include_directories(clprog_sas_data PRIVATE src)
-target_link_libraries(clprog_sas_data PUBLIC clprog::sas PRIVATE clprog::common ICU::i18n ICU::uc)
+target_link_libraries(clprog_sas_data PUBLIC clprog::sas PRIVATE clprog::common)
 clprog_warnings(clprog_sas_data)
 
-set(packages "ICU COMPONENTS uc i18n")
+set(packages "")
 if(CLPROG_WITH_PUGIXML)
     find_package(pugixml QUIET)
 endif()
@@ -50,28 +67,36 @@ if(CLPROG_WITH_HDF5)
     find_package(HDF5 QUIET COMPONENTS C)
 endif()
 if(CLPROG_WITH_HDF5 AND HDF5_FOUND)
-    # Only this program links HDF5, and the library embeds the program. src/formats/nxcansas.cpp says why.
+    # Only this program links HDF5. src/formats/nxcansas.cpp says why.
+    set(reader clprog-nxcansas-reader)
+    set(reader_folder ${CMAKE_INSTALL_LIBEXECDIR}/clprog)
     add_executable(clprog_nxcansas_reader
         src/nxcansas/array.cpp
         src/nxcansas/block.cpp
-        src/nxcansas/channel.cpp
         src/nxcansas/hdf5_node.cpp
         src/nxcansas/main.cpp
-        src/nxcansas/walk.cpp
-        src/text/decode.cpp
-        src/text/text.cpp)
-    target_include_directories(clprog_nxcansas_reader PRIVATE
-        src include $<TARGET_PROPERTY:clprog_sas,INTERFACE_INCLUDE_DIRECTORIES>)
-    target_link_libraries(clprog_nxcansas_reader PRIVATE HDF5::HDF5 ICU::i18n ICU::uc)
+        src/nxcansas/walk.cpp)
+    set_target_properties(clprog_nxcansas_reader PROPERTIES OUTPUT_NAME ${reader} INSTALL_RPATH_USE_LINK_PATH ON)
+    target_link_libraries(clprog_nxcansas_reader PRIVATE clprog_sas_data_shared HDF5::HDF5)
     clprog_warnings(clprog_nxcansas_reader)
+    install(TARGETS clprog_nxcansas_reader RUNTIME DESTINATION ${reader_folder})
 
-    set(reader ${CMAKE_CURRENT_BINARY_DIR}/nxcansas_reader.bin)
-    add_custom_command(OUTPUT ${reader} DEPENDS clprog_nxcansas_reader VERBATIM
-                       COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:clprog_nxcansas_reader> ${reader})
-    target_sources(clprog_sas_data PRIVATE src/formats/nxcansas.cpp src/nxcansas/channel.cpp)
-    set_source_files_properties(src/formats/nxcansas.cpp PROPERTIES
-        OBJECT_DEPENDS ${reader} COMPILE_DEFINITIONS CLPROG_NXCANSAS_READER="${reader}")
+    add_dependencies(clprog_sas_data clprog_nxcansas_reader)
+    target_sources(clprog_sas_data PRIVATE src/formats/nxcansas.cpp src/formats/nxcansas_reader_path.cpp)
     target_compile_definitions(clprog_sas_data PRIVATE CLPROG_HAS_HDF5)
+    target_link_libraries(clprog_sas_data PRIVATE ${CMAKE_DL_LIBS})
+
+    # Our own programs find the reader beside them or by a relative path. Those of users are told where it is.
+    file(RELATIVE_PATH bin_to_reader ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/clprog)
+    set_source_files_properties(src/formats/nxcansas_reader_path.cpp PROPERTIES
+        COMPILE_DEFINITIONS "CLPROG_READER_NAME=\"${reader}\";CLPROG_BIN_TO_READER=\"${bin_to_reader}\"")
+    cmake_path(APPEND installed_reader $<INSTALL_PREFIX> ${reader_folder} ${reader})
+    target_compile_definitions(clprog_sas_data INTERFACE
+        $<INSTALL_INTERFACE:CLPROG_INSTALLED_NXCANSAS_READER="${installed_reader}">)
+    if(NOT PROJECT_IS_TOP_LEVEL)
+        target_compile_definitions(clprog_sas_data INTERFACE
+            $<BUILD_INTERFACE:CLPROG_INSTALLED_NXCANSAS_READER="$<TARGET_FILE:clprog_nxcansas_reader>">)
+    endif()
 else()
     message(STATUS "Without HDF5: NXcanSAS files will not be read")
 endif()
@@ -92,8 +117,8 @@ endif()
 if(CLPROG_BUILD_FUZZER)
     target_compile_options(clprog_sas_data PUBLIC -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
     target_link_options(clprog_sas_data PUBLIC -fsanitize=address,undefined)
+    target_compile_options(clprog_sas_data_shared PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)
     if(TARGET clprog_nxcansas_reader)
-        target_compile_options(clprog_nxcansas_reader PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
         target_link_options(clprog_nxcansas_reader PRIVATE -fsanitize=address,undefined)
     endif()
     add_executable(fuzz_data fuzz/fuzz_data.cpp)

@@ -1,6 +1,6 @@
 #include <clprog/sas/data.hpp>
 
-#include "point_flags.hpp"
+#include "measurement/point_flags.hpp"
 #include "text/text.hpp"
 
 #include <cmath>
@@ -55,9 +55,10 @@ ResolutionKind DataSet::resolution() const {
 
 DataSet DataSet::subset(std::span<const std::size_t> indices) const {
     for (const std::size_t index : indices) {
-        if (index >= size()) data::fail("there is no point ", index, " in a data set of ", size(), " points");
+        if (index >= size()) data::fail("there is no point {} in a data set of {} points", index, size());
     }
     DataSet part = *this;
+    data::remove_flag_notices(part);
     auto lists = std::visit([](auto& where) { return lists_of(where); }, part.points);
     lists.insert(lists.end(), {&part.intensity, &part.error});
     for (Values* list : lists) {
@@ -70,7 +71,7 @@ DataSet DataSet::subset(std::span<const std::size_t> indices) const {
     }
     if (!any_positive(part.error)) part.error.clear();
     if (flags.size() == size()) keep(part.flags, indices);
-    for (const std::string& outdated : data::flag_notices(*this)) std::erase(part.notices, outdated);
+
     data::add_flag_notices(part);
     return part;
 }

@@ -1,11 +1,8 @@
 #include <clprog/sas/data.hpp>
 
-#include "common/error.hpp"
-#include "common/file.hpp"
-#include "limits.hpp"
+#include "columns/table.hpp"
 #include "text/decode.hpp"
 #include "text/fields.hpp"
-#include "text/table.hpp"
 
 #include <cmath>
 
@@ -13,14 +10,14 @@ namespace clprog::sas {
 namespace data {
 namespace {
 
-/// Tables of weights are often typed, so each row may have a remark, and choose between a comma and blanks.
+/// Tables of weights are often typed by hand. So each row may end in a comment, and may use a comma or blanks.
 std::string with_even_rows(std::string_view text) {
     std::string even(text);
     for (const Line& line : split_lines(text)) {
         const std::size_t mark = std::min(line.text.find('#'), line.text.size());
-        // A spreadsheet's errors start as a remark does.
+        // A spreadsheet's errors, such as #DIV/0!, are no comments.
         const std::string_view word = line.text.substr(mark, line.text.find_first_of(",; \t", mark) - mark);
-        if (!word.empty() && is_missing(word)) fail_at(line, quote(word), " is not a number");
+        if (!word.empty() && is_missing(word)) fail_at(line, "{} is not a number", quote(word));
         std::string row(line.text.substr(0, mark));
         std::string spaced = row;
         std::ranges::replace(spaced, ',', blanks);
@@ -32,7 +29,7 @@ std::string with_even_rows(std::string_view text) {
     return even + '\n';
 }
 
-/// Nothing counts the rows that are left out, so a damaged first or last one must not pass for text.
+/// A weight table has no notices, so a damaged first or last row is an error rather than header or footer text.
 void check_surroundings(const Table& table) {
     const auto is_number = [](std::string_view field) { return parse_number(field).has_value(); };
     for (const Line& line : table.header) {
@@ -40,10 +37,10 @@ void check_surroundings(const Table& table) {
             return std::ranges::any_of(split_fields(line.text, separator), is_number);
         };
         if (has_number(table.separator) || has_number(',')) {
-            fail_at(line, quote(line.text), " is not a value and a weight; correct it, or start it with #");
+            fail_at(line, "{} is not a value and a weight; correct it, or start it with #", quote(line.text));
         }
     }
-    if (!table.footer.empty()) fail_at(table.footer[0], quote(table.footer[0].text), " is not a value and a weight");
+    if (!table.footer.empty()) fail_at(table.footer[0], "{} is not a value and a weight", quote(table.footer[0].text));
 }
 
 bool has_weights_first(const Table& table) {
@@ -84,10 +81,9 @@ WeightTable parse_weight_table(std::string_view bytes) {
 
 WeightTable read_weight_table(const std::filesystem::path& file) {
     try {
-        return data::parse_weight_table(
-            common::failing_as<DataError>([&] { return common::read_file(file, data::max_file_bytes); }));
+        return data::parse_weight_table(data::read_bytes(file));
     } catch (const DataError& error) {
-        data::fail(file.string(), ": ", error.what());
+        data::fail("{}: {}", file.string(), error.what());
     }
 }
 

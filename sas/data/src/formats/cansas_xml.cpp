@@ -1,7 +1,8 @@
 #include "formats/formats.hpp"
-#include "limits.hpp"
+#include "measurement/stated_slit.hpp"
 #include "text/fields.hpp"
-#include "units.hpp"
+#include "text/limits.hpp"
+#include "text/units.hpp"
 
 #include <pugixml.hpp>
 
@@ -40,6 +41,23 @@ std::string text_of(const pugi::xml_node& node) {
     return std::string(trim(text));
 }
 
+pugi::xml_node detector_slit_of(const pugi::xml_node& entry) {
+    return entry.find_node([](const pugi::xml_node& node) {
+        return name_of(node) == "slit_length" && name_of(node.parent()) == "SASdetector";
+    });
+}
+
+/// The names and descriptions of the steps that the data went through.
+std::string processing_of(const pugi::xml_node& entry) {
+    std::string text;
+    for (const pugi::xml_node& process : children(entry, "SASprocess")) {
+        for (const std::string_view name : {"name", "description"}) {
+            for (const pugi::xml_node& node : children(process, name)) text += text_of(node) + ' ';
+        }
+    }
+    return text;
+}
+
 struct NestingCheck : pugi::xml_tree_walker {
     bool for_each(pugi::xml_node& /*node*/) override { return static_cast<std::size_t>(depth()) < max_nesting; }
 };
@@ -48,9 +66,9 @@ class Reader {
 public:
     explicit Reader(std::string_view text) : text_(text) {
         const auto result = document_.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-        if (!result) fail_at(line_at(result.offset), "the XML is damaged or cut short (", result.description(), ")");
+        if (!result) fail_at(line_at(result.offset), "the XML is damaged or cut short ({})", result.description());
         if (NestingCheck check; !document_.traverse(check)) {
-            fail("the XML is nested deeper than the limit of ", max_nesting);
+            fail("the XML is nested deeper than the limit of {}", max_nesting);
         }
     }
 
@@ -74,11 +92,16 @@ private:
         const auto titles = children(entry, "Title");
         const std::string title = titles.empty() ? "" : printable(text_of(titles[0]));
         const auto blocks = children(entry, "SASdata");
+        const pugi::xml_node slit = detector_slit_of(entry);
+        const std::string processing = processing_of(entry);
         for (const pugi::xml_node& block : blocks) {
-            if (measurements.size() == max_data_sets) fail("more data sets than the limit of ", max_data_sets);
+            if (measurements.size() == max_data_sets) fail("more data sets than the limit of {}", max_data_sets);
             const std::string_view name = block.attribute("name").value();
             measurements.push_back(read_block(block));
-            measurements.back().title = blocks.size() > 1 && !name.empty() ? message(title, " [", name, "]") : title;
+            measurements.back().title =
+                blocks.size() > 1 && !name.empty() ? fmt::format("{} [{}]", title, name) : title;
+            add_detector_slit(parse_number(text_of(slit)).value_or(0), slit.attribute("unit").value(),
+                              fmt::format("{} {} {}", title, name, processing), measurements.back());
         }
     }
 
@@ -87,9 +110,9 @@ private:
         Measurement measurement;
         const auto column_of = [&](Quantity quantity) -> Column& {
             // An absent width is no width; any other absent value is unknown.
-            const bool is_width = quantity >= Quantity::Dq && quantity <= Quantity::SlitWidth;
+
             Column& column = measurement.columns[quantity];
-            column.values.resize(rows.size(), is_width ? 0 : std::numeric_limits<double>::quiet_NaN());
+            column.values.resize(rows.size(), is_width(quantity) ? 0 : std::numeric_limits<double>::quiet_NaN());
             return column;
         };
         column_of(Quantity::Q);
@@ -113,7 +136,7 @@ private:
     void store(const pugi::xml_node& node, const std::string& text, Column& column, std::size_t row) const {
         const auto value = contains(text, ",") ? std::nullopt : parse_number(text);
         if (!value)
-            fail_at(line_at(node.offset_debug()), name_of(node), " is ", quote(text), ", which is not a number");
+            fail_at(line_at(node.offset_debug()), "{} is {}, which is not a number", name_of(node), quote(text));
         column.values[row] = *value;
 
         const std::string_view unit = trim(node.attribute("unit").value());
@@ -122,8 +145,8 @@ private:
         const auto target = parse_unit(column.unit);
         const auto factor = target ? conversion(unit, *target) : std::nullopt;
         if (!factor) {
-            fail_at(line_at(node.offset_debug()), name_of(node), " changes its unit from ", quote(column.unit), " to ",
-                    quote(unit));
+            fail_at(line_at(node.offset_debug()), "{} changes its unit from {} to {}", name_of(node),
+                    quote(column.unit), quote(unit));
         }
         column.values[row] *= *factor;
     }

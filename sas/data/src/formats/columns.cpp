@@ -1,14 +1,40 @@
+#include "columns/layout.hpp"
+#include "columns/plausibility.hpp"
+#include "columns/remarks.hpp"
 #include "formats/formats.hpp"
-#include "limits.hpp"
-#include "text/layout.hpp"
-#include "text/plausibility.hpp"
-#include "text/remarks.hpp"
+#include "text/fields.hpp"
+#include "text/limits.hpp"
+#include "text/units.hpp"
+
+#include <cmath>
 
 namespace clprog::sas::data {
 namespace {
 
 using enum Quantity;
 using Values = std::vector<double>;
+
+/// |q| or |I| of a row, whichever the column is a fraction of.
+double base_of_fraction(const Measurement& measurement, Quantity quantity, std::size_t row) {
+    const auto value = [&](Quantity base) { return measurement.columns.at(base).values[row]; };
+    if (quantity == Error) return std::abs(value(Intensity));
+    return measurement.has(Q) ? std::abs(value(Q)) : std::hypot(value(Qx), value(Qy));
+}
+
+void to_standard_deviation(const Label& label, Measurement& measurement) {
+    const auto [factor, exponent, is_relative] = label.arithmetic;
+    Column& column = measurement.columns.at(label.quantity);
+    for (std::size_t row = 0; row < column.values.size(); ++row) {
+        column.values[row] = factor * std::pow(column.values[row], 1.0 / exponent) *
+                             (is_relative ? base_of_fraction(measurement, label.quantity, row) : 1);
+    }
+    const auto unit = parse_unit(column.unit);
+    if (is_relative) {
+        column.unit.clear();
+    } else if (unit && unit->power == -exponent) {
+        column.unit = fmt::format("10^{} A^-1", unit->decades / exponent);
+    }
+}
 
 Measurement read_rows(const Table& table, const Layout& layout) {
     std::vector<std::size_t> wanted;
@@ -19,10 +45,13 @@ Measurement read_rows(const Table& table, const Layout& layout) {
     measurement.notices.insert(measurement.notices.end(), layout.notices.begin(), layout.notices.end());
     for (auto& [index, values] : read_values(table, wanted)) {
         const Label& label = layout.columns[index];
-        for (double& value : values) value *= label.scale;
+
         measurement.columns[label.quantity] = {std::move(values), label.unit};
     }
     if (!measurement.has(Qx) || !measurement.has(Qy)) measurement.columns.erase(Qx);
+    for (const std::size_t index : wanted) {
+        if (layout.columns[index].arithmetic != Arithmetic{}) to_standard_deviation(layout.columns[index], measurement);
+    }
     return measurement;
 }
 
@@ -46,10 +75,22 @@ std::vector<std::size_t> find_restarts(const Table& table, const Values& q) {
     return gaps + 1 < table.rows.size() ? restarts : std::vector<std::size_t>{};
 }
 
+/// The rows at which the first column changes, if it names the data set of each row, as in the CSV of a joint fit.
+std::vector<std::size_t> find_new_names(const Table& table, const Layout& layout) {
+    std::vector<std::size_t> starts;
+    const Label& first = layout.columns[0];
+    if (first.quantity != Unknown || !is_one_of(fold(first.text), {"data", "dataset", "data set"})) return starts;
+    const auto name_in = [&](std::size_t row) { return split_fields(table.rows[row].text, table.separator)[0]; };
+    for (std::size_t row = 1; row < table.rows.size(); ++row) {
+        if (name_in(row) != name_in(row - 1)) starts.push_back(row);
+    }
+    return starts;
+}
+
 class Reader {
 public:
     Reader(Lines lines, const ReadOptions& options, Order order)
-        : lines_(lines), chosen_(options.columns), is_unit_given_(!options.q_unit.empty()), order_(order) {
+        : lines_(lines), chosen_(options), is_unit_given_(!options.q_unit.empty()), order_(order) {
         const std::vector<Table> tables = find_tables(lines);
         file_remarks_ = read_remarks(tables[0].header).or_else(read_remarks(tables.back().footer));
         for (const Table& table : tables) read_table(table);
@@ -68,8 +109,9 @@ private:
             layout_ = assumed_pattern_layout(table);
             whole = read_rows(table, layout_);
         }
-        std::vector<std::size_t> ends;
-        if (!whole.has(Qx) && order_ == Order::Customary) ends = find_restarts(table, whole.columns.at(Q).values);
+        std::vector<std::size_t> ends = find_new_names(table, layout_);
+        if (ends.empty() && !whole.has(Qx) && order_ == Order::Customary)
+            ends = find_restarts(table, whole.columns.at(Q).values);
         if (ends.empty()) return finish(table, std::move(whole));
 
         ends.push_back(table.rows.size());
@@ -82,7 +124,7 @@ private:
     }
 
     void finish(const Table& table, Measurement measurement) {
-        if (measurements_.size() == max_data_sets) fail("more data sets than the limit of ", max_data_sets);
+        if (measurements_.size() == max_data_sets) fail("more data sets than the limit of {}", max_data_sets);
         // What the file's header and footer say holds for each table, unless its own header says otherwise.
         const Remarks remarks =
             measurements_.empty() ? file_remarks_ : read_remarks(table.header).or_else(file_remarks_);

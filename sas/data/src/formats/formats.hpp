@@ -1,12 +1,13 @@
 // The readers. Those of ISIS, PDH and SESANS give nothing for a text that is not in their format.
 #pragma once
 
-#include "measurement.hpp"
+#include "measurement/measurement.hpp"
 #include "text/text.hpp"
 
 namespace clprog::sas::data {
 
-/// Why unnamed columns are q, I, dI and dq: by a custom that the values must bear out, or by the format's definition.
+/// Why unnamed columns are q, I, dI and dq: by custom, and then their values are checked, or by the format's
+/// definition.
 enum class Order { Customary, Defined };
 
 /// Columns under any header, which covers NIST's 1D and 2D files.

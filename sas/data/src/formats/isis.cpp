@@ -1,8 +1,8 @@
 // The text of ISIS's COLETTE and Mantid, also called RKH. A Fortran format ends each header.
+#include "columns/labels.hpp"
 #include "formats/counted_rows.hpp"
-#include "limits.hpp"
 #include "text/fields.hpp"
-#include "text/labels.hpp"
+#include "text/limits.hpp"
 
 #include <cmath>
 
@@ -68,7 +68,7 @@ Values take_axis(Lines& header, std::size_t bins, const Line& sizes) {
         if (numbers.empty()) break;
         axis.insert(axis.end(), numbers.rbegin(), numbers.rend());
     }
-    fail_at(sizes, "no axis of ", bins, " bins stands above this line of an ISIS pattern");
+    fail_at(sizes, "no axis of {} bins stands above this line of an ISIS pattern", bins);
 }
 
 /// The header names x, y and the intensity in three lines, each after a code: "6 q (1/Angstrom)".
@@ -81,7 +81,7 @@ std::string unit_of_axis(Lines header, std::size_t axis) {
     const Line& line = labels[axis];
     const std::string_view text = trim(line.text);
     const Label label = read_label(text.substr(std::min(text.find_first_of(" \t"), text.size())));
-    if (axis < 2 && label.quantity == OtherAbscissa) fail_at(line, "an axis is ", quote(label.text), ", and not q");
+    if (axis < 2 && label.quantity == OtherAbscissa) fail_at(line, "an axis is {}, and not q", quote(label.text));
     return label.unit;
 }
 
@@ -96,7 +96,7 @@ Values read_pixels(Lines lines) {
         }
         for (const std::string_view field : split_fields(spaced, blanks)) {
             const auto number = parse_number(field);
-            if (!number && !is_missing(field)) fail_at(line, quote(field), " is not a number");
+            if (!number && !is_missing(field)) fail_at(line, "{} is not a number", quote(field));
             values.push_back(number.value_or(NAN));
         }
     }
@@ -108,7 +108,7 @@ Measurement read_pattern(Lines lines, std::size_t format) {
     const Line& sizes_line = lines[format - 1];
     const Values sizes = numbers_in(sizes_line);
     if (!(sizes[0] >= 1 && sizes[1] >= 1 && sizes[0] * sizes[1] <= max_points)) {
-        fail_at(sizes_line, "these are not the sizes of a pattern within the limit of ", max_points, " points");
+        fail_at(sizes_line, "these are not the sizes of a pattern within the limit of {} points", max_points);
     }
     Lines header = lines.first(format - 1);
     const Values y = take_axis(header, static_cast<std::size_t>(sizes[1]), sizes_line);
@@ -119,7 +119,7 @@ Measurement read_pattern(Lines lines, std::size_t format) {
     const std::size_t pixels = x.size() * y.size();
     const std::size_t promised = content_of(lines[format]) == '3' ? 2 * pixels : pixels;
     if (values.size() != promised) {
-        fail_at(sizes_line, "the header counts ", promised, " values, but ", values.size(), " follow",
+        fail_at(sizes_line, "the header counts {} values, but {} follow{}", promised, values.size(),
                 values.size() < promised ? ": the file is cut short" : "");
     }
 

@@ -1,8 +1,9 @@
-// Runs the program in src/nxcansas, which the library carries within itself.
+// Runs the program in src/nxcansas, which is installed with the library.
 //
 // HDF5 can crash or loop on a damaged file, so it needs a process of its own. A plain fork will not do: it inherits
 // the lock of any thread that is inside HDF5 at that moment, and then waits for ever.
 #include "formats/formats.hpp"
+#include "formats/nxcansas_reader_path.hpp"
 #include "nxcansas/channel.hpp"
 
 #include <fcntl.h>
@@ -16,13 +17,6 @@
 #include <memory>
 #include <system_error>
 
-asm(".pushsection .rodata\n"
-    "clprog_reader_begin: .incbin \"" CLPROG_NXCANSAS_READER
-    "\"\n"
-    "clprog_reader_end:\n"
-    ".popsection");
-extern "C" [[gnu::visibility("hidden")]] const char clprog_reader_begin[], clprog_reader_end[];
-
 namespace clprog::sas::data {
 namespace {
 
@@ -32,10 +26,10 @@ struct Close {
 using Stream = std::unique_ptr<std::FILE, Close>;
 
 [[noreturn]] void fail_to_start(int error) {
-    fail("cannot start the process that reads HDF5: ", std::generic_category().message(error));
+    fail("cannot start the process that reads HDF5: {}", std::generic_category().message(error));
 }
 
-/// The descriptor moves clear of the standard three, which are free if the host program has closed them.
+/// Moves the descriptor above 2. If the host program has closed a standard stream, a new descriptor may be 0, 1 or 2.
 Stream own(int descriptor, const char* mode) {
     if (descriptor < 0) fail_to_start(errno);
     Stream stream(fdopen(fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), mode));
@@ -56,7 +50,7 @@ Stream file_in_memory(std::string_view bytes) {
 class ReaderProcess {
 public:
     explicit ReaderProcess(std::string_view bytes) {
-        const Stream program = file_in_memory({clprog_reader_begin, clprog_reader_end});
+        std::string path = find_nxcansas_reader().string();
         const Stream input = file_in_memory(bytes);
         std::array<int, 2> ends{};
         if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start(errno);
@@ -67,7 +61,7 @@ public:
         posix_spawn_file_actions_init(&actions);
         posix_spawn_file_actions_adddup2(&actions, fileno(input.get()), STDIN_FILENO);
         posix_spawn_file_actions_adddup2(&actions, fileno(its_output.get()), STDOUT_FILENO);
-        std::string path = message("/proc/self/fd/", fileno(program.get()));
+
         const std::array<char*, 2> arguments{path.data(), nullptr};
         const int error = posix_spawn(&id_, path.c_str(), &actions, nullptr, arguments.data(), environ);
         posix_spawn_file_actions_destroy(&actions);
@@ -102,7 +96,7 @@ private:
 
 std::vector<Measurement> read_nxcansas(std::string_view bytes) {
     Reply reply = ReaderProcess(bytes).reply();
-    if (!reply.error.empty()) fail(reply.error);
+    if (!reply.error.empty()) fail("{}", reply.error);
     return std::move(reply.measurements);
 }
 

@@ -10,7 +10,7 @@ std::string trailer_unit(std::string_view trailer, std::string_view axis) {
         const std::size_t at = text.find(mark);
         return at == std::string_view::npos ? std::string_view() : text.substr(at + mark.size());
     };
-    const std::string_view column = after(trailer, message("<column key=\"", axis, "\""));
+    const std::string_view column = after(trailer, fmt::format("<column key=\"{}\"", axis));
     const std::string_view unit = after(column.substr(0, column.find("</column>")), "key=\"unit\">");
     return contains(unit, "<") ? std::string(trim(unit.substr(0, unit.find('<')))) : std::string();
 }

@@ -1,7 +1,7 @@
+#include "columns/table.hpp"
 #include "formats/formats.hpp"
 #include "text/fields.hpp"
-#include "text/table.hpp"
-#include "units.hpp"
+#include "text/units.hpp"
 
 #include <array>
 
@@ -36,18 +36,18 @@ double read_acceptance(const Settings& settings) {
     const Line unit = settings["Theta_zmax_unit"];
     if (unit.text.empty()) fail_at(angle, "Theta_zmax has no unit; add Theta_zmax_unit, as radians or degrees");
     const auto radians = radians_in(unit.text);
-    if (!radians) fail_at(unit, quote(unit.text), " is not a unit of angle");
+    if (!radians) fail_at(unit, "{} is not a unit of angle", quote(unit.text));
     const double acceptance = parse_number(angle.text).value_or(0) * *radians;
-    if (!(acceptance > 0)) fail_at(angle, "Theta_zmax must be a positive number, not ", quote(angle.text));
+    if (!(acceptance > 0)) fail_at(angle, "Theta_zmax must be a positive number, not {}", quote(angle.text));
     return std::min(acceptance, std::numbers::pi / 2);
 }
 
 std::string length_unit(const Settings& settings, std::string_view key, Measurement& measurement) {
     const Line unit = settings[key];
     if (unit.text.empty()) {
-        measurement.notices.push_back(message("there is no ", key, ", so Å is assumed"));
+        measurement.notices.push_back(fmt::format("there is no {}, so Å is assumed", key));
     } else if (!conversion(unit.text, angstrom)) {
-        fail_at(unit, quote(unit.text), " is not a unit of length");
+        fail_at(unit, "{} is not a unit of length", quote(unit.text));
     }
     return std::string(unit.text);
 }
@@ -58,7 +58,7 @@ void read_named_columns(const Table& table, const Line& names_line, Measurement&
     std::replace_if(text.begin(), text.end(), [](char c) { return c == ',' || c == ';'; }, blanks);
     const auto names = split_fields(text, blanks);
     if (names.size() != table.width) {
-        fail_at(names_line, names.size(), " columns are named, but the rows have ", table.width);
+        fail_at(names_line, "{} columns are named, but the rows have {}", names.size(), table.width);
     }
 
     constexpr std::array<std::pair<std::string_view, Quantity>, 4> known{{{"SpinEchoLength", Quantity::SpinEchoLength},
@@ -69,7 +69,7 @@ void read_named_columns(const Table& table, const Line& names_line, Measurement&
     std::map<std::size_t, Quantity> quantities;
     for (const auto& [name, quantity] : known) {
         const auto found = std::find(names.begin(), names.end(), fold(name));
-        if (found == names.end() && quantity != Quantity::Error) fail_at(names_line, "there is no column ", name);
+        if (found == names.end() && quantity != Quantity::Error) fail_at(names_line, "there is no column {}", name);
         if (found == names.end()) continue;
         indices.push_back(static_cast<std::size_t>(found - names.begin()));
         quantities[indices.back()] = quantity;
@@ -93,14 +93,14 @@ std::vector<Measurement> read_sesans(Lines lines) {
 
     const Settings settings({lines.begin(), begin_data});
     if (const Line version = settings["FileFormatVersion"]; has_version && !version.text.starts_with('1')) {
-        fail_at(version, "only version 1 of the SESANS format is read, not ", quote(version.text));
+        fail_at(version, "only version 1 of the SESANS format is read, not {}", quote(version.text));
     }
     const Line& names = begin_data[1];
     const std::vector<Table> tables = find_tables({begin_data + 2, lines.end()});
     if (tables.size() > 1 || tables[0].rows[0].number != begin_data[2].number) {
         const Line& odd = tables.size() > 1 ? tables[1].header[0] : begin_data[2];
         if (uncommented(odd.text) == odd.text || tables.size() > 1)
-            fail_at(odd, quote(odd.text), " is not a whole row");
+            fail_at(odd, "{} is not a whole row", quote(odd.text));
     }
 
     Measurement measurement{.title = std::string(settings["DataFileTitle"].text), .notices = tables[0].notices};

@@ -1,7 +1,7 @@
 // Arrays of a SASdata group, and where their values lie among those of the intensity.
 #pragma once
 
-#include "measurement.hpp"
+#include "measurement/measurement.hpp"
 #include "nxcansas/hdf5_node.hpp"
 
 namespace clprog::sas::data {

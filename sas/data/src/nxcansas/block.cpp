@@ -1,6 +1,6 @@
 #include "nxcansas/block.hpp"
 
-#include "limits.hpp"
+#include "text/limits.hpp"
 #include "text/text.hpp"
 
 #include <cmath>
@@ -36,7 +36,7 @@ bool is_rejected(double mask) { return std::fmod(mask, 65536) != 0; }
 Block::Block(const Hdf5Node& group) : group_(group) {
     auto signal = group.array(group.attribute("signal"));
     if (!signal) signal = group.array("I");
-    if (!signal) fail(group.path(), " has no intensity");
+    if (!signal) fail("{} has no intensity", group.path());
     add_intensity(*signal);
     add_q();
 
@@ -52,10 +52,11 @@ Block::Block(const Hdf5Node& group) : group_(group) {
 void Block::append_frames(const std::string& title, std::vector<Measurement>& frames) const {
     const std::vector<std::size_t> points = offsets_along(point_dimensions_, shape_);
     const std::vector<std::size_t> starts = offsets_along(other_dimensions(point_dimensions_, shape_), shape_);
-    if (frames.size() + starts.size() > max_data_sets) fail("more data sets than the limit of ", max_data_sets);
+    if (frames.size() + starts.size() > max_data_sets) fail("more data sets than the limit of {}", max_data_sets);
     for (std::size_t index = 0; index < starts.size(); ++index) {
-        Measurement frame{.title = starts.size() > 1 ? message(title, " [frame ", index, "]") : title,
-                          .notices = measurement_.notices};
+        Measurement frame{.title = starts.size() > 1 ? fmt::format("{} [frame {}]", title, index) : title,
+                          .notices = measurement_.notices,
+                          .resolution_shape = measurement_.resolution_shape};
         for (const auto& [quantity, column] : measurement_.columns) {
             Column& part = frame.columns[quantity] = {.unit = column.unit};
             part.values.reserve(points.size());
@@ -69,7 +70,7 @@ void Block::add_intensity(const Hdf5Node& signal) {
     Array intensity(signal);
     written_shape_ = signal.shape();
     shape_ = intensity.column.values.empty() ? Extents{0} : intensity.shape;
-    if (size() > max_points) fail(signal.path(), " has more points than the limit of ", max_points);
+    if (size() > max_points) fail("{} has more points than the limit of {}", signal.path(), max_points);
     measurement_.columns[Intensity] = std::move(intensity.column);
 
     Names axes = split_names(group_.first_attribute({"I_axes", "axes"}));
@@ -84,6 +85,7 @@ void Block::add_q() {
     const auto qy = group_.array("Qy");
     if (qx && qy) {
         add_pattern(Array(*qx), Array(*qy));
+        measurement_.resolution_shape = qx->attribute("resolutions_description");
         for (const auto& [names, along] : {std::pair{Names{qx->attribute("resolutions"), "Qxdev", "dQx"}, DqX},
                                            std::pair{Names{qy->attribute("resolutions"), "Qydev", "dQy"}, DqY}}) {
             if (auto found = find(names)) {
@@ -96,7 +98,7 @@ void Block::add_q() {
     for (const std::string& axis : axes_) {
         if (!node && is_q_name(axis)) node = group_.array(axis);
     }
-    if (!node) fail(group_.path(), " has neither Q, nor Qx and Qy");
+    if (!node) fail("{} has neither Q, nor Qx and Qy", group_.path());
 
     Array q(*node);
     if (is_vector(q)) {
@@ -145,7 +147,7 @@ void Block::add_pattern(Array qx, Array qy) {
     if (!x || !y || x == y || !fits(qx, *x) || !fits(qy, *y)) {
         const bool is_x_first = fits(qx, rows) && fits(qy, columns);
         if (is_x_first && fits(qy, rows) && fits(qx, columns)) {
-            fail(group_.path(), " does not say in I_axes which dimension is Qx, and which Qy");
+            fail("{} does not say in I_axes which dimension is Qx, and which Qy", group_.path());
         }
         x = is_x_first ? rows : columns;
         y = is_x_first ? columns : rows;
@@ -157,6 +159,7 @@ void Block::add_pattern(Array qx, Array qy) {
 
 /// Q's `uncertainties` say how well q is known, and are no resolution.
 void Block::add_resolutions(const Hdf5Node& q) {
+    measurement_.resolution_shape = q.attribute("resolutions_description");
     std::string list = q.first_attribute({"resolutions", "resolution"});
     if (list.empty()) list = group_.attribute("Q_resolutions");
     const bool is_listed = !list.empty();
@@ -196,14 +199,14 @@ void Block::apply_scaling_factor(const Hdf5Node& signal) {
     const std::string name = signal.attribute("scaling_factor");
     if (name.empty()) return;
     const auto node = group_.array(name);
-    if (!node) fail(group_.path(), " names the scaling factor ", quote(name), ", but has no such array");
+    if (!node) fail("{} names the scaling factor {}, but has no such array", group_.path(), quote(name));
     const Array factors(*node);
     std::vector<Dimensions> guesses = guesses_for(name);
     if (!indices_of(name)) guesses.insert(guesses.begin(), other_dimensions(point_dimensions_, shape_));
     for (const Dimensions& along : guesses) {
         if (factors.spans(along, shape_)) return scale_intensity(spread(factors.column.values, along, shape_));
     }
-    fail("the shape of ", factors.path, " does not match the intensity's");
+    fail("the shape of {} does not match the intensity's", factors.path);
 }
 
 void Block::scale_intensity(const std::vector<double>& factors) {
@@ -230,7 +233,8 @@ std::optional<std::pair<std::string, Array>> Block::find(const Names& names) {
         if (const auto node = group_.array(name)) return std::pair{name, Array(*node)};
     }
     if (!names[0].empty()) {
-        measurement_.notices.push_back(message(group_.path(), " names the array ", quote(names[0]), ", but has none"));
+        measurement_.notices.push_back(
+            fmt::format("{} names the array {}, but has none", group_.path(), quote(names[0])));
     }
     return std::nullopt;
 }
@@ -248,8 +252,8 @@ void Block::add(Quantity quantity, Array array, const std::vector<Dimensions>& g
         }
         return;
     }
-    if (quantity != Mask && quantity != Shadow) fail("the shape of ", array.path, " does not match the intensity's");
-    measurement_.notices.push_back(message(array.path, " has another shape than the intensity, and is not used"));
+    if (quantity != Mask && quantity != Shadow) fail("the shape of {} does not match the intensity's", array.path);
+    measurement_.notices.push_back(fmt::format("{} has another shape than the intensity, and is not used", array.path));
 }
 
 void Block::add_first(Quantity quantity, const Names& names) {

@@ -17,6 +17,7 @@ public:
         transfer_size(reply.measurements);
         for (Measurement& measurement : reply.measurements) {
             transfer_values(measurement.title);
+            transfer_values(measurement.resolution_shape);
             transfer_size(measurement.notices);
             for (std::string& notice : measurement.notices) transfer_values(notice);
 

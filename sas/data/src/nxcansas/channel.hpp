@@ -1,7 +1,7 @@
 // How the reader program hands its result to the library.
 #pragma once
 
-#include "measurement.hpp"
+#include "measurement/measurement.hpp"
 
 #include <cstdio>
 #include <string>

@@ -1,7 +1,7 @@
 #include "nxcansas/hdf5_node.hpp"
 
-#include "limits.hpp"
-#include "text/decode.hpp"
+#include "common/encoding.hpp"
+#include "text/limits.hpp"
 #include "text/text.hpp"
 
 #include <hdf5.h>
@@ -12,6 +12,7 @@
 namespace clprog::sas::data {
 namespace {
 
+using common::to_utf8;
 using Handle = Hdf5Node::Handle;
 
 constexpr std::size_t longest_text = std::size_t{1} << 20;
@@ -28,7 +29,7 @@ std::string last_error() {
 }
 
 [[noreturn]] void fail_as_damaged(std::string_view what, std::string_view cause) {
-    fail("cannot read ", what, " (", cause, "): the file is damaged or cut short");
+    fail("cannot read {} ({}): the file is damaged or cut short", what, cause);
 }
 
 template <typename Result>
@@ -57,13 +58,14 @@ std::string read_strings(const Handle& type, const Handle& space, std::string_vi
         std::vector<char*> strings(count);
         checked(read(*type, static_cast<void*>(strings.data())), what);
         for (char* string : strings) {
-            joined += message(string != nullptr ? string : "", ",");
+            joined += fmt::format("{},", string != nullptr ? string : "");
             H5free_memory(string);
         }
     } else {
         std::string block(count * size, '\0');
         checked(read(*type, block.data()), what);
-        for (std::size_t at = 0; at < block.size(); at += size) joined += message(block.substr(at, size).c_str(), ",");
+        for (std::size_t at = 0; at < block.size(); at += size)
+            joined += fmt::format("{},", block.substr(at, size).c_str());
     }
     return printable(to_utf8(trim(joined, " ,")), longest_text);
 }
@@ -76,8 +78,10 @@ void check_filters(const Handle& array, const std::string& path) {
         const H5Z_filter_t filter = H5Pget_filter2(*creation, static_cast<unsigned>(index), nullptr, nullptr, nullptr,
                                                    name.size() - 1, name.data(), nullptr);
         if (filter < 0 || H5Zfilter_avail(filter) > 0) continue;
-        fail(path, " is compressed with the filter ", quote(to_utf8(name.data())), " (number ", filter,
-             "), which this HDF5 lacks; set HDF5_PLUGIN_PATH to a folder that has it, or save the file with gzip");
+        fail(
+            "{} is compressed with the filter {} (number {}), which this HDF5 lacks; set HDF5_PLUGIN_PATH to a folder "
+            "that has it, or save the file with gzip",
+            path, quote(to_utf8(name.data())), filter);
     }
 }
 
@@ -99,7 +103,7 @@ Hdf5Node Hdf5Node::open(std::string_view bytes) {
 bool Hdf5Node::is_group() const { return H5Iget_type(*id_) == H5I_GROUP; }
 
 Hdf5Node Hdf5Node::child(const std::string& name) const {
-    const std::string path = message(path_, "/", printable(to_utf8(name)));
+    const std::string path = fmt::format("{}/{}", path_, printable(to_utf8(name)));
     const Handle access = own(H5Pcreate(H5P_LINK_ACCESS), path);
     bool is_external = false;
     const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t, void* flag) -> herr_t {
@@ -108,7 +112,7 @@ Hdf5Node Hdf5Node::child(const std::string& name) const {
     };
     checked(H5Pset_elink_cb(*access, refuse, &is_external), path);
     const hid_t id = H5Oopen(*id_, name.c_str(), *access);
-    if (is_external) fail(path, " is a link to another file, and such links are not followed");
+    if (is_external) fail("{} is a link to another file, and such links are not followed", path);
     return {own(id, path), path};
 }
 
@@ -118,7 +122,7 @@ std::vector<Hdf5Node> Hdf5Node::groups() const {
         if (link->type == H5L_TYPE_HARD) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
         return 0;
     };
-    const std::string what = message(path_, "/");
+    const std::string what = fmt::format("{}/", path_);
     unsigned order = 0;
     checked(H5Pget_link_creation_order(*own(H5Gget_create_plist(*id_), what), &order), what);
     const H5_index_t index = (order & H5P_CRT_ORDER_TRACKED) != 0 ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME;
@@ -140,13 +144,13 @@ std::optional<Hdf5Node> Hdf5Node::array(const std::string& name) const {
 
     const Handle creation = own(H5Dget_create_plist(*node.id_), node.path_);
     if (H5Pget_external_count(*creation) > 0 || H5Pget_layout(*creation) == H5D_VIRTUAL) {
-        fail(node.path_, " keeps its values in another file, which is not read");
+        fail("{} keeps its values in another file, which is not read", node.path_);
     }
     return node;
 }
 
 std::string Hdf5Node::attribute(const std::string& name) const {
-    const std::string what = message(path_, "@", printable(name));
+    const std::string what = fmt::format("{}@{}", path_, printable(name));
     if (checked(H5Aexists(*id_, name.c_str()), what) == 0) return {};
     const Handle attribute = own(H5Aopen(*id_, name.c_str(), H5P_DEFAULT), what);
     return read_strings(own(H5Aget_type(*attribute), what), own(H5Aget_space(*attribute), what), what,
@@ -161,7 +165,7 @@ std::string Hdf5Node::first_attribute(std::initializer_list<const char*> names) 
 }
 
 std::vector<double> Hdf5Node::numeric_attribute(const std::string& name) const {
-    const std::string what = message(path_, "@", printable(name));
+    const std::string what = fmt::format("{}@{}", path_, printable(name));
     if (checked(H5Aexists(*id_, name.c_str()), what) == 0) return {};
     const Handle attribute = own(H5Aopen(*id_, name.c_str(), H5P_DEFAULT), what);
     const H5T_class_t kind = H5Tget_class(*own(H5Aget_type(*attribute), what));
@@ -185,16 +189,20 @@ std::vector<std::size_t> Hdf5Node::shape() const {
     return {extents.begin(), extents.end()};
 }
 
+bool Hdf5Node::holds_numbers() const {
+    const H5T_class_t kind = H5Tget_class(*own(H5Dget_type(*id_), path_));
+    return kind == H5T_FLOAT || kind == H5T_INTEGER || kind == H5T_ENUM;
+}
+
 std::vector<double> Hdf5Node::numbers() const {
     constexpr std::size_t largest_array = 3 * max_points;  // Q may hold all three components
     std::size_t count = 1;
     for (const std::size_t extent : shape()) {
         if (extent > 0 && count > largest_array / extent)
-            fail(path_, " has more points than the limit of ", max_points);
+            fail("{} has more points than the limit of {}", path_, max_points);
         count *= extent;
     }
-    const H5T_class_t kind = H5Tget_class(*own(H5Dget_type(*id_), path_));
-    if (kind != H5T_FLOAT && kind != H5T_INTEGER && kind != H5T_ENUM) fail(path_, " does not hold numbers");
+    if (!holds_numbers()) fail("{} does not hold numbers", path_);
 
     std::vector<double> values(count);
     if (count > 0 && H5Dread(*id_, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0) {

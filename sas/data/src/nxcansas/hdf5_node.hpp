@@ -35,6 +35,7 @@ public:
     [[nodiscard]] std::vector<double> numeric_attribute(const std::string& name) const;
 
     [[nodiscard]] std::vector<std::size_t> shape() const;
+    [[nodiscard]] bool holds_numbers() const;
     [[nodiscard]] std::vector<double> numbers() const;
     [[nodiscard]] std::string text() const;
 

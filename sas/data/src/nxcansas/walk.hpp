@@ -1,6 +1,6 @@
 #pragma once
 
-#include "measurement.hpp"
+#include "measurement/measurement.hpp"
 
 #include <string_view>
 #include <vector>

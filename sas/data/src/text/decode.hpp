@@ -1,15 +1,16 @@
-// From a file's bytes to text.
+// From a file to its text.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace clprog::sas::data {
 
-/// UTF-8 from any encoding of Unicode, or from Windows-1252, which covers Latin-1.
-std::string to_utf8(std::string_view bytes);
+/// The whole of a file or a pipe.
+std::string read_bytes(const std::filesystem::path& file);
 
-/// The same for a whole file, with typographic minus signs and spaces made plain. Refuses binary data.
-std::string decode(std::string_view bytes);
+/// UTF-8, with typographic minus signs and spaces made plain. Refuses binary data.
+std::string decode(std::string_view bytes, const std::string& encoding = {});
 
 }  // namespace clprog::sas::data

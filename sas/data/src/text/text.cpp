@@ -1,6 +1,6 @@
 #include "text/text.hpp"
 
-#include "limits.hpp"
+#include "text/limits.hpp"
 
 #include <array>
 #include <utility>
@@ -35,9 +35,9 @@ std::vector<Line> split_lines(std::string_view text) {
     for (std::size_t number = 1; !text.empty(); ++number) {
         const auto end = std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
         const Line line{{text.begin(), end}, number, end != text.end()};
-        if (line.text.size() > max_line_bytes) fail_at(line, "longer than the limit of ", max_line_bytes, " bytes");
+        if (line.text.size() > max_line_bytes) fail_at(line, "longer than the limit of {} bytes", max_line_bytes);
         if (std::any_of(text.begin(), end, [](char c) { return is_alphanumeric(c) || byte(c) >= 0x80; })) {
-            if (lines.size() == max_points) fail("more lines than the limit of ", max_points);
+            if (lines.size() == max_points) fail("more lines than the limit of {}", max_points);
             lines.push_back(line);
         }
         text.remove_prefix(line.text.size());
@@ -47,13 +47,24 @@ std::vector<Line> split_lines(std::string_view text) {
 }
 
 std::string fold(std::string_view text) {
-    static constexpr std::array<Replacement, 19> spellings{{
-        {"\u00C5", "a"}, {"\u212B", "a"}, {"\u00E5", "a"}, {"\u030A", ""}, {"ö", "o"},
-        {"\u00B5", "u"}, {"\u03BC", "u"}, {"σ", "sigma"},  {"Δ", "delta"}, {"δ", "delta"},
-        {"θ", "theta"},  {"°", "deg"},    {"±", "error"},  {"⁻", "-"},     {"–", "-"},
-        {"¹", "1"},      {"²", "2"},      {"³", "3"},      {"·", " "},
-    }};
-    std::string folded = replace_symbols(text, spellings);
+    static constexpr auto spellings = std::to_array<Replacement>({
+        {"\u00C5", "a"}, {"\u212B", "a"}, {"\u00E5", "a"}, {"\u030A", ""}, {"ö", "o"},     {"\u00B5", "u"},
+        {"\u03BC", "u"}, {"σ", "sigma"},  {"Σ", "sigma"},  {"Ω", "omega"}, {"Δ", "delta"}, {"∆", "delta"},
+        {"δ", "delta"},  {"θ", "theta"},  {"°", "deg"},    {"±", "error"}, {"⁻", "-"},     {"¯", "-"},
+        {"–", "-"},      {"¹", "1"},      {"²", "^2"},     {"³", "^3"},    {"⁴", "^4"},    {"·", "*"},
+        {"⋅", "*"},      {"×", "*"},
+    });
+    // The Å and the µ of a Windows file both decode to U+FFFD, so what follows must tell them apart.
+    static constexpr auto undecoded = std::to_array<Replacement>({
+        {"\uFFFDngstr\uFFFD", "angstro"},
+        {"\uFFFDngstr", "angstr"},
+        {"\uFFFD-", "a-"},
+        {"\uFFFD^", "a^"},
+        {"\uFFFD**", "a^"},
+        {"\uFFFDm", "um"},
+        {"\uFFFDsr", " sr"},
+    });
+    std::string folded = replace_symbols(replace_symbols(text, spellings), undecoded);
     for (char& c : folded) {
         if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
     }
@@ -78,13 +89,7 @@ std::string printable(std::string_view text, std::size_t limit) {
     return std::string(trim(shown));
 }
 
-std::string quote(std::string_view text) { return message("\"", printable(text, 60), "\""); }
-
-std::string_view trim(std::string_view text, std::string_view unwanted) {
-    const std::size_t first = text.find_first_not_of(unwanted);
-    if (first == std::string_view::npos) return {};
-    return text.substr(first, text.find_last_not_of(unwanted) + 1 - first);
-}
+std::string quote(std::string_view text) { return fmt::format("\"{}\"", printable(text, 60)); }
 
 std::vector<std::string_view> words_of(std::string_view text) {
     std::vector<std::string_view> words;

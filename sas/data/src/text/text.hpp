@@ -3,17 +3,26 @@
 
 #include <clprog/sas/data.hpp>
 
+#include "common/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace clprog::sas::data {
+
+using common::trim;
+
+/// What decoding leaves in place of a byte that is not UTF-8.
+constexpr std::string_view replacement_character = "\uFFFD";
 
 struct Line {
     std::string_view text;
@@ -39,8 +48,6 @@ std::string printable(std::string_view text, std::size_t limit = 200);
 /// A piece of the file, for a message.
 std::string quote(std::string_view text);
 
-std::string_view trim(std::string_view text, std::string_view unwanted = " \t\r\n");
-
 /// The runs of ASCII letters and digits.
 std::vector<std::string_view> words_of(std::string_view text);
 
@@ -54,29 +61,14 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
     return std::find(list.begin(), list.end(), word) != list.end();
 }
 
-/// Joins text and integers.
-template <typename... Parts>
-std::string message(const Parts&... parts) {
-    std::string text;
-    const auto append = [&text]<typename Part>(const Part& part) {
-        if constexpr (std::is_integral_v<Part>) {
-            text += std::to_string(part);
-        } else {
-            text += part;
-        }
-    };
-    (append(parts), ...);
-    return text;
+template <typename... Values>
+[[noreturn]] void fail(fmt::format_string<Values...> format, Values&&... values) {
+    throw DataError(fmt::format(format, std::forward<Values>(values)...));
 }
 
-template <typename... Parts>
-[[noreturn]] void fail(const Parts&... parts) {
-    throw DataError(message(parts...));
-}
-
-template <typename... Parts>
-[[noreturn]] void fail_at(const Line& line, const Parts&... parts) {
-    fail("line ", line.number, ": ", parts...);
+template <typename... Values>
+[[noreturn]] void fail_at(const Line& line, fmt::format_string<Values...> format, Values&&... values) {
+    fail("line {}: {}", line.number, fmt::format(format, std::forward<Values>(values)...));
 }
 
 }  // namespace clprog::sas::data

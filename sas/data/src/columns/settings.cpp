@@ -1,0 +1,50 @@
+#include "columns/settings.hpp"
+
+#include "text/fields.hpp"
+#include "text/markup.hpp"
+
+namespace clprog::sas::data {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::size_t longest_setting = 200;
+
+std::size_t end_of_key(std::string_view text) {
+    for (const std::string_view marks : {":=", "\"\t,"}) {
+        if (const std::size_t at = text.find_first_of(marks, 1); at != npos) return at;
+    }
+    for (std::size_t at = text.find(' '); at != npos && at + 1 < text.size(); at = text.find(' ', at + 1)) {
+        if (is_digit(text[at + 1])) return at;
+    }
+    return npos;
+}
+
+std::optional<Setting> read_setting(std::string_view text) {
+    const std::size_t end = text.size() > longest_setting ? npos : end_of_key(text);
+    if (end == npos) return std::nullopt;
+    const std::string key = fold(text.substr(0, end));
+    const std::size_t bracket = std::min(key.find_first_of("(["), key.size());
+    Setting setting{.key = {}, .value = fold(trim(text.substr(end), " \t:=,\"'"))};
+    for (const std::string_view word : words_of(std::string_view(key).substr(0, bracket))) {
+        const bool is_opening = setting.key.empty() && (word == "remark" || parse_number(word));
+        if (!is_opening && !is_one_of(word, {"of", "the"})) setting.key += word;
+    }
+    return setting;
+}
+
+}  // namespace
+
+std::vector<Setting> settings_in(const Line& line) {
+    std::string text = without_markup(trim(uncommented(line.text)));
+    // With no other mark, the key and the value are two cells of a spreadsheet.
+    if (text.find_first_of(":=") == npos) std::ranges::replace(text, ';', '\t');
+    std::vector<Setting> settings;
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::string_view piece = rest.substr(0, rest.find(';'));
+        rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
+        if (auto setting = read_setting(piece)) settings.push_back(std::move(*setting));
+    }
+    return settings;
+}
+
+}  // namespace clprog::sas::data
