@@ -6,6 +6,7 @@
 #include <clprog/sas/model.hpp>
 #include <limits>
 
+#include "common/encoding.hpp"
 #include "limits.hpp"
 #include "loading/load_model.hpp"
 #include "model/expression.hpp"
@@ -21,6 +22,18 @@ std::string path_from(const fs::path& folder, const fs::path& file) {
     if (folder.empty()) return file.generic_string();
     const fs::path path = file.lexically_proximate(fs::weakly_canonical(fs::absolute(folder)));
     return (path.is_absolute() || *path.begin() == ".." ? path : "." / path).generic_string();
+}
+
+// A source that the table does not list is found by the model's name, so it gets the new name too.
+ModelText renamed(const ModelText& text, const std::string& name) {
+    ModelText copy{name, text.table};
+    for (const auto& [file, source] : text.sources) {
+        copy.sources[common::to_utf8(file)] = source;
+        for (const char* extension : {".cl", ".c"}) {
+            if (file == text.name + extension) copy.sources.emplace(name + extension, source);
+        }
+    }
+    return copy;
 }
 
 }  // namespace
@@ -61,6 +74,23 @@ std::string Model::digest() const {
         if (const auto own = component.model->digest) all = std::rotl(all.value_or(0), 1) + *own;
     }
     return all ? fmt::format("{:016x}", *all) : "";
+}
+
+ModelCopy Model::copy_as_text() const {
+    if (digest().empty()) return {expression()};
+    std::vector<detail::ExpressionToken> tokens = detail::tokenize_expression(expression());
+    std::vector<std::string> taken = model_names();
+    ModelCopy copy;
+    for (std::size_t index = 0; index < tokens.size(); ++index) {
+        const std::optional<ModelText>& text = expression_->components()[index].model->text;
+        if (!text) continue;
+        std::string name = common::to_utf8(text->name);
+        while (std::ranges::count(taken, name) > 0) name += '_';
+        tokens[index].name = taken.emplace_back(name);
+        copy.texts.push_back(renamed(*text, name));
+    }
+    copy.expression = detail::spell_expression(tokens);
+    return copy;
 }
 
 const std::vector<ParameterInfo>& Model::parameters() const { return expression_->parameters(); }

@@ -1,6 +1,7 @@
 #include "loading/load_model.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
@@ -54,17 +55,31 @@ std::vector<fs::path> included_files(const fs::path& path, std::string_view text
     return found;
 }
 
+// The marks that `load_source` adds name the files by their paths, which a copy of the model must not hold.
+std::string without_line_marks(std::string_view source) {
+    std::vector<std::string_view> lines = common::split(source, '\n');
+    std::erase_if(lines, [](std::string_view line) { return line.starts_with("#line "); });
+    return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
 // Reads the files of one model, and keeps a record of them.
 class ModelReader {
 public:
     Definition read(const fs::path& table) && {
-        Definition model =
-            parse_definition(table.stem().string(), table.string(), read_text(table),
-                             [&](const std::string& name) { return read_source(table.parent_path(), name); });
+        ModelText text{table.stem().string(), read_text(table)};
+        Definition model = parse_definition(text.name, table.string(), text.table, [&](const std::string& name) {
+            SourceFile source = read_source(table.parent_path(), name);
+            if (has_read(source.name)) text.sources[name] = source.text;
+            return source;
+        });
         for (SourceFile& source : model.sources) {
             // A sasmodels file lists its headers in the table.
-            if (model.language == Language::Own) expand_includes(source);
+            if (model.language != Language::Own || !expand_includes(source)) continue;
+            for (auto& [name, copy] : text.sources) {
+                if (table.parent_path() / name == source.name) copy = without_line_marks(source.text);
+            }
         }
+        model.text = std::move(text);
         model.files = std::move(files_);
         model.digest = digest_.value();
         return model;
@@ -103,14 +118,16 @@ private:
     }
 
     // A driver would look for them from the working folder, and only when the model is compiled.
-    void expand_includes(SourceFile& source) {
+    // Returns whether there were any.
+    bool expand_includes(SourceFile& source) {
         std::vector<fs::path> pending = included_files(source.name, source.text);
-        if (pending.empty()) return;
+        if (pending.empty()) return false;
         for (std::size_t next = 0; next < pending.size(); ++next) {
             const fs::path path = pending[next];
             if (!has_read(path)) std::ranges::move(included_files(path, read_text(path)), std::back_inserter(pending));
         }
         source.text = load_source(source.name);
+        return true;
     }
 
     std::vector<fs::path> files_;
@@ -129,6 +146,7 @@ Definition load_text(const ModelText& text) {
         throw ModelError(fmt::format("the model {} was given no source named '{}'", text.name, name));
     });
     model.digest = digest.value();
+    model.text = text;
     return model;
 }
 

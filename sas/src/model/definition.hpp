@@ -61,6 +61,7 @@ struct Definition {
     std::vector<SourceFile> sources{};
     std::vector<std::filesystem::path> files{};  // that were read for it, the table first; absolute
     std::optional<std::uint64_t> digest{};       // of a user's texts; absent for a built-in model
+    std::optional<ModelText> text{};             // a user's table and sources, with no need of any file
     Quantity quantity = Quantity::Intensity;
     Symmetry symmetry = Symmetry::Isotropic;
     bool bounded = false;

@@ -54,6 +54,12 @@ struct ModelText {
     std::map<std::string, std::string> sources{};  ///< by the names that the table gives; by default NAME.cl
 };
 
+/// All that is needed to make a model again with no file: `Model(expression, texts)`.
+struct ModelCopy {
+    std::string expression{};
+    std::vector<ModelText> texts{};  ///< one for each model of your own
+};
+
 /// A cheap, copyable description of a model or of an expression of models. Nothing compiles until it is evaluated.
 class Model {
 public:
@@ -76,6 +82,9 @@ public:
 
     /// Changes when the text of a user's model does, wherever its files lie. Empty if all the models are built in.
     [[nodiscard]] std::string digest() const;
+
+    /// The same model as text. A model from a file is named after that file, and its includes are expanded.
+    [[nodiscard]] ModelCopy copy_as_text() const;
 
     /// Every parameter under the name that this expression gives it: `scale` and `background` first, `extra` ones last.
     [[nodiscard]] const std::vector<ParameterInfo>& parameters() const;
