@@ -6,7 +6,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(clprog_sas_fit STATIC ${sources})
-target_include_directories(clprog_sas_fit PRIVATE src ../src)
+target_include_directories(clprog_sas_fit PRIVATE src)
 target_link_libraries(clprog_sas_fit
     PUBLIC clprog::sas clprog::sas_data
     PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> clprog::common)

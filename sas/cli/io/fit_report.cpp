@@ -26,18 +26,19 @@ std::string correlations_above(const sas::ProblemFit& result, std::size_t a) {
     std::string text;
     for (std::size_t b = 0; b < a; ++b) {
         const bool known = std::isfinite(result.parameters[a].standard_error + result.parameters[b].standard_error);
-        text += known ? fmt::format("{:5.2f}  ", result.correlation[a][b]) : "    -  ";
+        text += known ? fmt::format("{:5.2f}  ", result.correlations[a].at(b)) : "    -  ";
     }
     return text;
 }
 
 std::string strongest_correlation(const sas::ProblemFit& result, std::size_t a) {
-    std::vector<double> row = result.correlation[a];
-    row[a] = 0;
-    const auto strongest = std::ranges::max_element(row, {}, [](double value) { return std::abs(value); });
-    if (*strongest == 0) return "";
-    return fmt::format("{:5.2f} with {}", *strongest,
-                       result.parameters[static_cast<std::size_t>(strongest - row.begin())].name);
+    std::size_t other = a;
+    double strongest = 0;
+    for (const auto& [b, coefficient] : result.correlations[a]) {
+        if (b != a && std::abs(coefficient) > std::abs(strongest))
+            std::tie(other, strongest) = std::pair(b, coefficient);
+    }
+    return other == a ? "" : fmt::format("{:5.2f} with {}", strongest, result.parameters[other].name);
 }
 
 std::string estimates_table(const sas::ProblemFit& result) {
@@ -148,7 +149,9 @@ Json result_json(const sas::ProblemFit& result, const std::vector<std::string>& 
     Json data;
     for (const sas::FittedCurve& curve : result.curves) data.push_back(data_json(curve));
     const auto correlations_of = [&](std::size_t a) {
-        return by_name(result.parameters, [&](std::size_t b) { return result.correlation[a][b]; });
+        Json row = Json::object();
+        for (const auto& [b, coefficient] : result.correlations[a]) row[result.parameters[b].name] = coefficient;
+        return row;
     };
     return {{"best", by_name(all, [&](std::size_t j) { return all[j].value; })},
             {"stderr", by_name(all, [&](std::size_t j) { return all[j].standard_error; })},

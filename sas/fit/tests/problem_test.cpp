@@ -35,7 +35,7 @@ TEST_CASE_METHOD(WarmDevice, "a linear joint fit with a prior has its closed for
     CHECK_THAT(result.parameters[0].value, WithinAbs(3, 0.005));
     CHECK_THAT(result.parameters[1].value, WithinAbs(2, 0.005));
     CHECK_THAT(result.parameters[1].standard_error, WithinRel(std::sqrt(1.0 / 6), 1e-6));
-    CHECK_THAT(result.correlation[0][1], WithinRel(-0.5, 1e-6));
+    CHECK_THAT(result.correlations[0].at(1), WithinRel(-0.5, 1e-6));
     CHECK_THAT(result.derived[0].value, WithinAbs(8, 0.01));
     CHECK_THAT(result.derived[0].standard_error, WithinRel(std::sqrt(0.5), 1e-6));
     CHECK(result.points == 8);
@@ -56,6 +56,7 @@ TEST_CASE("a mistake in a problem names its line and the nearest name") {
         {"\"level\" }", "\"levl\" }", ":11:", "'level'"},
         {"\"level\" }", "\"level +\" }", ":11:", "expected a number"},
         {"q = [1, 2, 3, 4]", "q = [1, 2, 3]", ":12:", "3 numbers for 4"},
+        {"q = [1, 2, 3, 4]", "masked = [0, 0, 1, 0], q = [1, 2, 3, 4]", ":12:", "not flags"},
         {"name = \"b\"", "name = \"a\"", ":13:", "two data sets"},
         {"name = \"b\"", "nome = \"b\"", ":14:", "'name'"},
         {"[1, 0.5]", "[1, 0]", ":15:", "positive width"},
@@ -100,22 +101,49 @@ TEST_CASE_METHOD(WarmDevice, "a combination of undetermined parameters is named,
     CHECK(std::isinf(result.derived[1].standard_error));
 }
 
-TEST_CASE_METHOD(WarmDevice, "a saved problem keeps every kind of points, value and selection") {
-    const DataSet scan{.title = "a \"scan\"\\",
-                       .points = SpinEcho{{100, 200, 300}, {2.0}, 0.05},
-                       .intensity = {-1, -2, -3},
-                       .error = {1, 1, 1}};
-    DataSet image{.points = Pattern{{0.1, 0.2, 0.3}, {0.1, 0, -0.1}}, .intensity = {3, 2, 1}, .error = {1, 1, 1}};
-    image.flags = {0, 1, 0};
-    const Problem problem{
-        .data = {{"scan 1", Model("sphere"), scan, {{"scale", Free{.range = {0.1, 9}, .prior = {PriorKind::Log}}}}},
-                 {"", Model("sphere"), image, {}, {.sectors = {{0, 80}}, .exclude_boxes = {{{1, 2}, {}}}}}},
-        .values = {{"radius_pd", WeightTable{{40, 50}, {1, 2}}}}};
-    const ProblemFit result = fit(problem);
-    const std::string text = problem_text(problem, result);
-    const Problem again = parse_problem(text);
-    CHECK(problem_text(again, result) == text);
-    CHECK(again.data[0].data.title == scan.title);
-    CHECK(fit(again).points == 5);
-    CHECK_THAT(fit(again).chi2_reduced, WithinRel(result.chi2_reduced, 1e-9));
+TEST_CASE_METHOD(WarmDevice, "a large joint fit has the closed-form errors, and only its strongest correlations") {
+    // Each line has the intercept a + own, and a shared slope. Its q are 1, 2 and 3, so the slope has a variance of
+    // 1/2.
+    const std::size_t count = GENERATE(30U, 250U);
+    const DataSet line{.points = Curve{{1, 2, 3}}, .intensity = {3, 5, 7}, .error = {1, 1, 1}};
+    Problem problem{.values = {{"slope", Free{1}}, {"background", 0.0}}, .derived = {{"twice", "2 * slope"}}};
+    problem.data.assign(count, {.model = Model("line"), .data = line, .values = {{"intercept", Free{0}}}});
+    const double slope_variance = 0.5 / static_cast<double>(count);
+    const double intercept_variance = 1.0 / 3 + 4 * slope_variance;
+
+    SECTION("with all parameters determined") {
+        const ProblemFit result = fit(problem, {.local = true});
+        CHECK_THAT(result.parameters[7].standard_error, WithinRel(std::sqrt(intercept_variance), 1e-5));
+        CHECK_THAT(result.correlations[7].at(0), WithinRel(-2 * std::sqrt(slope_variance / intercept_variance), 1e-5));
+        CHECK_THAT(result.derived[0].standard_error, WithinRel(2 * std::sqrt(slope_variance), 1e-5));
+        CHECK(result.correlations[7].size() == (count == 30 ? 31 : 6));
+        CHECK(problem_text(problem, result).size() < (count == 30 ? 2000 : 600) * count);
+    }
+    SECTION("with two degeneracies") {
+        for (const std::size_t k : {3U, 9U}) problem.data[k].values.push_back({"background", Free{1}});
+        problem.derived.push_back({"sum", "data4.intercept + data4.background"});
+        const ProblemFit result = fit(problem, {.local = true});
+        CHECK_THAT(all_warnings(result), ContainsSubstring("only data4.intercept + data4.background is") &&
+                                             ContainsSubstring("only data10.intercept + data10.background is"));
+        CHECK(std::ranges::count(result.parameters, Range{}.high, &FittedParameter::standard_error) == 4);
+        CHECK_THAT(result.parameters[0].standard_error, WithinRel(std::sqrt(slope_variance), 1e-5));
+        CHECK_THAT(result.derived[1].standard_error, WithinRel(std::sqrt(intercept_variance), 1e-5));
+    }
+}
+
+TEST_CASE_METHOD(WarmDevice, "a value that no data set uses is reported") {
+    const Model model("sphere@hardsphere");
+    const DataSet data = simulate(model, curve(0.01, 0.1, 10), {});
+    Problem problem = make_problem(model, data, {{"scale", Free{}}, {"radius_effective", 90.0}});
+    CHECK_THAT(all_warnings(fit(problem)), ContainsSubstring("radius_effective_mode=0"));
+
+    problem.data.push_back(problem.data.front());
+    CHECK(unused_values(problem).size() == 1);
+    problem.data[1].values = {{"radius_effective_mode", 0.0}};
+    CHECK(unused_values(problem).empty());
+    problem.data[1].values = {{"radius", Tie{"radius_effective - 5"}}};
+    CHECK(unused_values(problem).empty());
+    problem.data[1].values.push_back({"sld_M0", Free{}});
+    REQUIRE(unused_values(problem).size() == 1);
+    CHECK_THAT(unused_values(problem)[0].message, ContainsSubstring("data2: sld_M0 has no effect"));
 }

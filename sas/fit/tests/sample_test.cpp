@@ -76,3 +76,9 @@ TEST_CASE_METHOD(Level, "populations that do not agree say so") {
     CHECK_FALSE(result.converged);
     CHECK_THAT(all_warnings(result), ContainsSubstring("do not agree"));
 }
+
+TEST_CASE_METHOD(WarmDevice, "a posterior counts the samples at which the model misses the tolerance") {
+    const Posterior result = sample(diverging_problem(), {.max_steps = 24});
+    CHECK_FALSE(result.converged);
+    CHECK_THAT(all_warnings(result), ContainsSubstring("misses its tolerance at 12288 of 12288 samples (100%)"));
+}

@@ -32,6 +32,13 @@ inline DataSet simulate(const Model& model, const Points& points, const Paramete
     return data;
 }
 
+// The pinhole of the first point reaches q = 0, where Porod's law diverges, so no evaluation can meet the tolerance.
+inline Problem diverging_problem() {
+    const Model model("porod");
+    const DataSet data = simulate(model, Curve{.q = {0.001, 0.02, 0.03, 0.04}, .dq = {0.001}}, {});
+    return make_problem(model, data, {{"scale", Free{.range = {0.5, 2}}}});
+}
+
 template <class Result>
 std::string all_warnings(const Result& result) {
     std::string text;
@@ -39,8 +46,7 @@ std::string all_warnings(const Result& result) {
     return text;
 }
 
-template <class Result>
-void check_recovers(const Result& result, const Parameters& truth, double standard_errors = 3) {
+inline void check_recovers(const ProblemFit& result, const Parameters& truth, double standard_errors = 3) {
     CHECK(result.converged);
     for (const auto& [name, value, error] : result.parameters) {
         INFO(name);

@@ -1,29 +1,30 @@
 #include "diagnostics/curves.hpp"
 
-#include "diagnostics/statistics.hpp"
+#include "solvers/statistics.hpp"
 
 namespace clprog::sas::fitting {
 
-std::vector<FittedCurve> curves_at(Objective& objective, const Vector& x, std::vector<std::string>& warnings) {
+Curves curves_at(Objective& objective, const Vector& x) {
     const ResolvedProblem& problem = objective.problem();
-    std::vector<FittedCurve> curves;
+    Curves curves;
     for (std::size_t k = 0; k < problem.data.size(); ++k) {
         const DataSet& data = problem.data[k].data;
         Result result = objective.evaluate(k, x);
-        for (const std::string& warning : result.warnings) warnings.push_back(problem.about(k, warning));
+        for (const std::string& warning : result.warnings)
+            curves.warnings.push_back(problem.about_data_set(k, warning));
         double chi2 = 0;
         for (std::size_t i = 0; i < data.size(); ++i) {
             chi2 += square((result.intensity[i] - data.intensity[i]) / (data.error.empty() ? 1 : data.error[i]));
         }
-        curves.push_back({problem.data[k].name, data, problem.values(k, x), std::move(result.intensity), chi2,
-                          std::move(result.properties)});
+        curves.by_data_set.push_back({problem.data[k].name, data, problem.values(k, x), std::move(result.intensity),
+                                      chi2, std::move(result.properties)});
     }
     return curves;
 }
 
 Band band_of(Objective& objective, std::size_t data_set, const std::vector<Vector>& samples) {
     const ResolvedData& data = objective.problem().data[data_set];
-    // Enough curves for the ends of the band, unless they would fill the memory.
+    // 400 curves are enough for the 2.5% quantile. A large data set gets fewer, to bound the memory.
     const std::size_t wanted = std::clamp<std::size_t>((std::size_t{1} << 24) / data.data.size(), 16, 400);
     std::vector<Vector> chosen;
     for (std::size_t i = 0; i < samples.size(); i += samples.size() / wanted + 1) chosen.push_back(samples[i]);

@@ -8,9 +8,13 @@
 
 namespace clprog::sas::fitting {
 
-/// Each data set's model at `x`, exactly as an Evaluator gives it. Its warnings are added to `warnings`.
-[[nodiscard]] std::vector<FittedCurve> curves_at(Objective& objective, const Vector& x,
-                                                 std::vector<std::string>& warnings);
+struct Curves {
+    std::vector<FittedCurve> by_data_set{};
+    std::vector<std::string> warnings{};  ///< where the tolerance could not be met
+};
+
+/// Each data set's model at `x`, exactly as an Evaluator gives it.
+[[nodiscard]] Curves curves_at(Objective& objective, const Vector& x);
 
 /// The band of one data set's model over `samples`, none of which the model refuses.
 [[nodiscard]] Band band_of(Objective& objective, std::size_t data_set, const std::vector<Vector>& samples);

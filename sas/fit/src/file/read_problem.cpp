@@ -2,13 +2,13 @@
 
 #include <clprog/sas/error.hpp>
 #include <clprog/sas/problem.hpp>
-#include <map>
+#include <set>
 
 #include "common/encoding.hpp"
 #include "common/file.hpp"
-#include "common/toml_fields.hpp"
-#include "file/model_paths.hpp"
 #include "file/point_lists.hpp"
+#include "file/saved_models.hpp"
+#include "file/toml_reading.hpp"
 #include "problem/limits.hpp"
 #include "problem/numbers.hpp"
 
@@ -17,25 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace fitting;
-using common::Fields;
-
-std::size_t line_of(const toml::node& node) { return node.source().begin.line; }
-
-// toml++ sorts keys by name, but results should come in the order that the user wrote.
-std::vector<std::pair<std::string, const toml::node*>> in_written_order(const toml::table& table) {
-    std::vector<std::pair<std::string, const toml::node*>> entries;
-    for (const auto& [key, node] : table) entries.emplace_back(key.str(), &node);
-    std::ranges::sort(entries, {}, [](const auto& entry) {
-        return std::pair(line_of(*entry.second), entry.second->source().begin.column);
-    });
-    return entries;
-}
-
-const toml::table* table_at(Fields& fields, const std::string& key) {
-    const toml::node* node = fields.find(key);
-    if (node != nullptr && !node->is_table()) fields.fail(key, "must be a table");
-    return node == nullptr ? nullptr : node->as_table();
-}
 
 // `form` shows what is expected, such as "[low, high]".
 Vector numbers_in(const Fields& fields, const toml::node& node, std::size_t count, const std::string& key,
@@ -108,30 +89,26 @@ public:
             fields.fail("version",
                         fmt::format("is {}, and this release reads only version {}", version, problem_file_version));
         }
-        const auto model = read_model(fields);
-        Problem problem{.values = read_settings(fields), .derived = read_derived(fields), .origin = origin_};
+        ModelReader models(fields, origin_, folder_);
+        const auto model = models.read(fields);
+        Problem problem{.values = read_settings(fields),
+                        .derived = read_derived(fields),
+                        .origin = origin_,
+                        .has_result = root.contains("result")};
         const toml::node* data = fields.find("data");
-        fields.find("result");  // a record of an earlier fit
         fields.reject_unknown_keys();
         if (data == nullptr || !data->is_array_of_tables()) fields.fail("data", "must be given, as [[data]] tables");
         if (data->as_array()->size() > limits::data_sets) {
             fields.fail("data", fmt::format("may have at most {} data sets", limits::data_sets));
         }
-        for (const toml::node& one : *data->as_array()) problem.data.push_back(read_data_set(one, model));
+        for (const toml::node& one : *data->as_array()) problem.data.push_back(read_data_set(one, models, model));
+        files_.insert(models.files().begin(), models.files().end());
+        problem.files.assign(files_.begin(), files_.end());
+        problem.warnings = models.warnings();
         return problem;
     }
 
 private:
-    std::optional<Model> read_model(Fields& fields) {
-        const auto expression = fields.get<std::string>("model");
-        if (!expression) return std::nullopt;
-        try {
-            return models_.try_emplace(*expression, with_paths_from(folder_, *expression)).first->second;
-        } catch (const ModelError& error) {
-            fields.fail(*fields.find("model"), error.what());
-        }
-    }
-
     [[nodiscard]] Prior read_prior(Fields& fields) const {
         const toml::node* node = fields.find("prior");
         if (node == nullptr) return {};
@@ -187,10 +164,13 @@ private:
         return derived;
     }
 
-    [[nodiscard]] Profile read_profile(const Fields& parent, const toml::node& node) const {
+    // The path of a file that the problem names. It is added to the files that were read.
+    fs::path input_file(const std::string& name) { return *files_.insert(folder_ / name).first; }
+
+    [[nodiscard]] Profile read_profile(const Fields& parent, const toml::node& node) {
         if (node.is_string()) {
             try {
-                return sas::read_profile(folder_ / *node.value<std::string>());
+                return sas::read_profile(input_file(*node.value<std::string>()));
             } catch (const DataError& error) {
                 parent.fail(node, error.what());
             }
@@ -204,13 +184,13 @@ private:
         return {*offset, *weight};
     }
 
-    [[nodiscard]] std::optional<Profile> profile_at(Fields& fields, const std::string& key) const {
+    [[nodiscard]] std::optional<Profile> profile_at(Fields& fields, const std::string& key) {
         const toml::node* node = fields.find(key);
         return node == nullptr ? std::nullopt : std::optional(read_profile(fields, *node));
     }
 
     // What a curve's points hold besides lists of numbers.
-    void read_experiment(Fields& fields, Curve& curve) const {
+    void read_experiment(Fields& fields, Curve& curve) {
         for (const auto& [key, profiles] : profile_lists(curve)) {
             const toml::node* node = fields.find(key);
             if (node == nullptr) continue;
@@ -230,7 +210,7 @@ private:
         curve.multiple_scattering = {*thickness, *wavelength, transmission.value_or(MultipleScattering{}.transmission)};
     }
 
-    [[nodiscard]] ResolutionOverride read_resolution(Fields& parent) const {
+    [[nodiscard]] ResolutionOverride read_resolution(Fields& parent) {
         const toml::node* node = parent.find("resolution");
         if (node == nullptr) return {};
         if (node->value<std::string>() == "none") return {.none = true};
@@ -252,9 +232,10 @@ private:
         return resolution;
     }
 
-    [[nodiscard]] DataSet read_points(const toml::table& table) const {
+    [[nodiscard]] DataSet read_points(const toml::table& table) {
         Fields fields(table, origin_);
         DataSet data{.title = fields.text("title"), .intensity = fields.list<double>("intensity").value_or(Vector{})};
+        data.assumed_q_unit = fields.text("assumed_q_unit");
         if (table.contains("qx")) data.points = Pattern{};
         if (table.contains("spin_echo_length")) {
             data.points = SpinEcho{.acceptance = fields.get<double>("acceptance").value_or(SpinEcho{}.acceptance)};
@@ -277,52 +258,57 @@ private:
             if (index < 0 || index >= static_cast<double>(data.size()) || index != std::floor(index)) {
                 fields.fail("masked", fmt::format("holds {}, which is not the index of a point", index));
             }
+            // A list of zeros and ones would otherwise mask points 0 and 1, and keep the ones that it marks.
+            if (data.has_flag(static_cast<std::size_t>(index), PointFlag::Masked) && index <= 1) {
+                fields.fail("masked",
+                            fmt::format("holds {} twice; it must list the indices of points, not flags", index));
+            }
             data.flags.resize(data.size());
             data.flags[static_cast<std::size_t>(index)] = static_cast<std::uint8_t>(PointFlag::Masked);
         }
         return data;
     }
 
-    DataSet read_file(Fields& fields, const std::string& file, std::optional<double> index,
+    DataSet read_file(Fields& fields, const std::string& file, std::optional<std::size_t> index,
                       const ReadOptions& options) {
         // Many data sets may come from one file, which is then read once.
-        if (const std::string key = file + '\n' + options.q_unit + '\n' + options.columns; key != last_file_) {
-            try {
-                last_sets_ = sas::read_data(folder_ / file, options);
-                last_file_ = key;
-            } catch (const DataError& error) {
-                fields.fail(*fields.find("file"), error.what());
-            }
+        const std::string request = fmt::format("{}\n{}\n{}\n{}\n{}", file, options.q_unit, options.columns,
+                                                options.encoding, options.keep_shadowed);
+        try {
+            if (request != last_request_) last_sets_ = sas::read_data(input_file(file), options);
+            last_request_ = request;
+        } catch (const DataError& error) {
+            fields.fail(*fields.find("file"), error.what());
         }
-        const double chosen = index.value_or(0);
-        if (chosen < 0 || chosen >= static_cast<double>(last_sets_.size()) || chosen != std::floor(chosen)) {
-            fields.fail("dataset",
-                        fmt::format("is {}, but {} has {}, counted from 0", chosen, file, last_sets_.size()));
+        try {
+            return choose_data_set(last_sets_, index, "'dataset'");
+        } catch (const DataError& error) {
+            fields.fail(*fields.find(index ? "dataset" : "file"), fmt::format("{}: {}", file, error.what()));
         }
-        DataSet data = last_sets_[static_cast<std::size_t>(chosen)];
-        if (!index && last_sets_.size() > 1) {
-            data.notices.push_back(
-                fmt::format("using the first of {} data sets; 'dataset' picks another", last_sets_.size()));
-        }
-        return data;
     }
 
-    ProblemData read_data_set(const toml::node& node, const std::optional<Model>& usual_model) {
+    ProblemData read_data_set(const toml::node& node, ModelReader& models, const std::optional<Model>& usual_model) {
         Fields fields(node, origin_);
         const std::string name = fields.text("name");
-        const auto own_model = read_model(fields);
+        const auto own_model = models.read(fields);
         std::vector<Setting> values = read_settings(fields);
         Selection selection = read_selection(fields);
         const ResolutionOverride resolution = read_resolution(fields);
         const auto file = fields.get<std::string>("file");
-        const auto index = fields.get<double>("dataset");
-        const ReadOptions options{.q_unit = fields.text("q_unit"), .columns = fields.text("columns")};
+        const auto index = index_at(fields, "dataset");
+        const ReadOptions options{.q_unit = fields.text("q_unit"),
+                                  .columns = fields.text("columns"),
+                                  .encoding = fields.text("encoding"),
+                                  .keep_shadowed = fields.get<bool>("keep_shadowed").value_or(false)};
         const toml::table* points = table_at(fields, "points");
         const std::string source = fields.get<std::string>("source").value_or(file.value_or(""));
         fields.reject_unknown_keys();
 
         if (!own_model && !usual_model) fields.fail("model", "must be given, here or at the top of the file");
         if (file.has_value() == (points != nullptr)) fields.fail(node, "a data set needs either 'file' or 'points'");
+        for (const char* key : {"dataset", "q_unit", "columns", "encoding", "keep_shadowed"}) {
+            if (!file && fields.find(key) != nullptr) fields.fail(key, "applies only to a 'file', and not to 'points'");
+        }
         DataSet data = file ? read_file(fields, *file, index, options) : read_points(*points);
         try {
             override_resolution(data.points, resolution);
@@ -340,8 +326,8 @@ private:
 
     std::string origin_;
     fs::path folder_;
-    std::map<std::string, Model> models_;
-    std::string last_file_;
+    std::set<fs::path> files_;
+    std::string last_request_;
     std::vector<DataSet> last_sets_;
 };
 
@@ -366,7 +352,9 @@ Problem read_problem(const fs::path& file) {
     } catch (const common::BadInput& error) {
         throw InputError(fmt::format("{}: {}", file.string(), error.what()));
     }
-    return parse(text, file.string(), file.parent_path());
+    Problem problem = parse(text, file.string(), file.parent_path());
+    problem.files.insert(problem.files.begin(), file);
+    return problem;
 }
 
 }  // namespace clprog::sas

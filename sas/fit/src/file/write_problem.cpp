@@ -1,33 +1,21 @@
-// toml++ would sort the keys, and so reorder the parameters. It writes only the strings here.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <clprog/sas/problem.hpp>
-#include <sstream>
 
-#include "common/text.hpp"
-#include "file/model_paths.hpp"
 #include "file/point_lists.hpp"
+#include "file/saved_models.hpp"
+#include "file/toml_writing.hpp"
 #include "problem/resolved.hpp"
 
 namespace clprog::sas {
 namespace {
 
+namespace fs = std::filesystem;
 using namespace fitting;
 
-std::string in_quotes(const std::string& text) {
-    const toml::value value(text);
-    std::ostringstream stream;
-    stream << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
-    return stream.str();
-}
-
-std::string line(const std::string& key, const std::string& value) {
-    return fmt::format("{} = {}\n", common::is_identifier(key) ? key : in_quotes(key), value);
-}
-
-// With the digits that read back as the same number. A TOML integer that large would not become a double.
+// Writes enough digits to read back the same number. A very large one gets an exponent, since toml++ would read it as
+// an integer, and refuse to turn that into a double.
 std::string number(double value) {
     return std::abs(value) < 1e15 ? fmt::format("{}", value) : fmt::format("{:.17e}", value);
 }
@@ -115,6 +103,7 @@ std::string points_text(DataSet data) {
     lists.insert(lists.end(), {{"intensity", &data.intensity}, {"error", &data.error}, {"masked", &masked}});
 
     std::string text = data.title.empty() ? "" : line("title", in_quotes(data.title));
+    if (!data.assumed_q_unit.empty()) text += line("assumed_q_unit", in_quotes(data.assumed_q_unit));
     if (const auto* echo = std::get_if<SpinEcho>(&data.points)) text += line("acceptance", number(echo->acceptance));
     if (auto* curve = std::get_if<Curve>(&data.points)) text += experiment_text(*curve);
     for (const auto& [key, values] : lists) {
@@ -123,13 +112,40 @@ std::string points_text(DataSet data) {
     return text;
 }
 
-std::string data_text(const Problem& problem, std::size_t index) {
+// A saved fit is meant to be shared, so a path that leads out of the project is cut down to the name of its file.
+std::string without_outside_folders(const std::string& source) {
+    const fs::path path = fs::path(source).lexically_normal();
+    return !path.empty() && (path.is_absolute() || *path.begin() == "..") ? path.filename().string() : source;
+}
+
+std::string data_text(const Problem& problem, std::size_t index, ModelWriter& models) {
     const ProblemData& data = problem.data[index];
-    std::string text = line("name", in_quotes(data_name(problem, index)));
-    text += line("model", in_quotes(with_paths_from(std::filesystem::current_path(), data.model.expression())));
-    if (!data.source.empty()) text += line("source", in_quotes(data.source));
+    std::string text = line("name", in_quotes(data_name(problem, index))) + models.keys(data.model);
+    if (!data.source.empty()) text += line("source", in_quotes(without_outside_folders(data.source)));
     return section("[[data]]", text + selection_text(data.selection)) +
            section("[data.values]", settings_text(data.values)) + section("[data.points]", points_text(data.data));
+}
+
+// The last key of `[result]`, or a table that follows it.
+std::string correlations_text(const ProblemFit& result) {
+    if (result.parameters.size() <= ProblemFit::max_size_for_all_correlations) {
+        const auto row_text = [](const Correlations& row) {
+            Vector coefficients;
+            for (const auto& entry : row) coefficients.push_back(entry.second);
+            return list(coefficients);
+        };
+        return line("correlation", list(result.correlations, row_text, 1));
+    }
+    std::string lines;
+    for (std::size_t j = 0; j < result.correlations.size(); ++j) {
+        std::vector<std::string> pairs;
+        for (const auto& [other, coefficient] : result.correlations[j]) {
+            if (other != j)
+                pairs.push_back(fmt::format("{} = {:.4f}", key_text(result.parameters[other].name), coefficient));
+        }
+        lines += line(result.parameters[j].name, fmt::format("{{ {} }}", fmt::join(pairs, ", ")));
+    }
+    return section("[result.strongest_correlations]", lines);
 }
 
 std::string result_text(const ProblemFit& result) {
@@ -145,21 +161,24 @@ std::string result_text(const ProblemFit& result) {
         line("program", in_quotes("clprog " CLPROG_SAS_FIT_VERSION)) +
         line("chi2_reduced", number(result.chi2_reduced)) + line("points", std::to_string(result.points)) +
         line("converged", result.converged ? "true" : "false") + line("warnings", list(result.warnings, in_quotes, 1)) +
-        line("correlation", list(result.correlation, [](const Vector& row) { return list(row); }, 1));
+        line("notices", list(result.notices, in_quotes, 1)) + correlations_text(result);
     return section("[result]", summary) + section("[result.best]", best) + section("[result.stderr]", errors);
 }
 
 }  // namespace
 
-std::string problem_text(const Problem& problem, const ProblemFit& result) {
+std::string problem_text(const Problem& problem, const ProblemFit& result, const fs::path& folder) {
     const Problem saved = starting_from(problem, result);
     std::string derived;
     for (const Derived& one : saved.derived) derived += line(one.name, in_quotes(one.formula));
 
+    ModelWriter models(folder);
+    std::string data;
+    for (std::size_t k = 0; k < saved.data.size(); ++k) data += data_text(saved, k, models);
+
     std::string text = line("version", std::to_string(problem_file_version));
     text += section("[values]", settings_text(saved.values)) + section("[derived]", derived) + result_text(result);
-    for (std::size_t k = 0; k < saved.data.size(); ++k) text += data_text(saved, k);
-    return text;
+    return text + section("[result.model_digests]", models.digests()) + models.copies() + data;
 }
 
 }  // namespace clprog::sas

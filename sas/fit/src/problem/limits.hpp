@@ -8,7 +8,7 @@ namespace clprog::sas::fitting::limits {
 constexpr std::size_t data_sets = 2000;
 constexpr std::size_t free_parameters = 5000;
 constexpr std::size_t sampled_parameters = 200;
-constexpr std::size_t formula_depth = 2000;  ///< formulae that each read the next
+constexpr std::size_t formula_depth = 2000;  ///< the longest chain of formulae that read one another
 constexpr std::size_t file_bytes = std::size_t{1} << 30;
 
 }  // namespace clprog::sas::fitting::limits

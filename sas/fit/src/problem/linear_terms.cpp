@@ -3,34 +3,38 @@
 namespace clprog::sas::fitting {
 namespace {
 
-// The second sweep mends what a bound or rounding spoiled in the first; the third helps shared variables along.
+// The second sweep corrects for bounds and rounding in the first. Variables that data sets share need the third.
 constexpr int sweeps = 3;
 
-// Takes one variable at a time. A data set's own background follows each move, as it trades so closely with the scale.
+// Takes a Newton step in one variable at a time. A scale and its data set's own background are strongly correlated, so
+// that background is eliminated: it is kept at its best value throughout.
 class LinearSolver {
 public:
-    LinearSolver(const ResolvedProblem& problem, std::span<const Overlaps> overlaps, Vector& x)
-        : problem_(problem), overlaps_(overlaps), x_(x) {}
+    LinearSolver(const ResolvedProblem& problem, std::span<const InnerProducts> inner_products, Vector& x)
+        : problem_(problem), overlaps_(inner_products), x_(x) {}
 
     void improve(std::size_t j) {
         const Variable& variable = problem_.variables[j];
-        const Survey before = survey(j);
+        const PartialCost before = partial_cost(j);
         if (is_own_background(j) || !(before.curvature > 0)) return;
         const double old = x_[j];
         x_[j] = clamp(old - before.gradient / before.curvature, variable.bounds);
-        // With no scale the shape would not matter, and a search could not move.
-        if (const Survey after = survey(j); after.cost <= before.cost && after.positive >= before.positive) return;
+        // At a scale of 0 the cost would not depend on the nonlinear variables, so such a step is undone.
+        if (const PartialCost after = partial_cost(j);
+            after.cost <= before.cost && after.positive_scales >= before.positive_scales)
+            return;
         x_[j] = old;
-        survey(j);
+        partial_cost(j);
     }
 
 private:
-    // Over the data sets that a variable affects. The cost lacks a constant, and the derivatives a factor of 2.
-    struct Survey {
+    // The cost of the data sets that one variable affects, less a constant, and half its derivatives along that
+    // variable.
+    struct PartialCost {
         double cost = 0;
         double gradient = 0;
         double curvature = 0;
-        std::size_t positive = 0;  // scales
+        std::size_t positive_scales = 0;
     };
 
     [[nodiscard]] std::optional<std::size_t> own_background(std::size_t k) const {
@@ -44,49 +48,51 @@ private:
         return !problem_.variables[j].data.empty() && own_background(problem_.variables[j].data.front()) == j;
     }
 
-    // Also moves the own backgrounds to their best values.
-    Survey survey(std::size_t j) {
+    // Also moves each data set's own background to its best value.
+    PartialCost partial_cost(std::size_t j) {
         const Variable& variable = problem_.variables[j];
         const Quantities& quantities = problem_.quantities;
-        const double step = 1e-6 * variable.unit(x_[j]);
-        Survey sum{variable.penalty(x_[j]), variable.stiffness() * (x_[j] - variable.prior.mean), variable.stiffness()};
+        const double step = 1e-6 * variable.scale_at(x_[j]);
+        PartialCost sum{variable.penalty(x_[j]), variable.prior_precision() * (x_[j] - variable.prior.mean),
+                        variable.prior_precision()};
         for (const std::size_t k : variable.data) {
             const ResolvedData& data = problem_.data[k];
-            const Overlaps& o = overlaps_[k];
+            const InnerProducts& products = overlaps_[k];
             const double scale = quantities.value(data.scale, x_);
             const double d_scale = quantities.slope(data.scale, x_, j, step);
             const double d_flat = quantities.slope(data.background, x_, j, step);
             if (const auto own = own_background(k)) {
                 const Variable& background = problem_.variables[*own];
-                const double weight = o.flat_flat + background.stiffness();
-                const double best =
-                    (o.flat_data - scale * o.shape_flat + background.stiffness() * background.prior.mean) / weight;
+                const double weight = products.flat_flat + background.prior_precision();
+                const double best = (products.flat_data - scale * products.curve_flat +
+                                     background.prior_precision() * background.prior.mean) /
+                                    weight;
                 x_[*own] = clamp(best, background.bounds);
                 sum.cost += background.penalty(x_[*own]);
-                if (x_[*own] == best) sum.curvature -= square(d_scale * o.shape_flat) / weight;
+                if (x_[*own] == best) sum.curvature -= square(d_scale * products.curve_flat) / weight;
             }
             const double flat = quantities.value(data.background, x_);
-            const double along_shape = scale * o.shape_shape + flat * o.shape_flat - o.shape_data;
-            const double along_flat = scale * o.shape_flat + flat * o.flat_flat - o.flat_data;
-            sum.cost += scale * (along_shape - o.shape_data) + flat * (along_flat - o.flat_data);
-            sum.gradient += d_scale * along_shape + d_flat * along_flat;
-            sum.curvature +=
-                square(d_scale) * o.shape_shape + 2 * d_scale * d_flat * o.shape_flat + square(d_flat) * o.flat_flat;
-            sum.positive += scale > 0 ? 1 : 0;
+            const double along_curve = scale * products.curve_curve + flat * products.curve_flat - products.curve_data;
+            const double along_flat = scale * products.curve_flat + flat * products.flat_flat - products.flat_data;
+            sum.cost += scale * (along_curve - products.curve_data) + flat * (along_flat - products.flat_data);
+            sum.gradient += d_scale * along_curve + d_flat * along_flat;
+            sum.curvature += square(d_scale) * products.curve_curve + 2 * d_scale * d_flat * products.curve_flat +
+                             square(d_flat) * products.flat_flat;
+            sum.positive_scales += scale > 0 ? 1 : 0;
         }
         return sum;
     }
 
     const ResolvedProblem& problem_;
-    std::span<const Overlaps> overlaps_;
+    std::span<const InnerProducts> overlaps_;
     Vector& x_;
 };
 
 }  // namespace
 
-void solve_linear_variables(const ResolvedProblem& problem, std::span<const Overlaps> overlaps, LinearVariables which,
-                            Vector& x) {
-    LinearSolver solver(problem, overlaps, x);
+void solve_linear_variables(const ResolvedProblem& problem, std::span<const InnerProducts> inner_products,
+                            LinearVariables which, Vector& x) {
+    LinearSolver solver(problem, inner_products, x);
     for (int sweep = 0; sweep < sweeps; ++sweep) {
         for (std::size_t j = 0; j < x.size(); ++j) {
             const Variable& variable = problem.variables[j];

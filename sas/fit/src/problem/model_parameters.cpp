@@ -8,40 +8,38 @@
 #include <cmath>
 
 #include "common/text.hpp"
-#include "model/parameter_set.hpp"
 
 namespace clprog::sas::fitting {
 namespace {
 
-Nature nature_of(const ParameterInfo& info) {
-    if (info.name == "scale") return Nature::Scale;
-    if (info.name == "background") return Nature::Background;
-    if (!info.choices.empty()) return Nature::Choice;
-    if (info.name.ends_with("orientation_kappa")) return Nature::Alignment;
-    if (info.whole) return Nature::Whole;
-    if (info.units.starts_with("deg")) return Nature::Angle;
-    if (info.units == "1e-6/Ang^2") return Nature::Sld;
+Role role_of(const ParameterInfo& info) {
+    if (info.name == "scale") return Role::Scale;
+    if (info.name == "background") return Role::Background;
+    if (!info.choices.empty()) return Role::Choice;
+    if (info.name.ends_with("orientation_kappa")) return Role::Alignment;
+    if (info.whole) return Role::Integer;
+    if (info.units.starts_with("deg")) return Role::Angle;
+    if (info.units == "1e-6/Ang^2") return Role::Sld;
     // sasmodels gives some ratios the unit of a length. No true length has a default smaller than an atom.
-    if (info.units == "Ang" && info.default_value > 1) return Nature::Length;
-    if (info.units == "1/Ang") return Nature::Wavenumber;
-    if (info.units == "1/cm" || info.units == "cm^-1") return Nature::Intensity;
-    return info.name.ends_with("_scale") ? Nature::Factor : Nature::Other;
+    if (info.units == "Ang" && info.default_value > 1) return Role::Length;
+    if (info.units == "1/Ang") return Role::Wavenumber;
+    if (info.units == "1/cm" || info.units == "cm^-1") return Role::Intensity;
+    return info.name.ends_with("_scale") ? Role::Factor : Role::Other;
 }
 
 }  // namespace
 
 ModelParameters model_parameters(const Model& model) {
     ModelParameters parameters;
-    const auto add = [&](const ParameterInfo& info, Nature nature) { parameters[info.name] = {info, nature}; };
+    const auto add = [&](const ParameterInfo& info, Role role) { parameters[info.name] = {info, role}; };
     for (const ParameterInfo& info : model.parameters()) {
-        add(info, nature_of(info));
+        add(info, role_of(info));
         if (!info.dispersible) continue;
-        add(model.parameter(info.name + "_pd"), info.kind == ParameterKind::Angle ? Nature::Jitter : Nature::Width);
-        add(model.parameter(info.name + "_pd_nsigma"), Nature::Other);
-        add(model.parameter(info.name + "_pd_n"), Nature::Choice);
-        add({.name = info.name + "_pd_type", .choices = detail::shape_names()}, Nature::Choice);
+        add(model.parameter(info.name + "_pd"), info.kind == ParameterKind::Angle ? Role::Jitter : Role::Width);
+        add(model.parameter(info.name + "_pd_nsigma"), Role::Other);
+        add(model.parameter(info.name + "_pd_n"), Role::Choice);
+        add({.name = info.name + "_pd_type", .choices = distribution_names()}, Role::Choice);
     }
-    for (const ParameterInfo& info : model.extra_parameters()) add(info, nature_of(info));
     return parameters;
 }
 

@@ -15,7 +15,7 @@ namespace {
 
 struct Scope;
 
-// A setting or a derived quantity, and how far looking it up has come.
+// A setting or a derived quantity, with the state of its look-up.
 struct Definition {
     Setting setting;
     Scope* scope;
@@ -55,14 +55,14 @@ public:
         for (std::size_t j = 0; j < free_.size(); ++j) result_.variables.push_back(variable_of(*free_[j], uses_[j]));
         for (std::size_t k = 0; k < scopes_.size(); ++k) {
             for (const std::size_t j : result_.data[k].variables) result_.variables[j].data.push_back(k);
-            for (const std::size_t j : result_.data[k].shape_variables) result_.variables[j].linear = false;
+            for (const std::size_t j : result_.data[k].nonlinear_variables) result_.variables[j].linear = false;
         }
         return std::move(result_);
     }
 
 private:
     [[noreturn]] void fail(std::size_t line, const std::string& message) const {
-        throw InputError(place(problem_.origin, line) + message);
+        throw InputError(location_of(problem_.origin, line) + message);
     }
 
     void declare(Definitions& definitions, Scope& scope, const Setting& setting) {
@@ -103,7 +103,8 @@ private:
         return own != nullptr ? own : find_in(shared_.definitions, name);
     }
 
-    // The shared values have a default only where every data set with that parameter is left at the same one.
+    // Among the shared values, a name stands for a default only if no data set overrides it, and all the models that
+    // have the parameter agree on that default.
     std::optional<double> default_in(const Scope& scope, std::string_view name) const {
         if (const ModelParameter* parameter = find_in(scope.parameters, name)) return parameter->info.default_value;
         if (&scope != &shared_) return std::nullopt;
@@ -162,7 +163,7 @@ private:
         Indices operands;
         operands.reserve(names.size());
         for (const std::string& name : names) operands.push_back(look_up(name, definition));
-        // A bare name is the same quantity, so that a variable keeps the limits of a parameter that is tied to it.
+        // A formula that is only a name gives that same quantity, so a variable gets the limits of what is tied to it.
         if (names.size() == 1 && names.front() == text) return operands.front();
         return result_.quantities.add_formula(common::Formula(text, names), std::move(operands));
     }
@@ -191,7 +192,7 @@ private:
         const std::string& name = parameter.info.name;
         const std::size_t line = definition.setting.line;
         const bool is_linear =
-            (parameter.nature == Nature::Scale && data.scale_is_linear) || parameter.nature == Nature::Background;
+            (parameter.role == Role::Scale && data.scale_is_linear) || parameter.role == Role::Background;
         if (const auto* value = std::get_if<Value>(&definition.setting.value); value != nullptr && !is_linear) {
             definition.used = true;
             return fix(data, parameter, *value, line);
@@ -201,12 +202,12 @@ private:
         if (const auto variable = result_.quantities.as_variable(quantity)) uses_[*variable].push_back(&parameter);
         merge(data.variables, variables);
         if (is_linear) {
-            (parameter.nature == Nature::Scale ? data.scale : data.background) = quantity;
+            (parameter.role == Role::Scale ? data.scale : data.background) = quantity;
         } else if (variables.empty()) {
             fix(data, parameter, result_.quantities.value(quantity, {}), line);
         } else {
             data.inputs.push_back({name, quantity});
-            merge(data.shape_variables, variables);
+            merge(data.nonlinear_variables, variables);
         }
     }
 
@@ -223,14 +224,14 @@ private:
         const ProblemData& given = problem_.data[index];
         Scope& scope = scopes_[index];
         const bool is_sesans = std::holds_alternative<SpinEcho>(given.data.points);
-        ResolvedData data{data_name(problem_, index), place(problem_.origin, given.line), given.model};
+        ResolvedData data{data_name(problem_, index), location_of(problem_.origin, given.line), given.model};
         const auto* curve = std::get_if<Curve>(&given.data.points);
         data.scale_is_linear = curve == nullptr || !curve->multiple_scattering;
         data.scale = result_.quantities.add_constant(*default_in(scope, "scale"));
         data.background = result_.quantities.add_constant(is_sesans ? 0 : *default_in(scope, "background"));
         for (const auto& [name, parameter] : scope.parameters) {
             Definition* definition = definition_in(scope, name);
-            if (definition == nullptr || (is_sesans && parameter.nature == Nature::Background)) continue;
+            if (definition == nullptr || (is_sesans && parameter.role == Role::Background)) continue;
             give_value(data, parameter, *definition);
         }
         return data;
@@ -260,7 +261,7 @@ private:
     }
 
     void check_all_used() {
-        // Formulae come first: one that is misspelt leaves unread the variables that it names.
+        // Formulae are checked first. If a formula's own name is misspelt, the variables that it reads look unused too.
         for (const bool formulae : {true, false}) {
             const auto check_scope = [&](Scope& scope, std::span<const Scope> readers) {
                 for (auto& [name, definition] : scope.definitions) {
@@ -288,8 +289,8 @@ private:
     std::vector<Scope> scopes_;
     std::map<std::string, Scope*, std::less<>> by_name_;
     Definitions derived_;
-    std::vector<const Definition*> free_;                   // for each variable
-    std::vector<std::vector<const ModelParameter*>> uses_;  // likewise: the parameters that it is the value of
+    std::vector<const Definition*> free_;                   // the definition of each variable
+    std::vector<std::vector<const ModelParameter*>> uses_;  // the model parameters that take each variable's value
     std::size_t depth_ = 0;
     ResolvedProblem result_;
 };

@@ -26,10 +26,10 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 [[nodiscard]] inline double width(Range range) { return range.high - range.low; }
 
-/// What lies in both. Its width is negative if nothing does.
-[[nodiscard]] inline Range overlap(Range a, Range b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
+/// Its width is negative if the two ranges have no number in common.
+[[nodiscard]] inline Range intersection(Range a, Range b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
 
-/// The least range that holds both.
+/// The smallest range that contains both.
 [[nodiscard]] inline Range hull(Range a, Range b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
 
 /// Adds `more` to `sorted`, which stays sorted and free of repeats.
@@ -39,7 +39,7 @@ inline void merge(Indices& sorted, const Indices& more) {
     sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
 }
 
-/// The indices of `values`, from that of the least to that of the greatest.
+/// The indices that sort `values`, smallest first. Equal values keep their order.
 [[nodiscard]] inline Indices rising_order(std::span<const double> values) {
     Indices order(values.size());
     std::iota(order.begin(), order.end(), 0);

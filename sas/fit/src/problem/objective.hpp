@@ -5,53 +5,61 @@
 #include <string>
 #include <vector>
 
-#include "problem/comparison.hpp"
+#include "problem/residual_block.hpp"
 
 namespace clprog::sas::fitting {
 
-/// A point of the variables, and how well it fits.
-struct Trial {
+/// A position, which is a value for each of the problem's variables, and how well the model fits there.
+struct TrialFit {
     Vector x{};
-    double cost = infinity;  ///< chi-squared and the penalties of normal priors; infinite if the point is refused
+    double cost = infinity;  ///< χ² plus the penalties of normal priors; infinite if the model refuses the position
     double chi2 = infinity;
     Vector chi2_by_data{};
-    Quadratic quadratic{};  ///< empty unless derivatives were asked for
+    QuadraticModel quadratic{};  ///< empty unless derivatives were asked for
+    bool inaccurate = false;     ///< a curve behind these numbers may miss the tolerance
 
     [[nodiscard]] bool valid() const { return cost < infinity; }
 };
 
-/// How much care derivatives get.
-enum class Care {
-    Many,   ///< for many points that may lie far apart
-    Few,    ///< for a few that lie close together
-    Final,  ///< for the standard errors
+/// χ² at one position, without the priors.
+struct Chi2 {
+    double value = 0;         ///< infinite if the model refuses the position
+    bool inaccurate = false;  ///< a curve may miss the tolerance
 };
 
-/// The cost of a problem as a function of its variables. Every call takes many points, and keeps all the data sets'
-/// evaluators busy at once. `problem` must outlive it.
+/// How the finite differences of a Jacobian are taken, from the cheapest to the most accurate.
+enum class JacobianMode {
+    Independent,     ///< each curve has its own sampling of the resolution; for positions that lie far apart
+    SharedSampling,  ///< all curves share one sampling; for a few positions that lie close together
+    Central,         ///< the same, and always with central differences; for the standard errors
+};
+
+/// The cost of a problem as a function of its variables. Every call takes many positions, and keeps the evaluators of
+/// all the data sets busy at once. `problem` must outlive it.
 class Objective {
 public:
     Objective(const ResolvedProblem& problem, const EvaluatorOptions& options);
 
-    /// The cost of each point, after its linear variables have been solved for.
-    [[nodiscard]] std::vector<Trial> screen(std::vector<Vector> points, LinearVariables which = LinearVariables::All);
+    /// Solves for the linear variables at each position, and gives the cost that results.
+    [[nodiscard]] std::vector<TrialFit> screen(std::vector<Vector> positions,
+                                               LinearVariables which = LinearVariables::All);
 
-    /// The same with derivatives.
-    [[nodiscard]] std::vector<Trial> linearise(std::vector<Vector> points, Care care);
+    /// The same, with the quadratic model of the cost.
+    [[nodiscard]] std::vector<TrialFit> linearise(std::vector<Vector> positions, JacobianMode mode);
 
-    /// The chi-squared of each point as it stands; infinite where it is refused.
-    [[nodiscard]] Vector chi2(std::span<const Vector> points);
+    /// χ² at each position, with the linear variables as they are given.
+    [[nodiscard]] std::vector<Chi2> chi2(std::span<const Vector> positions);
 
-    /// One data set's model at each point as it stands; NaN where it is refused.
-    [[nodiscard]] std::vector<Vector> intensities(std::size_t data_set, std::vector<Vector> points);
+    /// One data set's model at each position, with the linear variables as they are given. A refused curve is NaN.
+    [[nodiscard]] std::vector<Vector> intensities(std::size_t data_set, std::vector<Vector> positions);
 
-    /// One data set's model at one point, with its warnings. Throws InputError with the reason if it is refused.
+    /// One data set's model at one position, with its warnings. Throws InputError with the reason if it is refused.
     [[nodiscard]] Result evaluate(std::size_t data_set, const Vector& x);
 
-    /// The chi-squared of a model that is 0 everywhere.
-    [[nodiscard]] double signal() const { return signal_; }
+    /// The χ² of a model that is 0 everywhere.
+    [[nodiscard]] double chi2_of_zero() const { return chi2_of_zero_; }
 
-    /// The relative error of the model's values that is left by rounding and by changes of adaptive order.
+    /// The relative noise in the model's values, from rounding and from changes of the adaptive quadrature orders.
     [[nodiscard]] double noise() const { return noise_; }
 
     /// The relative error that rounding leaves in a column of the Jacobian.
@@ -59,17 +67,21 @@ public:
 
     [[nodiscard]] const ResolvedProblem& problem() const { return problem_; }
     [[nodiscard]] std::size_t evaluations() const { return evaluations_; }
+
+    /// Those of the problem and of the evaluators, each once.
     [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
 private:
-    [[nodiscard]] std::vector<Trial> assess(std::vector<Vector> points, Differences differences, LinearVariables which);
-    [[nodiscard]] Trial read_trial(std::size_t point, Vector x, bool with_derivatives, LinearVariables which) const;
+    [[nodiscard]] std::vector<TrialFit> assess(std::vector<Vector> positions, Differences differences,
+                                               LinearVariables which);
+    [[nodiscard]] TrialFit read_trial(std::size_t position, Vector x, bool with_derivatives,
+                                      LinearVariables which) const;
     void collect();
 
     const ResolvedProblem& problem_;
-    std::deque<Comparison> comparisons_;
+    std::deque<ResidualBlock> blocks_;
     std::vector<std::string> notices_;
-    double signal_ = 0;
+    double chi2_of_zero_ = 0;
     double rounding_ = 0;
     double noise_ = 0;
     bool central_ = false;

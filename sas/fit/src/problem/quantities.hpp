@@ -9,8 +9,8 @@
 
 namespace clprog::sas::fitting {
 
-/// The numbers of a problem as functions of its variables: constants, the variables themselves, and formulae of
-/// earlier quantities. Each is known by the index that adding it returns.
+/// The values of a problem as functions of its variables. A quantity is a constant, a variable, or a formula of earlier
+/// quantities. Each `add_` function returns the index by which the new quantity is known.
 class Quantities {
 public:
     std::size_t add_constant(double value);
@@ -18,7 +18,7 @@ public:
     /// `operands` are the quantities that the formula's names stand for.
     std::size_t add_formula(common::Formula formula, Indices operands);
 
-    /// Costs only as much as the formulae that this quantity rests on.
+    /// Evaluates only the formulae that this quantity depends on.
     [[nodiscard]] double value(std::size_t quantity, std::span<const double> x) const;
 
     /// The derivative along a variable, by central differences. `x` is left as it was.
@@ -27,7 +27,7 @@ public:
     /// The variables that a quantity depends on, in rising order.
     [[nodiscard]] const Indices& variables(std::size_t quantity) const { return nodes_[quantity].variables; }
 
-    /// The variable that this quantity is, if it is one.
+    /// The index of the variable, if this quantity is a plain variable.
     [[nodiscard]] std::optional<std::size_t> as_variable(std::size_t quantity) const;
 
 private:

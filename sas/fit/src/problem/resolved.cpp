@@ -3,18 +3,25 @@
 #include <fmt/format.h>
 
 #include <clprog/sas/error.hpp>
+#include <map>
 #include <numbers>
 
 namespace clprog::sas::fitting {
 namespace {
 
-// As many points as a search needs to tell one valley from another.
-constexpr std::size_t thinned_curve = 200;
-constexpr std::size_t thinned_pattern = 600;
+// About this many points are enough for a search to tell one minimum from another.
+constexpr std::size_t subsampled_curve = 200;
+constexpr std::size_t subsampled_pattern = 600;
 
 bool is_usable(double error) { return error > 0 && std::isfinite(error); }
 
-bool has_errors(const ProblemData& given) { return std::ranges::any_of(given.data.error, is_usable); }
+bool has_errors(const ProblemData& given) {
+    const DataSet& data = given.data;
+    for (std::size_t i = 0; i < data.error.size(); ++i) {
+        if (is_usable(data.error[i]) && !data.has_flag(i, PointFlag::Masked)) return true;
+    }
+    return false;
+}
 
 DataSet usable_points(const ProblemData& given, bool weighted, std::vector<std::string>& warnings) {
     const DataSet& all = given.data;
@@ -24,9 +31,6 @@ DataSet usable_points(const ProblemData& given, bool weighted, std::vector<std::
     if (!std::ranges::all_of(all.intensity, [](double value) { return std::isfinite(value); })) {
         throw InputError("the data hold an intensity that is not finite");
     }
-    if (weighted && !has_errors(given)) {
-        throw InputError("the data have no errors, so they cannot be weighed against the data sets that have");
-    }
     DataSet data = select(all, given.selection);
     if (data.size() == 0 && all.size() > 0) {
         const auto [least, most] = std::ranges::minmax(all.abscissa());
@@ -35,6 +39,9 @@ DataSet usable_points(const ProblemData& given, bool weighted, std::vector<std::
     data = data.unmasked();
     if (data.size() == 0)
         throw InputError(all.size() > 0 ? "every point of the data is masked" : "the data have no points");
+    if (weighted && !has_errors(given)) {
+        throw InputError("the data have no errors, so they cannot be weighed against the data sets that have");
+    }
     Indices kept;
     for (std::size_t i = 0; i < data.size(); ++i) {
         if (!weighted || (!data.error.empty() && is_usable(data.error[i]))) kept.push_back(i);
@@ -48,6 +55,24 @@ DataSet usable_points(const ProblemData& given, bool weighted, std::vector<std::
     return data.subset(kept);
 }
 
+std::vector<std::string> assumed_units(const Problem& problem) {
+    std::map<std::string, Indices> data_by_unit;
+    for (std::size_t k = 0; k < problem.data.size(); ++k) {
+        if (const std::string& unit = problem.data[k].data.assumed_q_unit; !unit.empty())
+            data_by_unit[unit].push_back(k);
+    }
+    std::vector<std::string> notices;
+    for (const auto& [unit, data_sets] : data_by_unit) {
+        std::string which;
+        if (data_sets.size() < problem.data.size()) which = " of " + data_name(problem, data_sets.front());
+        if (!which.empty() && data_sets.size() > 1) which += fmt::format(" and {} more", data_sets.size() - 1);
+        notices.push_back(fmt::format(
+            "q{} is assumed to be in {}; if it is not, give --q-unit (q_unit in a problem file or in Python)", which,
+            unit));
+    }
+    return notices;
+}
+
 Range fixed_slds(const ResolvedData& data) {
     Range slds{infinity, -infinity};
     for (const ParameterInfo& info : data.model.parameters()) {
@@ -59,36 +84,36 @@ Range fixed_slds(const ResolvedData& data) {
     return slds;
 }
 
-// A variable is searched for wherever any of the data sets that it affects could see it.
+// A shared variable's search range covers the scales of all the data sets that it affects.
 void adapt_variables(ResolvedProblem& problem) {
-    std::vector<Visibility> visible;
+    std::vector<DataScales> scales;
     std::vector<Range> slds;
     for (const ResolvedData& data : problem.data) {
-        visible.push_back(visibility(data.data));
+        scales.push_back(data_scales(data.data));
         slds.push_back(fixed_slds(data));
     }
     for (Variable& variable : problem.variables) {
         const std::size_t first = variable.data.empty() ? 0 : variable.data.front();
-        Visibility all = visible[first];
+        DataScales all = scales[first];
         Range all_slds = slds[first];
         for (const std::size_t k : variable.data) {
-            all = {hull(all.lengths, visible[k].lengths), std::max(all.largest_length, visible[k].largest_length),
-                   hull(all.q, visible[k].q), std::max(all.intensity, visible[k].intensity)};
+            all = {hull(all.lengths, scales[k].lengths), std::max(all.largest_length, scales[k].largest_length),
+                   hull(all.q, scales[k].q), std::max(all.intensity, scales[k].intensity)};
             all_slds = hull(all_slds, slds[k]);
         }
         adapt_to_data(variable, all, all_slds);
     }
 }
 
-// The lowest q are all kept, since they alone tell the size. The golden ratio spreads the rest without a pattern that
-// could beat against a detector's rows.
-Indices fair_share(const DataSet& data, std::size_t wanted) {
-    const double share = static_cast<double>(wanted) / static_cast<double>(data.size());
+// The lowest q are all kept, since they alone give the overall size. Multiples of the golden ratio pick the rest. They
+// have no period, which could line up with the rows of a detector.
+Indices subsample(const DataSet& data, std::size_t wanted) {
+    const double fraction = static_cast<double>(wanted) / static_cast<double>(data.size());
     Indices kept;
     double rank = 0;
     for (const std::size_t i : rising_order(data.abscissa())) {
         rank += 1;
-        if (std::fmod(rank * std::numbers::phi, 1.0) < std::max(share, 16 / rank)) kept.push_back(i);
+        if (std::fmod(rank * std::numbers::phi, 1.0) < std::max(fraction, 16 / rank)) kept.push_back(i);
     }
     std::ranges::sort(kept);
     return kept;
@@ -102,7 +127,7 @@ std::size_t ResolvedProblem::points() const {
     return count;
 }
 
-double ResolvedProblem::freedom() const {
+double ResolvedProblem::degrees_of_freedom() const {
     return std::max(static_cast<double>(points()) - static_cast<double>(variables.size()), 1.0);
 }
 
@@ -115,11 +140,11 @@ Parameters ResolvedProblem::values(std::size_t data_set, const Vector& x) const 
     return all;
 }
 
-std::string ResolvedProblem::about(std::size_t data_set, const std::string& message) const {
+std::string ResolvedProblem::about_data_set(std::size_t data_set, const std::string& message) const {
     return data.size() > 1 ? data[data_set].name + ": " + message : message;
 }
 
-std::string place(const std::string& origin, std::size_t line) {
+std::string location_of(const std::string& origin, std::size_t line) {
     if (line == 0) return origin.empty() ? "" : origin + ": ";
     return fmt::format("{}:{}: ", origin, line);
 }
@@ -130,6 +155,11 @@ std::string data_name(const Problem& problem, std::size_t index) {
 
 ResolvedProblem resolve(const Problem& problem) {
     ResolvedProblem resolved = resolve_names(problem);
+    resolved.warnings = problem.warnings;
+    resolved.notices = assumed_units(problem);
+    for (UnusedValue& unused : unused_values(problem)) {
+        (unused.changes_result ? resolved.warnings : resolved.notices).push_back(std::move(unused.message));
+    }
     resolved.weighted = std::ranges::any_of(problem.data, has_errors);
     if (!resolved.weighted) {
         resolved.warnings.emplace_back(
@@ -141,28 +171,28 @@ ResolvedProblem resolve(const Problem& problem) {
         try {
             resolved.data[k].data = usable_points(problem.data[k], resolved.weighted, warnings);
         } catch (const InputError& error) {
-            throw InputError(resolved.data[k].place + resolved.about(k, error.what()));
+            throw InputError(resolved.data[k].location + resolved.about_data_set(k, error.what()));
         }
-        for (const auto& warning : warnings) resolved.warnings.push_back(resolved.about(k, warning));
+        for (const auto& warning : warnings) resolved.warnings.push_back(resolved.about_data_set(k, warning));
     }
     if (resolved.points() <= resolved.variables.size()) {
         throw InputError(fmt::format("{}a fit needs more points than free parameters, and has {} for {}",
-                                     place(problem.origin, 0), resolved.points(), resolved.variables.size()));
+                                     location_of(problem.origin, 0), resolved.points(), resolved.variables.size()));
     }
     adapt_variables(resolved);
     return resolved;
 }
 
-std::optional<ResolvedProblem> thinned(const ResolvedProblem& problem) {
-    std::optional<ResolvedProblem> thin;
+std::optional<ResolvedProblem> subsampled(const ResolvedProblem& problem) {
+    std::optional<ResolvedProblem> smaller;
     for (std::size_t k = 0; k < problem.data.size(); ++k) {
         const DataSet& data = problem.data[k].data;
-        const std::size_t wanted = std::holds_alternative<Pattern>(data.points) ? thinned_pattern : thinned_curve;
+        const std::size_t wanted = std::holds_alternative<Pattern>(data.points) ? subsampled_pattern : subsampled_curve;
         if (data.size() <= 2 * wanted) continue;
-        if (!thin) thin = problem;
-        thin->data[k].data = data.subset(fair_share(data, wanted));
+        if (!smaller) smaller = problem;
+        smaller->data[k].data = data.subset(subsample(data, wanted));
     }
-    return thin;
+    return smaller;
 }
 
 }  // namespace clprog::sas::fitting

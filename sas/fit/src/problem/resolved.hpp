@@ -16,19 +16,19 @@ struct NamedQuantity {
     std::size_t quantity = 0;
 };
 
-/// A data set's model is `scale * shape + background`, and only the shape needs the device. With multiple scattering
-/// the model's scale belongs to the shape, and the one here is 1.
+/// A data set's model is `scale * unscaled curve + background`, and only the unscaled curve needs the device. Multiple
+/// scattering is not linear in the scale. There the model's scale is an input of the curve, and `scale` here is 1.
 struct ResolvedData {
     std::string name{};
-    std::string place{};  ///< starts a message about it
+    std::string location{};  ///< "FILE:LINE: ", to start a message with
     Model model;
-    Parameters fixed{};                   ///< of the shape
-    std::vector<NamedQuantity> inputs{};  ///< the shape's parameters that vary
-    std::size_t scale = 0;                ///< a quantity
-    std::size_t background = 0;           ///< likewise
-    Indices variables{};                  ///< all that affect it
-    Indices shape_variables{};            ///< those that affect the shape
-    DataSet data{};                       ///< the points that count
+    Parameters fixed{};                   ///< the unscaled curve's parameters that are fixed
+    std::vector<NamedQuantity> inputs{};  ///< and those that vary
+    std::size_t scale = 0;                ///< the index of a quantity
+    std::size_t background = 0;           ///< the index of a quantity
+    Indices variables{};                  ///< all that affect this data set
+    Indices nonlinear_variables{};        ///< those that affect its unscaled curve
+    DataSet data{};                       ///< the points that are fitted
     bool scale_is_linear = true;
 };
 
@@ -37,21 +37,22 @@ struct ResolvedProblem {
     std::vector<Variable> variables{};
     std::vector<ResolvedData> data{};
     std::vector<NamedQuantity> derived{};
-    bool weighted = true;                 ///< if not, no data set has errors
-    std::vector<std::string> warnings{};  ///< about the data
+    bool weighted = true;                 ///< false if no data set has errors
+    std::vector<std::string> warnings{};  ///< about the data, and about values that have no effect
+    std::vector<std::string> notices{};   ///< what was assumed about the data
 
     [[nodiscard]] std::size_t points() const;
-    [[nodiscard]] double freedom() const;  ///< the points less the variables
+    [[nodiscard]] double degrees_of_freedom() const;  ///< the points less the variables, but at least 1
 
     /// All the values of one data set's model, at `x`.
     [[nodiscard]] Parameters values(std::size_t data_set, const Vector& x) const;
 
     /// Prefixes a message with the data set's name, if there are several.
-    [[nodiscard]] std::string about(std::size_t data_set, const std::string& message) const;
+    [[nodiscard]] std::string about_data_set(std::size_t data_set, const std::string& message) const;
 };
 
 /// "FILE:LINE: ", or as much of it as is known.
-[[nodiscard]] std::string place(const std::string& origin, std::size_t line);
+[[nodiscard]] std::string location_of(const std::string& origin, std::size_t line);
 
 /// The name of a data set: its own, or else `data1`, `data2`, ...
 [[nodiscard]] std::string data_name(const Problem& problem, std::size_t index);
@@ -62,7 +63,7 @@ struct ResolvedProblem {
 /// Looks up the names, selects the points, and adapts the variables to them. Throws InputError.
 [[nodiscard]] ResolvedProblem resolve(const Problem& problem);
 
-/// The same problem with a fair share of the points of each large data set, or nothing if none is large.
-[[nodiscard]] std::optional<ResolvedProblem> thinned(const ResolvedProblem& problem);
+/// The same problem with a representative subset of the points of each large data set, or nothing if none is large.
+[[nodiscard]] std::optional<ResolvedProblem> subsampled(const ResolvedProblem& problem);
 
 }  // namespace clprog::sas::fitting

@@ -42,9 +42,12 @@ void replace(Curve& curve, const ResolutionOverride& resolution) {
     if (resolution.profile_in_dq && std::ranges::none_of(curve.dq, [](double dq) { return dq > 0; })) {
         throw InputError("the profile is to be in units of dq, but the data have no dq");
     }
-    curve = {.q = std::move(curve.q),
-             .dq = resolution.profile_in_dq ? std::move(curve.dq) : std::vector<double>(),
-             .multiple_scattering = curve.multiple_scattering};
+    // A profile in units of dq reshapes only the pinholes, so the slit points of a merged curve keep their slit.
+    if (!resolution.profile_in_dq) curve.dq.clear();
+    if (!resolution.profile_in_dq || resolution.length_profile) curve.slit_length.clear();
+    curve.slit_width.clear();
+    curve.resolution_profile.clear();
+    curve.length_profile.clear();
     if (resolution.resolution_profile) curve.resolution_profile = {*resolution.resolution_profile};
     if (resolution.length_profile) curve.length_profile = {*resolution.length_profile};
     if (has_pinhole(resolution)) {

@@ -8,13 +8,13 @@ namespace clprog::sas::fitting {
 namespace {
 
 constexpr Range usual_widths{0.01, 0.4};
-constexpr double widest_width = 1;
+constexpr double max_width = 1;
 constexpr Range usual_jitters{1, 45};
-constexpr double widest_jitter = 180;
+constexpr double max_jitter = 180;
 constexpr Range usual_kappas{0.5, 50};
-constexpr double usual_most_whole = 10;
+constexpr double usual_max_integer = 10;
 
-Range settle_range(const std::string& name, Range given, Range limits) {
+Range checked_range(const std::string& name, Range given, Range limits) {
     const Range range{given.low == -infinity ? limits.low : given.low,
                       given.high == infinity ? limits.high : given.high};
     if (!(range.low < range.high)) {
@@ -34,47 +34,47 @@ void check_prior(const Variable& variable) {
     }
 }
 
-double usual_start(const Variable& variable, const std::vector<const ModelParameter*>& uses) {
+double default_start(const Variable& variable, const std::vector<const ModelParameter*>& uses) {
     if (variable.prior.kind == PriorKind::Normal) return variable.prior.mean;
-    // The intensity is even in a width, so a fit could not leave its default of 0.
-    if (variable.nature == Nature::Width) return 0.1;
-    if (variable.nature == Nature::Jitter) return 10;
-    if (variable.nature == Nature::Alignment) return 5;
+    // The intensity has no slope at a width of 0, so a fit could never leave that default.
+    if (variable.role == Role::Width) return 0.1;
+    if (variable.role == Role::Jitter) return 10;
+    if (variable.role == Role::Alignment) return 5;
     return uses.empty() ? 1 : uses.front()->info.default_value;
 }
 
-double point_within(Range range, double wanted) {
+double value_within(Range range, double wanted) {
     if (range.contains(wanted) || !std::isfinite(width(range))) return clamp(wanted, range);
     return range.low > 0 ? std::sqrt(range.low * range.high) : std::midpoint(range.low, range.high);
 }
 
-// Where such a parameter is found in most samples.
-Range usual_range(const Variable& variable, const Visibility& visible, Range slds) {
+// The range in which a parameter with this role lies for highest real samples.
+Range usual_range(const Variable& variable, const DataScales& scales, Range slds) {
     const double start = variable.start;
     const Range around_start = start > 0 ? Range{start / 10, start * 10} : Range{2 * start - 1, 1};
-    switch (variable.nature) {
-        case Nature::Length:
-            return visible.lengths;
-        case Nature::Width:
+    switch (variable.role) {
+        case Role::Length:
+            return scales.lengths;
+        case Role::Width:
             return usual_widths;
-        case Nature::Jitter:
+        case Role::Jitter:
             return usual_jitters;
-        case Nature::Alignment:
+        case Role::Alignment:
             return usual_kappas;
-        case Nature::Angle:
+        case Role::Angle:
             return {0, 180};
-        case Nature::Sld:
+        case Role::Sld:
             return {std::min(slds.low - 3, -1.0), std::max(slds.high + 3, 7.0)};
-        case Nature::Wavenumber:
-            return visible.q;
-        case Nature::Intensity:
-            return {visible.intensity / 100, visible.intensity * 10};
-        case Nature::Scale:
+        case Role::Wavenumber:
+            return scales.q;
+        case Role::Intensity:
+            return {scales.intensity / 100, scales.intensity * 10};
+        case Role::Scale:
             return variable.linear ? around_start : Range{std::abs(start) * 1e-4, std::abs(start) * 10};
-        case Nature::Factor:
+        case Role::Factor:
             return {std::abs(start) * 1e-5, std::abs(start) * 10};
-        case Nature::Whole:
-            return {0, std::max(usual_most_whole, 3 * start)};
+        case Role::Integer:
+            return {0, std::max(usual_max_integer, 3 * start)};
         default:
             return around_start;
     }
@@ -82,49 +82,49 @@ Range usual_range(const Variable& variable, const Visibility& visible, Range sld
 
 Range search_range(const Variable& variable, Range usual) {
     const Range bounds = variable.bounds;
-    if (std::isfinite(width(variable.range)) && variable.nature != Nature::Length && variable.nature != Nature::Angle) {
-        // An amount that may be 0 is still spread over the decades above it.
+    if (std::isfinite(width(variable.range)) && variable.role != Role::Length && variable.role != Role::Angle) {
+        // Starts are spread logarithmically only over a positive range, so one that begins at 0 is raised a little.
         const bool from_zero = bounds.low == 0 && usual.low > 0 && usual.low < bounds.high / 20;
         return {from_zero ? usual.low : bounds.low, bounds.high};
     }
-    const Range common = overlap(bounds, usual);
-    if (width(common) > 0 && variable.nature != Nature::Angle) return common;
+    const Range common = intersection(bounds, usual);
+    if (width(common) > 0 && variable.role != Role::Angle) return common;
     if (std::isfinite(width(bounds))) return width(bounds) >= 360 && bounds.contains(0) ? common : bounds;
-    const double reach = 10 * std::max(std::abs(variable.start), 1.0);
-    return overlap(bounds, {variable.start - reach, variable.start + reach});
+    const double margin = 10 * std::max(std::abs(variable.start), 1.0);
+    return intersection(bounds, {variable.start - margin, variable.start + margin});
 }
 
 double typical_size(const Variable& variable) {
-    if (variable.nature == Nature::Angle) return 300;
-    if (variable.nature == Nature::Sld) return 10;
+    if (variable.role == Role::Angle) return 300;
+    if (variable.role == Role::Sld) return 10;
     const double size = std::isnormal(variable.start) ? std::abs(variable.start) : width(variable.search);
     return variable.search.low > 0 && !variable.linear ? std::min(size, 10 * variable.search.low) : size;
 }
 
 }  // namespace
 
-double Variable::unit(double value) const {
-    return nature == Nature::Angle ? magnitude / 10 : std::max(std::abs(value), magnitude / 10);
+double Variable::scale_at(double value) const {
+    return role == Role::Angle ? magnitude / 10 : std::max(std::abs(value), magnitude / 10);
 }
 
 Variable make_variable(const std::string& name, const Free& free, const std::vector<const ModelParameter*>& uses) {
     Variable variable{.name = name, .has_start = free.start.has_value(), .prior = free.prior};
     Range limits;
     for (const ModelParameter* use : uses) {
-        if (use->nature == Nature::Choice) {
+        if (use->role == Role::Choice) {
             throw InputError(fmt::format("{} is a choice among words or whole values, and cannot be fitted", name));
         }
-        if (!variable.whole()) variable.nature = use->nature;
-        limits = overlap(limits, {use->info.low, use->info.high});
+        if (!variable.is_integer()) variable.role = use->role;
+        limits = intersection(limits, {use->info.low, use->info.high});
     }
-    variable.range = settle_range(name, free.range, limits);
+    variable.range = checked_range(name, free.range, limits);
     check_prior(variable);
     if (free.start && !(std::isfinite(*free.start) && variable.range.contains(*free.start))) {
         throw InputError(fmt::format("{} starts at {}, outside its bounds, {} to {}", name, *free.start,
                                      variable.range.low, variable.range.high));
     }
-    variable.start = free.start.value_or(point_within(variable.range, usual_start(variable, uses)));
-    if (variable.whole()) {
+    variable.start = free.start.value_or(value_within(variable.range, default_start(variable, uses)));
+    if (variable.is_integer()) {
         variable.range = {std::ceil(variable.range.low), std::floor(variable.range.high)};
         if (width(variable.range) < 0) throw InputError(fmt::format("the bounds of {} hold no whole number", name));
         variable.start = clamp(std::round(variable.start), variable.range);
@@ -132,16 +132,16 @@ Variable make_variable(const std::string& name, const Free& free, const std::vec
     return variable;
 }
 
-void adapt_to_data(Variable& variable, const Visibility& visible, Range slds) {
+void adapt_to_data(Variable& variable, const DataScales& scales, Range slds) {
     variable.bounds = variable.range;
     if (std::isinf(variable.range.high)) {
-        const double most = variable.nature == Nature::Length   ? visible.largest_length
-                            : variable.nature == Nature::Width  ? widest_width
-                            : variable.nature == Nature::Jitter ? widest_jitter
-                                                                : infinity;
-        variable.bounds.high = std::max({most, variable.start, 2 * variable.range.low});
+        const double highest = variable.role == Role::Length   ? scales.largest_length
+                               : variable.role == Role::Width  ? max_width
+                               : variable.role == Role::Jitter ? max_jitter
+                                                               : infinity;
+        variable.bounds.high = std::max({highest, variable.start, 2 * variable.range.low});
     }
-    Range usual = usual_range(variable, visible, slds);
+    Range usual = usual_range(variable, scales, slds);
     if (const auto& [kind, mean, sd] = variable.prior; kind == PriorKind::Normal) {
         usual = {mean - 3 * sd, mean + 3 * sd};
     }

@@ -4,51 +4,50 @@
 #include <string>
 #include <vector>
 
+#include "problem/data_scales.hpp"
 #include "problem/model_parameters.hpp"
 #include "problem/numbers.hpp"
-#include "problem/visibility.hpp"
 
 namespace clprog::sas::fitting {
 
 /// A free parameter, as the solvers see it.
 struct Variable {
     std::string name{};
-    Nature nature = Nature::Other;
-    double start = 0;  ///< the given one, or else the usual one
+    Role role = Role::Other;
+    double start = 0;  ///< the user's start, or else the default one
     bool has_start = false;
     Prior prior{};
     Range range{};         ///< what the user and the models allow
-    Range bounds{};        ///< the same, short of sizes and widths that no data could tell apart
-    Range search{};        ///< where starts are spread; finite
-    double magnitude = 1;  ///< a typical size, for when the value itself is near 0; positive
+    Range bounds{};        ///< `range`, with an open upper end closed where larger values no longer change the curve
+    Range search{};        ///< the finite range over which a search spreads its starts
+    double magnitude = 1;  ///< a typical absolute value, which sets the scale when the value is near 0; positive
     Indices data{};        ///< the data sets that it affects
-    /// It reaches the models only through scales and backgrounds, so changing it costs no evaluation.
-    bool linear = true;
+    bool linear = true;    ///< it affects only scales and backgrounds, so changing it needs no new evaluation
 
-    [[nodiscard]] bool whole() const { return nature == Nature::Whole; }
+    [[nodiscard]] bool is_integer() const { return role == Role::Integer; }
 
-    /// Whether the intensity, or a part of it, is proportional to it, so that a step of any length is safe.
-    [[nodiscard]] bool is_amplitude() const {
-        return linear || nature == Nature::Factor || nature == Nature::Intensity;
-    }
+    /// Whether the intensity, or a term of it, is proportional to the variable. A step of any length is then safe.
+    [[nodiscard]] bool is_prefactor() const { return linear || role == Role::Factor || role == Role::Intensity; }
 
-    /// Whether it is a size or a quantity of something, for which 0 means none.
-    [[nodiscard]] bool is_amount() const { return range.low >= 0 && nature != Nature::Angle; }
+    /// True of sizes, widths and concentrations. An angle does not count, since its 0 is arbitrary.
+    [[nodiscard]] bool is_non_negative() const { return range.low >= 0 && role != Role::Angle; }
 
-    /// The change that counts as large at `value`.
-    [[nodiscard]] double unit(double value) const;
+    /// The size of a large change, when the variable is at `value`. Step lengths are fractions of it.
+    [[nodiscard]] double scale_at(double value) const;
 
-    /// What a normal prior adds to chi-squared, and half its second derivative. Both are 0 for other priors.
-    [[nodiscard]] double penalty(double value) const { return stiffness() * square(value - prior.mean); }
-    [[nodiscard]] double stiffness() const { return prior.kind == PriorKind::Normal ? 1 / square(prior.sd) : 0; }
+    /// What a normal prior adds to χ²: ((value - mean) / sd)². It is 0 for other priors.
+    [[nodiscard]] double penalty(double value) const { return prior_precision() * square(value - prior.mean); }
+
+    /// 1 / sd² for a normal prior, and 0 for the others.
+    [[nodiscard]] double prior_precision() const { return prior.kind == PriorKind::Normal ? 1 / square(prior.sd) : 0; }
 };
 
-/// Settles the range and the start of a variable that is the value of each of `uses`, which may be none.
-/// Throws InputError for a parameter that cannot be fitted, or a range or prior that makes no sense.
+/// Makes a variable, with its range and start. `uses` are the model parameters that take its value; there are none if
+/// only formulae read it. Throws InputError for a parameter that cannot be fitted, or an invalid range, start or prior.
 [[nodiscard]] Variable make_variable(const std::string& name, const Free& free,
                                      const std::vector<const ModelParameter*>& uses);
 
-/// Sets `bounds`, `search` and `magnitude`, from what the data can see. `slds` spans the models' fixed ones.
-void adapt_to_data(Variable& variable, const Visibility& visible, Range slds);
+/// Sets `bounds`, `search` and `magnitude` to suit the data. `slds` spans the fixed scattering length densities.
+void adapt_to_data(Variable& variable, const DataScales& scales, Range slds);
 
 }  // namespace clprog::sas::fitting

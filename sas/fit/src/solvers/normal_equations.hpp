@@ -1,47 +1,30 @@
-// The linear algebra of least squares. It is sparse, so that its cost grows linearly with the number of data sets.
 #pragma once
 
 #include <memory>
 #include <span>
-#include <vector>
 
-#include "problem/quadratic.hpp"
+#include "problem/quadratic_model.hpp"
 
 namespace clprog::sas::fitting {
 
 struct Step {
     Vector change{};
-    double gain = 0;  ///< how far the cost is predicted to fall
+    double predicted_decrease = 0;  ///< of the cost, by the quadratic model
 };
 
-/// Variables that can make up for one another. One on its own has no effect at all.
-struct Degeneracy {
-    Indices variables{};
-    std::size_t freedoms = 1;  ///< how many of them would have to be fixed
-    Vector direction{};        ///< a change of these variables that changes no residual
-};
-
-/// The inverse of JᵀJ, over those combinations of the variables that change the residuals.
-struct Covariance {
-    std::vector<Vector> matrix{};
-    std::vector<bool> determined{};
-    std::vector<Degeneracy> degeneracies{};
-
-    [[nodiscard]] double standard_error(std::size_t j) const {
-        return determined[j] ? std::sqrt(matrix[j][j]) : infinity;
-    }
-};
-
+/// Solves (JᵀJ + diag(damping)) step = -Jᵀr within bounds. The matrix is sparse, so the work grows linearly with the
+/// number of data sets.
+///
+/// Bounds are met by an active-set method (Nocedal and Wright, Numerical Optimization, 2nd ed., 2006, chapter 16).
+/// Unlike the full method, it never releases a variable that has reached a bound during a step, and it stops after a
+/// few passes. A step need only lower the cost, and the next one starts with a new active set.
 class NormalEquations {
 public:
-    explicit NormalEquations(const Quadratic& quadratic);
+    explicit NormalEquations(const QuadraticModel& quadratic);
     ~NormalEquations();
 
-    /// Goes down the quadratic, with `damping` added to its diagonal, as far as the `room` of each variable allows.
-    [[nodiscard]] Step step(std::span<const double> damping, std::span<const Range> room);
-
-    /// `noise` is the relative error of the Jacobian's columns. Those that are dependent to within it count as such.
-    [[nodiscard]] Covariance covariance(double noise);
+    /// `step_bounds` limits the change of each variable, and each of them contains 0.
+    [[nodiscard]] Step solve(std::span<const double> damping, std::span<const Range> step_bounds);
 
 private:
     class State;

@@ -5,18 +5,20 @@ namespace {
 
 constexpr std::size_t candidates_per_start = 16;
 
-// Points that fill a cube evenly, however many are taken: multiples of the inverse powers of the generalised golden
-// ratio.
-class EvenPoints {
+// The R_d sequence of M. Roberts, "The Unreasonable Effectiveness of Quasirandom Sequences" (2018): multiples, modulo
+// 1, of the inverse powers of the generalised golden ratio. Any number of its terms fill the unit cube evenly. Unlike
+// Sobol's sequence, it needs no table for each dimension.
+class LowDiscrepancySequence {
 public:
-    explicit EvenPoints(std::size_t dimensions) {
+    explicit LowDiscrepancySequence(std::size_t dimensions) {
         double ratio = 2;
         for (int i = 0; i < 60; ++i) ratio = std::pow(1 + ratio, 1 / static_cast<double>(dimensions + 1));
         for (double stride = 1 / ratio; strides_.size() < dimensions; stride /= ratio) strides_.push_back(stride);
     }
 
     [[nodiscard]] double operator()(std::size_t number, std::size_t dimension) const {
-        // In many dimensions neighbouring strides are alike, so the first points would all lie near the diagonal.
+        // Roberts starts at the first term. In many dimensions the strides are so alike that the early terms all lie
+        // near the diagonal, so they are skipped here.
         constexpr std::size_t skipped = 1000;
         return std::fmod(static_cast<double>(number + skipped) * strides_[dimension], 1.0);
     }
@@ -27,22 +29,22 @@ private:
 
 double within_search(const Variable& variable, double fraction) {
     const Range range =
-        variable.whole() ? Range{variable.search.low - 0.5, variable.search.high + 0.5} : variable.search;
-    const bool logarithmic = range.low > 0 && range.high > (variable.whole() ? 50 : 5) * range.low;
+        variable.is_integer() ? Range{variable.search.low - 0.5, variable.search.high + 0.5} : variable.search;
+    const bool logarithmic = range.low > 0 && range.high > (variable.is_integer() ? 50 : 5) * range.low;
     const double value = logarithmic ? range.low * std::pow(range.high / range.low, fraction)
                                      : std::lerp(range.low, range.high, fraction);
-    return clamp(variable.whole() ? std::round(value) : value, variable.bounds);
+    return clamp(variable.is_integer() ? std::round(value) : value, variable.bounds);
 }
 
-// The very best candidates all lie in the widest valley, which need not be the deepest. So the picks begin with
-// those, and then thin out over the best fifth.
+// The candidates with the lowest cost tend to lie in the widest basin, which need not be the deepest. So the picks
+// begin with those, and then spread ever more thinly over the best fifth of the candidates.
 std::size_t rank_of_pick(std::size_t pick, std::size_t picks, std::size_t candidates) {
     const double depth = square(static_cast<double>(pick) / static_cast<double>(picks)) / 5;
     return pick + static_cast<std::size_t>(depth * static_cast<double>(candidates));
 }
 
 template <class Cost>
-Indices ranking(const std::vector<Trial>& trials, Cost cost) {
+Indices ranking(const std::vector<TrialFit>& trials, Cost cost) {
     Vector costs(trials.size());
     std::ranges::transform(trials, costs.begin(), cost);
     Indices order = rising_order(costs);
@@ -55,15 +57,15 @@ Indices ranking(const std::vector<Trial>& trials, Cost cost) {
 std::vector<Vector> spread_starts(Objective& objective, const Vector& base, const Indices& searched,
                                   std::size_t count) {
     if (searched.empty()) return {};
-    const EvenPoints even(searched.size());
+    const LowDiscrepancySequence sequence(searched.size());
     std::vector<Vector> candidates(count * candidates_per_start, base);
     for (std::size_t n = 0; n < candidates.size(); ++n) {
         for (std::size_t d = 0; d < searched.size(); ++d) {
-            candidates[n][searched[d]] = within_search(objective.problem().variables[searched[d]], even(n, d));
+            candidates[n][searched[d]] = within_search(objective.problem().variables[searched[d]], sequence(n, d));
         }
     }
-    std::vector<Trial> trials = objective.screen(std::move(candidates));
-    const Indices order = ranking(trials, [](const Trial& trial) { return trial.cost; });
+    std::vector<TrialFit> trials = objective.screen(std::move(candidates));
+    const Indices order = ranking(trials, [](const TrialFit& trial) { return trial.cost; });
     std::vector<Vector> starts;
     for (std::size_t pick = 0; pick < count && rank_of_pick(pick, count, order.size()) < order.size(); ++pick) {
         starts.push_back(std::move(trials[order[rank_of_pick(pick, count, order.size())]].x));
@@ -71,7 +73,7 @@ std::vector<Vector> spread_starts(Objective& objective, const Vector& base, cons
     return starts;
 }
 
-std::vector<Vector> starts_by_data_set(Objective& objective, const Trial& base, const Indices& searched,
+std::vector<Vector> starts_by_data_set(Objective& objective, const TrialFit& base, const Indices& searched,
                                        std::size_t count) {
     const ResolvedProblem& problem = objective.problem();
     const auto is_own = [&](std::size_t j) { return problem.variables[j].data.size() == 1; };
@@ -79,20 +81,20 @@ std::vector<Vector> starts_by_data_set(Objective& objective, const Trial& base, 
 
     std::vector<Vector> candidates(2 * count * candidates_per_start, base.x);
     for (const ResolvedData& data : problem.data) {
-        Indices own = data.shape_variables;
+        Indices own = data.nonlinear_variables;
         std::erase_if(own, [&](std::size_t j) { return !is_own(j) || !std::ranges::binary_search(searched, j); });
-        const EvenPoints even(own.size());
+        const LowDiscrepancySequence sequence(own.size());
         // The first candidate stays as it is.
         for (std::size_t n = 1; n < candidates.size(); ++n) {
             for (std::size_t d = 0; d < own.size(); ++d) {
-                candidates[n][own[d]] = within_search(problem.variables[own[d]], even(n, d));
+                candidates[n][own[d]] = within_search(problem.variables[own[d]], sequence(n, d));
             }
         }
     }
-    const std::vector<Trial> trials = objective.screen(std::move(candidates), LinearVariables::OfOneDataSet);
+    const std::vector<TrialFit> trials = objective.screen(std::move(candidates), LinearVariables::OfOneDataSet);
     std::vector<Vector> starts(count, base.x);
     for (std::size_t k = 0; k < problem.data.size(); ++k) {
-        const Indices order = ranking(trials, [k](const Trial& trial) { return trial.chi2_by_data[k]; });
+        const Indices order = ranking(trials, [k](const TrialFit& trial) { return trial.chi2_by_data[k]; });
         for (std::size_t pick = 0; pick < std::min(count, order.size()); ++pick) {
             for (const std::size_t j : problem.data[k].variables) {
                 if (is_own(j)) starts[pick][j] = trials[order[pick]].x[j];
@@ -110,7 +112,7 @@ std::vector<Vector> longer_lengths(const ResolvedProblem& problem, const Vector&
         const Variable& variable = problem.variables[j];
         const double from = variable.search.high;
         const double to = std::min(variable.bounds.high, reach * from);
-        if (variable.nature != Nature::Length || base[j] < from / reach || to <= from) continue;
+        if (variable.role != Role::Length || base[j] < from / reach || to <= from) continue;
         for (int step = 1; step <= count; ++step) {
             starts.emplace_back(base)[j] = std::min(from * std::pow(to / from, static_cast<double>(step) / count), to);
         }
@@ -118,10 +120,10 @@ std::vector<Vector> longer_lengths(const ResolvedProblem& problem, const Vector&
     return starts;
 }
 
-std::vector<Vector> other_whole_numbers(const ResolvedProblem& problem, const Vector& base) {
+std::vector<Vector> other_integers(const ResolvedProblem& problem, const Vector& base) {
     std::vector<Vector> starts;
     for (std::size_t j = 0; j < base.size(); ++j) {
-        if (!problem.variables[j].whole()) continue;
+        if (!problem.variables[j].is_integer()) continue;
         const double reach = std::max(base[j] / 2, 8.0);
         for (int distance = 1; distance <= std::min(reach, 1e6); distance += 1 + distance / 6) {
             for (const double value : {base[j] - distance, base[j] + distance}) {

@@ -1,30 +1,24 @@
+// The options and the result of a least-squares fit. problem.hpp has `fit` itself.
 #pragma once
 
 #include <clprog/sas/data.hpp>
 #include <clprog/sas/evaluator.hpp>
 #include <cstddef>
 #include <functional>
-#include <limits>
+#include <map>
 #include <string>
 #include <vector>
 
 namespace clprog::sas {
 
-/// A parameter to be fitted. An infinite bound stands for the model's own limit.
-struct FreeParameter {
-    std::string name{};
-    double low = -std::numeric_limits<double>::infinity();
-    double high = std::numeric_limits<double>::infinity();
-};
-
 struct FitOptions {
     EvaluatorOptions evaluator{};
-    /// With 1, a parameter that has a start begins there and the others are searched for. With more, all parameters
-    /// are searched for from this many points, of which the first is the given one.
+    /// With 1, a parameter that has a start begins there, and the others are searched for. With more, all parameters
+    /// are searched for from this many starts, of which the first is the given one.
     std::size_t starts = 1;
     std::size_t max_iterations = 200;  ///< for each start
-    /// Called at each step with the start that leads, from 0, and its reduced chi-squared. Returning false throws
-    /// Interrupted.
+    /// Called at each step with the index of the best start so far, and its reduced χ². If it returns false, the fit
+    /// throws Interrupted.
     std::function<bool(std::size_t, double)> progress{};
     bool local = false;  ///< only go downhill from the given values and the defaults, and search for nothing
 };
@@ -32,10 +26,13 @@ struct FitOptions {
 struct FittedParameter {
     std::string name{};
     double value = 0;
-    /// From the inverse of JᵀJ, not scaled by chi-squared unless the data have no errors.
-    /// Infinite if the data say nothing of the parameter. NaN for a whole number, such as `n_shells`, which has none.
+    /// From the inverse of JᵀJ. It is not scaled by the reduced χ², unless the data have no errors.
+    /// It is infinite if the data do not determine the parameter, and NaN for a whole number such as `n_shells`.
     double standard_error = 0;
 };
+
+/// The correlation coefficients of one free parameter, by the index of the other one.
+using Correlations = std::map<std::size_t, double>;
 
 /// One of the distinct minima that a search found.
 struct FitMinimum {
@@ -43,25 +40,35 @@ struct FitMinimum {
     double chi2_reduced = 0;
 };
 
-struct FitResult {
-    std::vector<FittedParameter> parameters{};       ///< in the order asked for
-    std::vector<std::vector<double>> correlation{};  ///< in the same order; 0 beside an infinite standard error
-    Parameters best{};                               ///< the fixed values and the fitted ones, ready to evaluate
-    double chi2_reduced = 0;                         ///< over the number of points less that of free parameters
-    bool converged = false;
-    std::size_t evaluations = 0;          ///< parameter sets evaluated
-    DataSet data{};                       ///< the points that were fitted: those with a positive error, if any has one
-    std::vector<double> intensity{};      ///< the best model at those points
-    std::vector<std::string> warnings{};  ///< reasons to doubt the result
-    std::vector<std::string> notices{};   ///< what else the user should know
-    std::vector<FitMinimum> minima{};     ///< best first
-    Properties properties{};              ///< of the best model
+/// The best model of one data set.
+struct FittedCurve {
+    std::string name{};
+    DataSet data{};                   ///< the points that were fitted
+    Parameters values{};              ///< the fixed, fitted and tied values, ready to evaluate
+    std::vector<double> intensity{};  ///< the model at those points
+    double chi2 = 0;
+    Properties properties{};
 };
 
-/// Bounded least squares on (model - data) / error, with the data's resolution. `values` holds the fixed values and
-/// the starting ones; a free parameter without one is searched for. Throws InputError for a fit that makes no sense or
-/// cannot be evaluated at any start, and whatever an Evaluator throws. problem.hpp fits several data sets at once.
-[[nodiscard]] FitResult fit(const Model& model, const DataSet& data, const Parameters& values,
-                            const std::vector<FreeParameter>& free, const FitOptions& options = {});
+struct ProblemFit {
+    /// A fit with more free parameters than this reports only the `strongest_correlations` of each, so that the result
+    /// grows linearly with the problem.
+    static constexpr std::size_t max_size_for_all_correlations = 100;
+    static constexpr int strongest_correlations = 5;
+
+    std::vector<FittedParameter> parameters{};  ///< the shared ones, and then those of each data set
+    std::vector<FittedParameter> derived{};     ///< their errors are propagated linearly
+    /// One for each of `parameters`, with 1 for the parameter itself, and 0 beside a standard error that is not finite.
+    std::vector<Correlations> correlations{};
+    double chi2_reduced = 0;  ///< χ² over the number of points less the number of free parameters
+    std::size_t points = 0;
+    /// True if the fit has reached a minimum, and the model meets its tolerance there. If not, a warning says why.
+    bool converged = false;
+    std::size_t evaluations = 0;          ///< curves computed
+    std::vector<FitMinimum> minima{};     ///< best first
+    std::vector<FittedCurve> curves{};    ///< one for each data set
+    std::vector<std::string> warnings{};  ///< reasons to doubt the result
+    std::vector<std::string> notices{};   ///< what else the user should know, such as an assumed unit of q
+};
 
 }  // namespace clprog::sas

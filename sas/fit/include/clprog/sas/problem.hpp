@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clprog/sas/advice.hpp>
 #include <clprog/sas/fit.hpp>
 #include <clprog/sas/selection.hpp>
 #include <cstddef>
@@ -54,7 +55,7 @@ struct ProblemData {
     DataSet data{};
     std::vector<Setting> values{};  ///< these override the problem's
     Selection selection{};
-    std::string source{};  ///< where the data came from, as a record
+    std::string source{};  ///< a note of where the data came from, such as the name of a file
     std::size_t line = 0;
 };
 
@@ -63,8 +64,20 @@ struct Problem {
     std::vector<ProblemData> data{};
     std::vector<Setting> values{};  ///< for each data set whose model has the name; a free one is shared
     std::vector<Derived> derived{};
-    std::string origin{};  ///< the name of its file, which starts each message about it
+
+    // `read_problem` and `parse_problem` set the rest.
+
+    std::string origin{};  ///< the name of its file, which starts each error message about it
+    /// Every file that was read to make it: the problem file, data files, resolution profiles and the models' files.
+    std::vector<std::filesystem::path> files{};
+    bool has_result = false;              ///< its file has a `[result]`, and so is a saved fit
+    std::vector<std::string> warnings{};  ///< a fit or a posterior repeats these in its result
 };
+
+/// A problem with one data set.
+///
+///     fit(make_problem(Model("sphere"), data, {{"sld", 2.0}, {"scale", Free{}}, {"radius", Free{70, {20, 300}}}}));
+[[nodiscard]] Problem make_problem(Model model, DataSet data, std::vector<Setting> values);
 
 /// Reads a problem file and the data files that it names. Throws InputError, naming the line of the mistake.
 [[nodiscard]] Problem read_problem(const std::filesystem::path& file);
@@ -75,29 +88,9 @@ struct Problem {
 /// Throws InputError for a mistake in the problem's names, values or formulae. It does not look at the data.
 void check_names(const Problem& problem);
 
-/// The best model of one data set.
-struct FittedCurve {
-    std::string name{};
-    DataSet data{};                   ///< the points that were fitted
-    Parameters values{};              ///< the fixed, fitted and tied values, ready to evaluate
-    std::vector<double> intensity{};  ///< the model at those points
-    double chi2 = 0;
-    Properties properties{};
-};
-
-struct ProblemFit {
-    std::vector<FittedParameter> parameters{};       ///< the shared ones, and then those of each data set
-    std::vector<FittedParameter> derived{};          ///< their errors are propagated linearly
-    std::vector<std::vector<double>> correlation{};  ///< of `parameters`; 0 beside an error that is not finite
-    double chi2_reduced = 0;
-    std::size_t points = 0;
-    bool converged = false;
-    std::size_t evaluations = 0;          ///< curves computed
-    std::vector<FitMinimum> minima{};     ///< best first
-    std::vector<FittedCurve> curves{};    ///< one for each data set
-    std::vector<std::string> warnings{};  ///< reasons to doubt the result
-    std::vector<std::string> notices{};   ///< what else the user should know
-};
+/// The fixed, free and tied values that have no effect on any data set, each with its cure. It needs no device.
+/// `fit` and `sample` report these too. Throws InputError for a malformed formula.
+[[nodiscard]] std::vector<UnusedValue> unused_values(const Problem& problem);
 
 /// Least squares over all the data sets at once. Throws InputError for a problem that makes no sense or cannot be
 /// evaluated anywhere, Interrupted if `progress` asks, and whatever an Evaluator throws.
@@ -107,7 +100,9 @@ struct ProblemFit {
 [[nodiscard]] Problem starting_from(Problem problem, const ProblemFit& earlier);
 
 /// The text of a problem file that holds the problem, its data and the fit, and that starts at the fitted values.
-/// A model of your own is only named in it, by the path of its file.
-[[nodiscard]] std::string problem_text(const Problem& problem, const ProblemFit& result);
+/// `folder` is where the text will be saved, by default the working folder. A model of your own is named by its
+/// relative path if all its files lie within that folder. Otherwise the text holds a copy of it.
+[[nodiscard]] std::string problem_text(const Problem& problem, const ProblemFit& result,
+                                       const std::filesystem::path& folder = {});
 
 }  // namespace clprog::sas

@@ -21,10 +21,16 @@ struct RankedModel {
     double delta_bic = 0;
     bool tied = false;    ///< the data do not clearly prefer the first model to this one; true of the first
     std::string error{};  ///< if not empty, why the model could not be fitted; it then comes last
+    /// If not empty, how the fit was cut short to save time, or why it is unfinished. A full fit may then do better.
+    std::string limit{};
 };
 
 /// The shapes that most samples turn out to be.
 [[nodiscard]] std::vector<Model> usual_shapes();
+
+/// Those of `values` that would have no effect in any of the models, each with its cure. It needs no device.
+[[nodiscard]] std::vector<UnusedValue> unused_values(const DataSet& data, const std::vector<Model>& models,
+                                                     const Parameters& values);
 
 /// Searches each model for its best fit to the data, and sorts them, best first. Throws InputError for data or values
 /// that no model can take, and Interrupted if `progress` asks.

@@ -28,7 +28,7 @@ struct Marginal {
     double sd = 0;
     std::array<double, 5> quantiles{};  ///< at `levels`
     double r_hat = 1;                   ///< rank-normalised; 1 if the populations agree exactly
-    double effective_samples = 0;       ///< how many independent samples would give the mean as well
+    double effective_samples = 0;       ///< how many independent samples would give an equally precise mean
     std::vector<double> samples{};      ///< entry k of every marginal belongs to the same sample
 };
 
@@ -47,9 +47,10 @@ struct Posterior {
     std::vector<Range> ranges{};    ///< of the priors of `parameters`, with open ends closed as the warnings say
     double log_evidence = 0;        ///< natural logarithm
     double log_evidence_error = 0;  ///< from the scatter among the populations
-    bool converged = false;         ///< whether the populations agree
-    std::size_t evaluations = 0;    ///< curves computed
-    std::vector<Band> bands{};      ///< one for each data set
+    /// True if the populations agree, and the model meets its tolerance at every sample. If not, a warning says why.
+    bool converged = false;
+    std::size_t evaluations = 0;  ///< curves computed
+    std::vector<Band> bands{};    ///< one for each data set
     std::vector<std::string> warnings{};
     std::vector<std::string> notices{};
 };

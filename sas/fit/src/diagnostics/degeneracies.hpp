@@ -3,7 +3,7 @@
 #include <string>
 
 #include "problem/resolved.hpp"
-#include "solvers/normal_equations.hpp"
+#include "solvers/covariance.hpp"
 
 namespace clprog::sas::fitting {
 

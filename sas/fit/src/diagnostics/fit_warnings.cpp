@@ -1,9 +1,9 @@
-#include "diagnostics/doubts.hpp"
+#include "diagnostics/fit_warnings.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "diagnostics/combinations.hpp"
+#include "diagnostics/degeneracies.hpp"
 
 namespace clprog::sas::fitting {
 namespace {
@@ -15,37 +15,39 @@ std::optional<std::string> bound_warning(const Variable& variable, double value)
     }
     if (value < variable.bounds.high) return std::nullopt;
     return fmt::format("{} stopped at {:.4g}, {}; give it a range to go further", variable.name, value,
-                       variable.nature == Nature::Length ? "since these data cannot see a larger size"
-                                                         : "since a wider spread would mean nothing");
+                       variable.role == Role::Length ? "since these data cannot see a larger size"
+                                                     : "since a wider spread would mean nothing");
 }
 
-bool is_vague(const Variable& variable, const FittedParameter& fitted) {
-    // An angle or a background may well be near 0, but an amount smaller than its error has not been measured.
-    const bool is_amount = variable.nature == Nature::Scale || (variable.is_amount() && !variable.linear);
+bool is_poorly_determined(const Variable& variable, const FittedParameter& fitted) {
+    // An angle or a background may well be near 0. But a size or a scale that is smaller than its error is unknown.
+    const bool zero_means_absent = variable.role == Role::Scale || (variable.is_non_negative() && !variable.linear);
     const double error = fitted.standard_error;
-    return std::isfinite(error) && (error > width(variable.range) || (is_amount && error > std::abs(fitted.value)));
+    return std::isfinite(error) &&
+           (error > width(variable.range) || (zero_means_absent && error > std::abs(fitted.value)));
 }
 
-// The best other minimum that is far away, yet within three standard deviations in chi-squared.
+// Warns of another minimum whose χ² is within 9 of the best, and whose values differ by over three standard errors.
 std::optional<std::string> rival_warning(const ResolvedProblem& problem, const SearchResult& found,
                                          const ProblemFit& result) {
-    const Trial& best = found.minima.front().at;
+    const TrialFit& best = found.minima.front().current;
     for (const Descent& rival : std::span(found.minima).subspan(1)) {
-        if (rival.at.cost > best.cost + 9 * residual_variance(problem, best)) break;
+        if (rival.current.cost > best.cost + 9 * residual_variance(problem, best)) break;
         std::string values;
         for (std::size_t j = 0; j < best.x.size(); ++j) {
             const auto& [name, value, error] = result.parameters[j];
-            const double reach = problem.variables[j].whole() ? 0 : 3 * error;
-            if (std::abs(rival.at.x[j] - value) > reach) values += fmt::format(" {}={:.5g}", name, rival.at.x[j]);
+            const double tolerance = problem.variables[j].is_integer() ? 0 : 3 * error;
+            if (std::abs(rival.current.x[j] - value) > tolerance)
+                values += fmt::format(" {}={:.5g}", name, rival.current.x[j]);
         }
         if (values.empty()) continue;
         return fmt::format("another minimum fits about as well (reduced chi-squared {:.5g}), at{}",
-                           rival.at.chi2 / problem.freedom(), values);
+                           rival.current.chi2 / problem.degrees_of_freedom(), values);
     }
     return std::nullopt;
 }
 
-// The middle half of a curve's chi-squared, along its abscissa.
+// The range of q that holds the middle half of a curve's χ².
 Range misfit_range(const FittedCurve& curve) {
     const Vector abscissa = curve.data.abscissa();
     Range range;
@@ -58,12 +60,12 @@ Range misfit_range(const FittedCurve& curve) {
     return range;
 }
 
-// What the model of this data set has not been given.
+// The usual cures for a poor fit, less those that this data set already has.
 std::vector<std::string> remedies(const ResolvedProblem& problem, const ResolvedData& data, const FittedCurve& curve) {
     std::vector<std::string> advice;
     const bool is_sesans = std::holds_alternative<SpinEcho>(data.data.points);
     const auto scales = [&](std::size_t j) {
-        return problem.variables[j].is_amplitude() && problem.variables[j].nature != Nature::Background;
+        return problem.variables[j].is_prefactor() && problem.variables[j].role != Role::Background;
     };
     if (std::ranges::none_of(data.variables, scales)) advice.emplace_back("a free scale");
     if (problem.quantities.variables(data.background).empty() && !is_sesans) advice.emplace_back("a free background");
@@ -87,11 +89,11 @@ std::vector<std::string> remedies(const ResolvedProblem& problem, const Resolved
 
 }  // namespace
 
-std::optional<std::string> hopeless_warning(const ResolvedProblem& problem, const std::vector<FittedCurve>& curves) {
+std::optional<std::string> poor_fit_warning(const ResolvedProblem& problem, const std::vector<FittedCurve>& curves) {
     double chi2 = 0;
     for (const FittedCurve& curve : curves) chi2 += curve.chi2;
-    const double chi2_reduced = chi2 / problem.freedom();
-    if (!problem.weighted || chi2_reduced <= hopeless_chi2) return std::nullopt;
+    const double chi2_reduced = chi2 / problem.degrees_of_freedom();
+    if (!problem.weighted || chi2_reduced <= poor_fit_chi2) return std::nullopt;
     const auto worst = std::ranges::max_element(curves, {}, &FittedCurve::chi2);
     const ResolvedData& data = problem.data[static_cast<std::size_t>(worst - curves.begin())];
     const Range misfit = misfit_range(*worst);
@@ -103,28 +105,28 @@ std::optional<std::string> hopeless_warning(const ResolvedProblem& problem, cons
         fmt::join(remedies(problem, data, *worst), ", "));
 }
 
-std::vector<std::string> doubts(const ResolvedProblem& problem, const SearchResult& found, const Covariance& covariance,
-                                const ProblemFit& result) {
+std::vector<std::string> fit_warnings(const ResolvedProblem& problem, const SearchResult& found,
+                                      const Covariance& covariance, const ProblemFit& result) {
     std::vector<std::string> warnings;
     const auto add = [&](std::optional<std::string> warning) {
         if (warning) warnings.push_back(*std::move(warning));
     };
-    const Vector& x = found.minima.front().at.x;
-    add(hopeless_warning(problem, result.curves));
+    const Vector& x = found.minima.front().current.x;
+    add(poor_fit_warning(problem, result.curves));
     for (std::size_t j = 0; j < x.size(); ++j) {
         const Variable& variable = problem.variables[j];
         const FittedParameter& fitted = result.parameters[j];
         if (const auto warning = bound_warning(variable, x[j])) {
             add(warning);
-        } else if (is_vague(variable, fitted)) {
+        } else if (is_poorly_determined(variable, fitted)) {
             add(fmt::format("{} is not determined by the data: it is {:.3g} +- {:.2g}", fitted.name, fitted.value,
                             fitted.standard_error));
         }
     }
-    for (const Degeneracy& degeneracy : covariance.degeneracies) {
+    for (const Degeneracy& degeneracy : covariance.degeneracies()) {
         const std::string reason = describe(degeneracy, problem, x);
         for (const std::size_t j : degeneracy.variables) {
-            if (problem.variables[j].whole()) continue;
+            if (problem.variables[j].is_integer()) continue;
             add(fmt::format("{} is not determined by the data: {}", problem.variables[j].name, reason));
         }
     }

@@ -6,9 +6,9 @@
 
 namespace clprog::sas::fitting {
 
-/// The Gauss-Newton picture of the cost near a point: a step d changes it by 2 gradient·d + d·curvature·d.
-/// The curvature, JᵀJ, is sparse, since a data set's own variables meet only one another and the shared ones.
-struct Quadratic {
+/// The Gauss-Newton model of the cost: a step d changes it by 2 gradient·d + d·curvature·d.
+/// The curvature matrix is sparse, since the variables of one data set are not coupled to those of another.
+struct QuadraticModel {
     /// On or below the diagonal. Entries at the same place add up.
     struct Entry {
         std::size_t row = 0;
@@ -16,8 +16,8 @@ struct Quadratic {
         double value = 0;
     };
 
-    std::vector<Entry> curvature{};
-    Vector gradient{};
+    std::vector<Entry> curvature{};  ///< JᵀJ
+    Vector gradient{};               ///< Jᵀr
 
     [[nodiscard]] Vector diagonal() const {
         Vector sums(gradient.size());
