@@ -9,9 +9,11 @@ find_package(nanobind CONFIG REQUIRED HINTS ${nanobind_folder})
 
 nanobind_add_module(clprog_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN clprog
     bindings/conversions.cpp
+    bindings/data.cpp
     bindings/evaluation.cpp
     bindings/fitting.cpp
     bindings/gil.cpp
+    bindings/models.cpp
     bindings/module.cpp
     bindings/points.cpp)
 set_target_properties(clprog_python PROPERTIES OUTPUT_NAME _native)
@@ -21,5 +23,10 @@ target_link_options(clprog_python PRIVATE LINKER:--exclude-libs,ALL)
 clprog_warnings(clprog_python)
 
 install(TARGETS clprog_python LIBRARY DESTINATION clprog/sas COMPONENT python EXCLUDE_FROM_ALL)
+# The data library looks for its reader of NXcanSAS files beside the module.
+if(TARGET clprog_nxcansas_reader)
+    add_dependencies(clprog_python clprog_nxcansas_reader)
+    install(TARGETS clprog_nxcansas_reader RUNTIME DESTINATION clprog/sas COMPONENT python EXCLUDE_FROM_ALL)
+endif()
 install(FILES ../scripts/sasmodels_to_toml.py RENAME _sasmodels_to_toml.py DESTINATION clprog
         COMPONENT python EXCLUDE_FROM_ALL)

@@ -15,8 +15,13 @@ bool is_numpy_complex(nb::handle value) {
     return nb::getattr(nb::getattr(value, "dtype", nb::none()), "kind", nb::none()).equal(nb::str("c"));
 }
 
+std::string to_utf8(nb::handle string) {
+    if (std::string text; nb::try_cast(string, text)) return text;
+    throw sas::InputError(std::string(nb::repr(string).c_str()) + " is not valid UTF-8");
+}
+
 sas::Value to_value(const std::string& name, nb::handle value) {
-    if (nb::isinstance<nb::str>(value)) return nb::cast<std::string>(value);
+    if (nb::isinstance<nb::str>(value)) return to_utf8(value);
     if (double number = 0; !is_numpy_complex(value) && nb::try_cast(value, number)) return number;
     sas::WeightTable table;
     if (nb::hasattr(value, "values") && nb::hasattr(value, "weights")) {
@@ -56,7 +61,7 @@ bool try_read_numbers(nb::handle value, std::vector<double>& numbers) {
 sas::Parameters to_parameters(const nb::dict& values) {
     sas::Parameters parameters;
     for (const auto [key, value] : values) {
-        const std::string name = nb::str(key).c_str();
+        const std::string name = to_utf8(nb::str(key));
         parameters.emplace(name, to_value(name, value));
     }
     return parameters;
@@ -76,19 +81,38 @@ nb::dict to_dict(const sas::Parameters& parameters) {
     return values;
 }
 
+sas::Model to_model(nb::handle source) {
+    sas::Model model(from_bytes(source.attr("expression")), from_bytes(source.attr("folder")));
+    if (model.digest() != nb::cast<std::string>(source.attr("digest"))) {
+        throw sas::ModelError(model.expression() + " has been edited since it was loaded; load it again");
+    }
+    return model;
+}
+
+std::string from_bytes(nb::handle bytes) {
+    const auto checked = nb::cast<nb::bytes>(bytes);
+    return {checked.c_str(), checked.size()};
+}
+
+nb::object to_text(std::string_view text) {
+    return nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "replace");
+}
+
+nb::list to_texts(const std::vector<std::string>& texts) { return list_of(texts, to_text); }
+
 sas::EvaluatorOptions to_options(nb::handle options) {
-    sas::EvaluatorOptions converted{.device = nb::str(options.attr("device")).c_str(),
-                                    .tolerance = static_cast<double>(nb::float_(options.attr("tolerance"))),
-                                    .cutoff = static_cast<double>(nb::float_(options.attr("cutoff")))};
+    sas::EvaluatorOptions converted{.device = nb::cast<std::string>(options.attr("device")),
+                                    .tolerance = nb::cast<double>(options.attr("tolerance")),
+                                    .cutoff = nb::cast<double>(options.attr("cutoff"))};
     if (const nb::object precision = options.attr("precision"); !precision.is_none()) {
-        converted.precision = to_precision(nb::str(precision).c_str());
+        converted.precision = to_precision(nb::cast<std::string>(precision));
     }
     converted.progress = [](double) {
         check_signals();
         return true;
     };
     converted.notify = [](const std::string& message) {
-        with_gil([&] { from_errors("warn")(nb::make_tuple(message)); });
+        with_gil([&] { from_errors("warn")(nb::make_tuple(to_text(message))); });
     };
     return converted;
 }

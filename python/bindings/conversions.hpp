@@ -26,7 +26,17 @@ bool try_read_numbers(nb::handle value, std::vector<double>& numbers);
 sas::Parameters to_parameters(const nb::dict& values);
 nb::dict to_dict(const sas::Parameters& parameters);
 
-/// Takes `Options` of _engine.py. The callbacks look for Ctrl-C, and warn of an evaluation that will take long.
+/// Takes `ModelSource` of _model.py. Throws ModelError if the model's files have changed since that was made.
+sas::Model to_model(nb::handle source);
+
+std::string from_bytes(nb::handle bytes);
+
+/// A name or a message may hold the path of a file that is not UTF-8. Such bytes are replaced.
+nb::object to_text(std::string_view text);
+nb::list to_texts(const std::vector<std::string>& texts);
+
+/// Takes `EvaluatorOptions` of _options.py. The callbacks look for Ctrl-C, and warn of an evaluation that will take
+/// long.
 sas::EvaluatorOptions to_options(nb::handle options);
 
 /// Throws what a signal's handler raises. It is for a thread that has released the GIL, and cheap to call often.

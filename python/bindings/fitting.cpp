@@ -17,14 +17,9 @@ constexpr auto until_interrupted = [](const auto&...) {
     return true;
 };
 
-// With a text, the path is the folder of the files that it names.
+// `path` is the problem file or, if there is a text, the folder from which the paths in that text start.
 sas::Problem load(const fs::path& path, const std::string& text) {
     return text.empty() ? sas::read_problem(path) : sas::parse_problem(text, path);
-}
-
-nb::list read_data(const fs::path& file, const std::string& q_unit, const std::string& columns) {
-    return list_of(without_gil([&] { return sas::read_data(file, {.q_unit = q_unit, .columns = columns}); }),
-                   [](sas::DataSet& data) { return to_dict(std::move(data)); });
 }
 
 nb::dict fit(const fs::path& path, const std::string& text, nb::handle evaluator, std::size_t starts,
@@ -45,10 +40,10 @@ nb::dict fit(const fs::path& path, const std::string& text, nb::handle evaluator
                       "properties"_a = one.properties);
     };
     return record("free"_a = list_of(result.parameters, quantity), "derived"_a = list_of(result.derived, quantity),
-                  "correlation"_a = result.correlation, "chi2_reduced"_a = result.chi2_reduced,
+                  "correlations"_a = result.correlations, "chi2_reduced"_a = result.chi2_reduced,
                   "converged"_a = result.converged, "evaluations"_a = result.evaluations,
                   "minima"_a = list_of(result.minima, minimum), "curves"_a = list_of(result.curves, curve),
-                  "warnings"_a = result.warnings, "notices"_a = result.notices);
+                  "warnings"_a = to_texts(result.warnings), "notices"_a = to_texts(result.notices));
 }
 
 nb::dict sample(const fs::path& path, const std::string& text, nb::handle evaluator, std::uint64_t seed,
@@ -73,14 +68,13 @@ nb::dict sample(const fs::path& path, const std::string& text, nb::handle evalua
     return record("free"_a = list_of(result.parameters, marginal), "derived"_a = list_of(result.derived, marginal),
                   "log_evidence"_a = result.log_evidence, "log_evidence_error"_a = result.log_evidence_error,
                   "converged"_a = result.converged, "evaluations"_a = result.evaluations,
-                  "bands"_a = list_of(result.bands, band), "warnings"_a = result.warnings,
-                  "notices"_a = result.notices);
+                  "bands"_a = list_of(result.bands, band), "warnings"_a = to_texts(result.warnings),
+                  "notices"_a = to_texts(result.notices));
 }
 
 }  // namespace
 
 void bind_fitting(nb::module_& module) {
-    module.def("read_data", read_data);
     module.def("fit", fit);
     module.def("sample", sample);
 }

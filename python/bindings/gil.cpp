@@ -24,7 +24,8 @@ void take_gil() {
     try {
         PyEval_RestoreThread(std::exchange(released_state, nullptr));
     } catch (...) {
-        // An exiting Python unwinds the thread, which would abort at a destructor. From 3.14 it waits like this itself.
+        // While Python exits, it ends a thread here by unwinding it, which would abort in a destructor. So the thread
+        // sleeps until the process ends, as Python 3.14 makes it do.
         for (;;) pause();
     }
 }
@@ -46,7 +47,8 @@ void with_gil(const std::function<void()>& work) {
 
 void wait_for_threads() {
     using namespace std::chrono_literals;
-    // A thread looks for signals ten times a second, and stops there. One that waits for its turn never does.
+    // A working thread stops at its next check for signals. One that waits for an evaluator's mutex never gets there,
+    // so this wait has a limit.
     const auto end = std::chrono::steady_clock::now() + 3s;
     while (threads_at_work > 0 && std::chrono::steady_clock::now() < end) std::this_thread::sleep_for(1ms);
 }

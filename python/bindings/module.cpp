@@ -1,6 +1,5 @@
 #include <clprog/sas/data.hpp>
 #include <clprog/sas/error.hpp>
-#include <cstring>
 
 #include "bindings.hpp"
 #include "conversions.hpp"
@@ -22,10 +21,7 @@ void translate(const std::exception_ptr& thrown, void*) {
     try {
         std::rethrow_exception(thrown);
     } catch (const Error& error) {
-        // A message may quote a path or a line that is not UTF-8.
-        const nb::object message =
-            nb::bytes(error.what(), std::strlen(error.what())).attr("decode")("utf-8", "replace");
-        PyErr_SetObject(from_errors(class_name(error)).ptr(), message.ptr());
+        PyErr_SetObject(from_errors(class_name(error)).ptr(), to_text(error.what()).ptr());
     }
 }
 
@@ -37,6 +33,8 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
     nanobind::set_leak_warnings(false);
     Py_AtExit(clprog::python::wait_for_threads);
     nanobind::register_exception_translator(clprog::python::translate);
+    clprog::python::bind_data(module);
+    clprog::python::bind_models(module);
     clprog::python::bind_evaluation(module);
     clprog::python::bind_fitting(module);
 }

@@ -129,7 +129,8 @@ nb::dict to_dict(sas::DataSet data) {
     return record("points"_a = points, "intensity"_a = to_array(std::move(data.intensity)),
                   "error"_a = data.error.empty() ? nb::none() : to_array(std::move(data.error)),
                   "masked"_a = to_array(std::move(masked)).attr("astype")("bool"), "title"_a = data.title,
-                  "dropped_rows"_a = data.dropped_rows, "notices"_a = data.notices);
+                  "dropped_rows"_a = data.dropped_rows, "notices"_a = to_texts(data.notices),
+                  "assumed_q_unit"_a = data.assumed_q_unit);
 }
 
 }  // namespace clprog::python

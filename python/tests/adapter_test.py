@@ -61,14 +61,26 @@ def test_every_built_in_model_is_taken():
         ("sphere@hardsphere", [Q], {"radius_effective": 70, "radius_effective_mode": 0}),
         ("cylinder@hardsphere", PIXELS, MAGNET | {"radius_effective_mode": 3}),
         ("vesicle@hardsphere", [Q], spread("thickness", 0.2)),
+        ("lamellar@hardsphere", [Q], {"radius_effective": 70}),
         ("sphere+cylinder", PIXELS, {"A_sld_M0": 2, "up_frac_i": 0.3, "up_frac_f": 0.6, "B_scale": 2}),
         ("sphere*power_law+sphere@hardsphere", [Q], spread("A_radius", 0.1)),
     ],
 )
+@pytest.mark.filterwarnings("ignore:clprog.*has no effect")
 def test_values_agree(model, q_vectors, values):
     theirs, ours = both(lambda: call(model, q_vectors, values))
     assert_allclose(ours, theirs, rtol=2e-6)
     assert_array_equal(call(model, q_vectors, values, call_packed), ours)
+
+
+@pytest.mark.parametrize("model, values", [("sphere@hardsphere", {"radius_effective": 90}), ("sphere", {"sld_M0": 2})])
+def test_a_value_that_was_set_to_no_effect_is_said_once(model, values):
+    sas.install()
+    defaults = core.load_model_info(model).parameters.defaults  # as bumps passes them
+    expected = calculator(model)(**defaults)
+    with pytest.warns(sas.SasWarning, match=f"{next(iter(values))} has no effect"):
+        assert_array_equal(calculator(model)(**defaults | values), expected)
+    calculator(model)(**defaults | values)
 
 
 @pytest.mark.parametrize("cutoff", [1e-5, 1e-2])

@@ -1,4 +1,5 @@
 import copy
+import os
 import pickle
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from support import Q, ball, in_worker, run_python, stopped_by_ctrl_c, without_drivers
+from support import Q, ball, in_worker, run_python, stopped_by_ctrl_c, without_drivers, write_flat_model
 
 from clprog import sas
 
@@ -45,7 +46,7 @@ def test_properties():
     slab = sas.Evaluator("sphere", Q, sample_thickness=0.1, wavelength=6, transmission="total")
     assert slab.properties(radius=500, scale=0.01) == {"tau": pytest.approx(0.1 * 36 * 0.01 * 25e-4 * 1.5 * 500, 1e-3)}
     rods = sas.Evaluator("cylinder", qx=Q, qy=0.01)
-    assert "orientation_kappa" in rods.model.extra_parameters
+    assert rods.model.parameters["orientation_kappa"].extra and not rods.model.parameters["radius"].extra
     assert 0.9 < rods.properties(orientation_type="maier_saupe", orientation_kappa=50)["order_parameter"] < 1
 
 
@@ -137,10 +138,78 @@ def test_bad_values_are_named_and_do_no_harm(values, words):
     assert_allclose(spheres(background=0), ball(Q, 50), rtol=1e-9)
 
 
-def test_advice_is_a_warning_about_the_callers_line():
+@pytest.mark.parametrize("method", ["__call__", "many", "parts", "properties", "form_factor"])
+def test_a_value_without_effect_is_a_warning_about_the_callers_line(method):
     with pytest.warns(sas.SasWarning, match="theta_pd has no effect") as caught:
-        sas.Evaluator("cylinder", Q)(theta_pd=10)
+        getattr(sas.Evaluator("cylinder", Q), method)(theta_pd=10)
     assert caught[0].filename == __file__
+
+
+def test_an_array_without_effect_is_a_warning():
+    with pytest.warns(sas.SasWarning, match="radius_effective_mode=0"):
+        sas.Evaluator("sphere@hardsphere", Q).many(radius_effective=[60, 70])
+
+
+@pytest.mark.parametrize("cutoff", [np.float32(0.0625), np.array(0.0625), np.float16(0.0625)])
+def test_an_option_may_be_a_number_of_numpy(cutoff):
+    values = {"radius_pd": 0.3, "radius_pd_n": 12}
+    expected = sas.Evaluator("sphere", 0.01, cutoff=0.0625)(**values)
+    assert expected != pytest.approx(sas.Evaluator("sphere", 0.01, cutoff=0)(**values), rel=0.01)
+    assert sas.Evaluator("sphere", 0.01, cutoff=cutoff, tolerance=np.float32(1e-6))(**values) == expected
+
+
+@pytest.mark.parametrize(
+    "name, call",
+    [
+        ("cutoff", lambda: sas.Evaluator("sphere", Q, cutoff="0.05")),
+        ("cutoff", lambda: sas.Evaluator("sphere", Q, cutoff=True)),
+        ("tolerance", lambda: sas.Evaluator("sphere", Q, tolerance=None)),
+        ("tolerance", lambda: sas.Evaluator("sphere", Q, tolerance=np.array([1e-4]))),
+        ("device", lambda: sas.Evaluator("sphere", Q, device=None)),
+        ("device", lambda: sas.Evaluator("sphere", Q, device=0)),
+        ("precision", lambda: sas.Evaluator("sphere", Q, precision=np.float32)),
+        ("model", lambda: sas.Evaluator(None, Q)),
+        ("radius_mode", lambda: sas.Evaluator("sphere", Q).form_factor(1.5)),
+        ("local", lambda: sas.fit("a.toml", local="no")),
+        ("starts", lambda: sas.fit("a.toml", starts=True)),
+        ("max_iterations", lambda: sas.fit("a.toml", max_iterations=2.5)),
+        ("tolerance", lambda: sas.sample("a.toml", tolerance="1e-4")),
+        ("problem", lambda: sas.fit(3)),
+        ("file", lambda: sas.read_data(3)),
+        ("q_unit", lambda: sas.read_data("a.dat", q_unit=None)),
+        ("keep_shadowed", lambda: sas.read_data("a.dat", keep_shadowed="no")),
+        ("mask", lambda: sas.from_sasdata(None, mask=True)),
+        ("device", lambda: sas.install(device=1)),
+        ("populations", lambda: sas.install(populations="no")),
+    ],
+)
+def test_an_option_of_the_wrong_type_is_named(name, call):
+    with pytest.raises(sas.InputError, match=f"{name} must be"):
+        call()
+
+
+def evaluate_in(folder, evaluator):
+    os.chdir(folder)
+    return evaluator(background=0)
+
+
+@pytest.mark.parametrize("name", ["SDS+NaCl", "caf\udce9"])
+def test_a_relative_model_path_is_resolved_on_loading(tmp_path, monkeypatch, name):
+    first, second = write_flat_model(tmp_path / name, 1).parent, write_flat_model(tmp_path / "other", 2).parent
+    monkeypatch.chdir(first)
+    model, evaluator = sas.Model("./flat.toml"), sas.Evaluator("./flat.toml", 0.1)
+    monkeypatch.chdir(second)
+    assert sas.Evaluator(model, 0.1)(background=0) == 1
+    assert sas.Evaluator(Path("..", name, "flat.toml"), 0.1)(background=0) == 1
+    assert pickle.loads(pickle.dumps(evaluator))(background=0) == 1
+    assert in_worker(evaluate_in, second, evaluator) == 1
+    points = {"q": [1, 2], "intensity": [3, 3], "error": 1}
+    problem = {"model": model, "values": {"scale": {}, "background": 0}, "data": {"points": points}}
+    assert sas.fit(problem).best["scale"] == pytest.approx(3)
+
+    write_flat_model(first, 5)
+    with pytest.raises(sas.ModelError, match="edited"):
+        pickle.loads(pickle.dumps(evaluator))()
 
 
 def test_models_are_described():
@@ -187,6 +256,21 @@ def test_a_forked_process_gives_the_same_bits():
     spheres = sas.Evaluator("sphere", Q)
     here = spheres(radius=30)
     assert_array_equal(in_worker(use_in_a_fork, spheres), [here, here])
+
+
+@pytest.mark.parametrize("in_parent", ["from clprog import sas", ""])
+def test_a_fork_works_after_pyopencl_has_started_the_driver(in_parent):
+    pytest.importorskip("pyopencl")
+    code = f"""
+import multiprocessing, pyopencl
+{in_parent}
+pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
+def work():
+    from clprog import sas
+    return float(sas.Evaluator("sphere", 0.01)(background=0))
+print(multiprocessing.get_context("fork").Pool(1).apply_async(work).get(timeout=60))
+"""
+    assert float(run_python(code)) == pytest.approx(ball(0.01, 50), rel=1e-9)
 
 
 @pytest.mark.filterwarnings("ignore:evaluating this will take")

@@ -92,21 +92,108 @@ def test_profiles_and_a_slab_pass_through_a_fit():
     assert sas.fit(problem(curve.data)).best == result.best
 
 
-def test_each_library_keeps_its_meaning_of_a_mask():
+def spoilt_pattern():
     qx, qy = (axis.ravel() for axis in np.meshgrid(Q[::6], Q[::6]))
     clean = ball(np.hypot(qx, qy), 42) + 1
     spoilt = qx < 0.007
-    intensity = np.where(spoilt, 1e6, clean)
-    of_sasdata = data_info.Data2D(intensity, 0.02 * clean, qx, qy, mask=~spoilt)
-    of_sasmodels = their_data.Data2D(qx, qy, intensity, dz=0.02 * clean)
-    of_sasmodels.mask = spoilt
-    for data in (of_sasdata, of_sasmodels):
-        result = sas.fit(problem(data))
-        assert result.best["radius"] == pytest.approx(42, rel=1e-5)
+    return qx, qy, np.where(spoilt, 1e6, clean), 0.02 * clean, spoilt
+
+
+def test_a_pattern_of_sasmodels_masks_the_pixels_to_drop():
+    qx, qy, intensity, error, spoilt = spoilt_pattern()
+    data = their_data.Data2D(qx, qy, intensity, dz=error)
+    data.mask = spoilt
+    result = sas.fit(problem(data))
+    assert result.best["radius"] == pytest.approx(42, rel=1e-5)
     assert result.plot().axes[1].get_title() == "model"
-    of_sasdata.mask = spoilt
-    with pytest.warns(sas.SasWarning, match="inverts"):
-        sas.Evaluator("sphere", data=of_sasdata)
+
+
+@pytest.mark.parametrize("meaning", ["keep", "drop"])
+def test_the_mask_of_a_pattern_of_sasdata_needs_its_meaning(meaning):
+    qx, qy, intensity, error, spoilt = spoilt_pattern()
+    data = data_info.Data2D(intensity, error, qx, qy, mask=spoilt if meaning == "drop" else ~spoilt)
+    with pytest.raises(sas.DataError, match="from_sasdata"):
+        sas.fit(problem(data))
+    assert_array_equal(sas.from_sasdata(data, mask=meaning).masked, spoilt)
+    assert sas.Evaluator("sphere", data=data).shape == qx.shape
+    data.mask[:] = True
+    assert not sas.from_sasdata(data).masked.any()
+
+
+def test_an_object_and_a_file_get_the_same_rules(tmp_path):
+    slit, error = np.where(Q < 0.01, 0.1, 0), np.where(Q > 0.09, -1, ERROR)
+    columns = [10 * Q, np.where(Q[30] == Q, np.nan, INTENSITY), error, 0.5 * Q, slit]
+    np.savetxt(tmp_path / "a.dat", np.column_stack(columns), header="q(1/nm) I dI dq dQl")
+    data = data_info.Data1D(columns[0], columns[1], dx=columns[3], dy=error)
+    data.dxl = slit
+    data.xaxis("Q", "nm^{-1}")
+    with pytest.warns(sas.SasWarning):
+        converted, halves = sas.from_sasdata(data), sas.read_data(tmp_path / "a.dat")
+    assert_array_equal(converted.q, np.hstack([half.q for half in halves]))
+    assert_array_equal(converted.error, np.hstack([half.error for half in halves]))
+    assert_array_equal(converted.slit_length > 0, converted.q < 0.01)
+    assert_array_equal(converted.dq > 0, converted.q >= 0.01)
+
+
+def test_an_evaluator_takes_every_point_of_an_object():
+    data = their_data.empty_data2D(np.array([-0.01, 0, 0.01]))
+    assert_array_equal(
+        sas.Evaluator("sphere", data=data)(), sas.Evaluator("sphere", qx=data.qx_data, qy=data.qy_data)()
+    )
+
+
+@pytest.mark.parametrize("kind", [bool, int, np.uint8, float, np.flatnonzero, np.nonzero])
+def test_a_mask_is_never_taken_for_indices(kind):
+    spoilt = Q > 0.05
+    masked = spoilt.astype(kind) if isinstance(kind, type) else kind(spoilt)
+    result = sas.fit(problem({"points": POINTS | {"masked": masked}}))
+    assert_array_equal(result.curves[0].data.q, Q[~spoilt])
+
+
+def test_the_name_of_a_file_need_not_be_utf8(file):
+    expected = sas.fit(problem({"file": file, "q_unit": "1/A"}))
+    renamed = file.rename(file.with_name("caf\udce9.dat"))
+    assert repr(sas.fit(problem({"file": renamed, "q_unit": "1/A"}))) == repr(expected)
+    assert sas.fit(problem(str(renamed))).best == expected.best
+
+
+def test_an_assumed_unit_is_printed_with_the_fit(file):
+    for data in (file, sas.read_data(file)):
+        assert "note: q is assumed to be in 1/Å" in repr(sas.fit(problem(data)))
+    assert not sas.fit(problem(sas.read_data(file, q_unit="1/A"))).notices
+
+
+def test_the_options_of_read_data(tmp_path):
+    heading = "The 6 columns are | Q (1/A) | I(Q) (1/cm) | std. dev. I(Q) (1/cm) | sigmaQ | meanQ | ShadowFactor|\n"
+    text = heading + "0.1 1 1 0.01 0.1 0.2\n0.2 5 1 0.01 0.2 1\n0.3 5 1 0.01 0.3 1\n"
+    (tmp_path / "a.abs").write_text(text, encoding="utf-16-le")
+    for keep in (False, True):
+        with pytest.warns(sas.SasWarning, match="beam stop"):
+            [curve] = sas.read_data(tmp_path / "a.abs", encoding="utf-16le", keep_shadowed=keep)
+        assert list(curve.masked) == [not keep, False, False] and list(curve.error) == [1, 1, 1]
+
+
+def test_a_large_fit_reports_its_strongest_correlations():
+    entry = {"points": {"q": [1, 2, 3], "intensity": [3, 5, 7], "error": 1}, "values": {"intercept": {}}}
+    result = sas.fit({"model": "line", "values": {"slope": {}}, "data": [entry] * 120}, local=True)
+    assert len(result.correlations["data7.intercept"]) == 6
+    assert result.correlation[7, 0] == result.correlations["data7.intercept"]["slope"] == result.correlation[0, 7] < 0
+    assert np.isnan(result.correlation).sum() > 100 * 100
+
+
+def test_what_has_not_converged_warns():
+    given = problem({"points": POINTS})
+    with pytest.warns(sas.SasWarning) as caught:
+        assert not sas.fit(given, local=True, max_iterations=0).converged
+    assert "did not converge" in str(caught[0].message)
+    ring = {"a": {"range": [-2, 2]}, "b": {"range": [-2, 2]}, "radius": {"formula": "42 + 1e4 * (hypot(a, b) - 1)"}}
+    with pytest.warns(sas.SasWarning, match="do not agree"):
+        assert not sas.sample(given | {"values": ring | {"background": 1}}, max_steps=24).converged
+
+
+def test_a_value_without_effect_warns():
+    with pytest.warns(sas.SasWarning, match="sld_M0 has no effect"):
+        sas.fit(problem({"points": POINTS, "values": {"sld_M0": 3}}))
 
 
 @pytest.mark.parametrize(
@@ -121,6 +208,8 @@ def test_each_library_keeps_its_meaning_of_a_mask():
         (problem({"points": POINTS | {"error": ERROR[1:]}}), r"error \(59,\)"),
         (problem({"points": POINTS | {"intensity": np.where(Q > 0.09, np.nan, 1)}}), "intensity is nan at point 57"),
         (problem({"points": POINTS | {"masked": [99]}}), "masked"),
+        (problem({"points": POINTS | {"masked": (Q > 0.05)[1:].astype(int)}}), r"flags of the shape \(59,\)"),
+        (problem({"points": POINTS | {"masked": [0.5]}}), "flat list of indices"),
         (problem({"points": {"q": Q}}), "intensity"),
         ("absent.toml", "absent.toml"),
     ],

@@ -19,6 +19,14 @@ def ball(q, radius):
     return 25e-4 * 4 / 3 * np.pi * radius**3 * (3 * (np.sin(x) - x * np.cos(x)) / x**3) ** 2
 
 
+def write_flat_model(folder, level):
+    """A model of the user's own, whose intensity is `level` everywhere."""
+    folder.mkdir(exist_ok=True)
+    (folder / "flat.toml").write_text("parameters = []\n")
+    (folder / "flat.cl").write_text(f"real intensity(real q, const Parameters* p) {{ return {level} + 0 * q; }}\n")
+    return folder / "flat.toml"
+
+
 def in_worker(function, *arguments, method="fork"):
     with multiprocessing.get_context(method).Pool(1) as pool:
         return pool.apply_async(function, arguments).get(timeout=120)

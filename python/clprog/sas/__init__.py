@@ -11,7 +11,7 @@ Importing this package touches no device.
 """
 
 from ._adapter import install, uninstall
-from ._data import DataSet, read_data
+from ._data import DataSet, from_sasdata, read_data
 from ._driver import Device, devices
 from ._errors import BuildError, DataError, DeviceError, Error, InputError, ModelError, SasWarning
 from ._evaluator import Evaluator, FormFactor
@@ -43,6 +43,7 @@ __all__ = [
     "WeightTable",
     "devices",
     "fit",
+    "from_sasdata",
     "install",
     "model_names",
     "read_data",

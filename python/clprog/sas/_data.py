@@ -1,19 +1,18 @@
 """Measured data."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, _sasdata
-from ._errors import warn
+from . import _native, _plots, _sasdata
+from ._errors import InputError, warn
+from ._options import read_options
 from ._points import Array, PointSettings
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,6 +33,8 @@ class DataSet:
     dropped_rows: int = 0
     """How many rows of the file were left out, since q or I is not finite or q is 0."""
     notices: list[str] = field(default_factory=list)
+    assumed_q_unit: str = ""
+    """The unit in which q was taken to be, such as "1/Å", if neither the file nor the caller stated one."""
 
     def __getattr__(self, name: str) -> Any:
         if name != "q" and name not in PointSettings.__annotations__:
@@ -44,27 +45,54 @@ class DataSet:
         columns = [*self.points, "intensity", *([] if self.error is None else ["error"])]
         return f"<DataSet {self.title!r}: {np.size(self.intensity)} points with {', '.join(columns)}>"
 
-    def plot(self) -> "Figure":
+    def plot(self) -> "_plots.Figure":
         """Draws the data in a new matplotlib figure."""
-        from ._plots import plot_data
-
-        return plot_data(self)
+        return _plots.plot_data(_plots.Trace(self.title, self.points, self.intensity, self.error))
 
 
-def read_data(file: str | os.PathLike[str], *, q_unit: str = "", columns: str = "") -> list[DataSet]:
-    """Every data set of a file, whose format is recognised by its content. Raises DataError.
-
-    `q_unit`, such as "1/nm", is for a file that names none. `columns`, such as "q,I,_,dI", says what a text file's
-    columns hold if the file does not.
-    """
-    sets = [DataSet(**fields) for fields in _native.read_data(Path(file), q_unit, columns)]
+def reading_notices(sets: Sequence[DataSet]) -> list[str]:
     notices = [notice for one in sets for notice in one.notices]
     if dropped := sum(one.dropped_rows for one in sets):
         notices.append(f"left out {dropped} of the rows, since q or I is not finite or q is 0")
-    warn(f"{os.fspath(file)}: {notice}" for notice in dict.fromkeys(notices))
+    return list(dict.fromkeys(notices))
+
+
+def as_path(name: str, value: Any) -> Path:
+    if not isinstance(value, str | bytes | os.PathLike):
+        raise InputError(f"{name} must be the path of a file, not {type(value).__name__}")
+    return Path(os.fsdecode(value))
+
+
+def read_data(
+    file: str | os.PathLike[str],
+    *,
+    q_unit: str = "",
+    columns: str = "",
+    encoding: str = "",
+    keep_shadowed: bool = False,
+) -> list[DataSet]:
+    """Every data set of a file, whose format is recognised by its content. Raises DataError.
+
+    `q_unit`, such as "1/nm", is the unit of q in the file. `columns`, such as "q,I,_,dI", says what a text file's
+    columns hold. `encoding`, such as "cp1252", is for a text file that is not UTF-8 and has no byte-order mark. Points
+    in the shadow of the beam stop are masked, unless `keep_shadowed` is true.
+    """
+    path = as_path("file", file)
+    options = read_options(q_unit, columns, encoding, keep_shadowed)
+    sets = [DataSet(**fields) for fields in _native.read_data(path, options)]
+    name = os.fsencode(path).decode(errors="replace")
+    warn(f"{name}: {notice}" for notice in reading_notices(sets))
     return sets
 
 
-def as_data_set(data: Any) -> DataSet:
-    """Takes a DataSet, or a data object of sasdata or sasmodels."""
-    return data if isinstance(data, DataSet) else DataSet(**_sasdata.fields_of(data))
+def from_sasdata(data: Any, *, mask: _sasdata.MaskMeaning | None = None) -> DataSet:
+    """Converts a data object of sasdata or sasmodels, by the rules that a file is read by. Raises DataError.
+
+    `mask` says whether the object's mask is true for the points to "keep" or for those to "drop". It is needed only for
+    a pattern of sasdata's that has masked pixels, since sasmodels' `load_data` inverts the mask of such an object.
+    """
+    if mask is not None and (not isinstance(mask, str) or mask not in ("keep", "drop")):
+        raise InputError(f'mask must be "keep" or "drop", not {mask!r}')
+    converted = DataSet(**_sasdata.fields_of(data, mask))
+    warn(reading_notices([converted]))
+    return converted

@@ -1,4 +1,4 @@
-"""Every use of a device starts here: it finds the driver, and keeps a forked process away from its parent's."""
+"""Every use of a device starts here. It finds the driver, and sends the calls of a forked process to a helper."""
 
 import os
 import sys
@@ -25,9 +25,19 @@ class Device:
     has_double: bool
 
 
+def _is_fork() -> bool:
+    """Whether this process was forked, and has not executed a new program since. Linux keeps a flag for that."""
+    forked_but_did_not_exec = 0x40
+    flags = Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()[6]
+    return bool(int(flags) & forked_but_did_not_exec)
+
+
 def is_inherited() -> bool:
-    """Whether this process was forked from one that had used the driver, which then no longer works."""
-    return _owner not in (None, os.getpid())
+    """Whether this process was forked from one that may have used the driver. The driver would then hang."""
+    if _owner is not None:
+        return _owner != os.getpid()
+    # sasmodels starts the driver through pyopencl as soon as it loads a model, even with SAS_OPENCL=none.
+    return "pyopencl" in sys.modules and _is_fork()
 
 
 def with_driver(function: Callable[..., Result], *arguments: Any) -> Result:

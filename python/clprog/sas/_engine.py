@@ -1,4 +1,4 @@
-"""An evaluator of the extension module that pickles, opens late, and works after a fork."""
+"""Wraps an evaluator of the extension module, so that it pickles, opens at its first call, and works after a fork."""
 
 import copy
 import functools
@@ -6,33 +6,27 @@ import math
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from . import _native
 from ._driver import is_inherited, with_driver
 from ._errors import Error, InputError
-from ._model import WeightTable
+from ._model import ModelSource, WeightTable
+from ._options import EvaluatorOptions
 from ._points import Array, common_shape, numbers
 
-MOST_VALUES = 1 << 30
-
-
-class Options(NamedTuple):
-    device: str = ""
-    precision: str | None = None
-    tolerance: float = 1e-6
-    cutoff: float = 0.0
+MAX_VALUES = 1 << 30
 
 
 @dataclass(unsafe_hash=True)
 class Engine:
-    """Copies compare equal, by which a helper process knows an engine that it has already opened."""
+    """Copies compare equal, so that a helper process can recognise an engine that it has already opened."""
 
-    expression: str = field(compare=False)
+    model: ModelSource = field(compare=False)
     points: dict[str, Any] = field(compare=False)
-    options: Options = field(compare=False)
+    options: EvaluatorOptions = field(compare=False)
     identity: uuid.UUID = field(default_factory=uuid.uuid4)
 
     def __post_init__(self) -> None:
@@ -40,7 +34,7 @@ class Engine:
         self._failure: Error | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Engine, (self.expression, self.points, self.options, self.identity)
+        return Engine, (self.model, self.points, self.options, self.identity)
 
     def call(self, method: str, *arguments: Any) -> tuple[Any, list[str]]:
         """Calls a method of `_native.Evaluator`."""
@@ -49,19 +43,19 @@ class Engine:
         answer: tuple[Any, list[str]] = getattr(self._evaluator or self._open(), method)(*arguments)
         return answer
 
-    def many(self, values: Mapping[str, Any]) -> tuple[Array, list[str]]:
+    def many(self, values: Mapping[str, Any], with_advice: bool) -> tuple[Array, list[str]]:
         """The values' arrays broadcast together. The result has their shape, and then one axis for the points."""
         arrays = {name: numbers(name, one) for name, one in values.items() if not isinstance(one, str | WeightTable)}
         varying = {name: array for name, array in arrays.items() if array.ndim}
         shape = common_shape(varying)
         sets, points = math.prod(shape), max(one.size for one in self.points.values() if isinstance(one, np.ndarray))
-        if sets * max(points, len(varying)) > MOST_VALUES:
-            raise InputError(f"{sets} sets at {points} points are too many; one call takes {MOST_VALUES} values")
+        if sets * max(points, len(varying)) > MAX_VALUES:
+            raise InputError(f"{sets} sets at {points} points are too many; one call takes {MAX_VALUES} values")
         matrix = np.empty((*shape, len(varying)))
         for column, array in enumerate(varying.values()):
             matrix[..., column] = array
         fixed = {name: one for name, one in values.items() if name not in varying}
-        curves, warnings = self.call("many", fixed, list(varying), matrix.reshape(sets, len(varying)))
+        curves, warnings = self.call("many", fixed, list(varying), matrix.reshape(sets, len(varying)), with_advice)
         return curves.reshape(*shape, curves.size // max(sets, 1)), warnings
 
     def _open(self) -> _native.Evaluator:
@@ -69,7 +63,7 @@ class Engine:
         if self._failure is not None:
             raise copy.copy(self._failure)
         try:
-            self._evaluator = with_driver(_native.Evaluator, self.expression, self.points, self.options)
+            self._evaluator = with_driver(_native.Evaluator, self.model, self.points, self.options)
         except Error as error:
             self._failure = copy.copy(error)
             raise

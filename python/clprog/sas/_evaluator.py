@@ -6,10 +6,12 @@ from typing import Any, Unpack
 
 from numpy.typing import ArrayLike
 
-from ._data import as_data_set
-from ._engine import Engine, Options
+from . import _sasdata
+from ._data import DataSet
+from ._engine import Engine
 from ._errors import InputError, warn
 from ._model import Model, Value, WeightTable
+from ._options import count, evaluator_options
 from ._points import Array, PointSettings, flatten
 
 
@@ -62,8 +64,9 @@ class Evaluator:
         self.model = model if isinstance(model, Model) else Model(model)
         if data is not None and q is not None:
             raise InputError("give either q or data")
-        fields, self.shape = flatten({"q": q} | ({} if data is None else as_data_set(data).points) | points)
-        self._engine = Engine(self.model.expression, fields, Options(device, precision, tolerance, cutoff))
+        of_data = {} if data is None else data.points if isinstance(data, DataSet) else _sasdata.points_of(data)
+        fields, self.shape = flatten({"q": q} | of_data | points)
+        self._engine = Engine(self.model.source, fields, evaluator_options(device, precision, tolerance, cutoff))
         self._call("describe")
 
     def __call__(self, **parameters: Value) -> Array:
@@ -76,7 +79,7 @@ class Evaluator:
 
         A set that is refused does not spoil the others: its values are NaN, and a warning says why.
         """
-        curves, warnings = self._engine.many(parameters)
+        curves, warnings = self._engine.many(parameters, True)
         warn(warnings)
         return curves.reshape(curves.shape[:-1] + self.shape)
 
@@ -85,7 +88,7 @@ class Evaluator:
 
         `radius_mode` counts from 1 in the `radius_effective_modes` of the model's first component.
         """
-        amplitude, square, *sizes = self._call("form_factor", parameters, radius_mode)
+        amplitude, square, *sizes = self._call("form_factor", parameters, count("radius_mode", radius_mode, 31), True)
         shaped = None if amplitude is None else amplitude.reshape(self.shape)
         return FormFactor(shaped, square.reshape(self.shape), *sizes)
 

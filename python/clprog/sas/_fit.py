@@ -1,18 +1,17 @@
 """Least-squares fits."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 import numpy as np
 
+from . import _plots
 from ._data import DataSet
-from ._engine import Options
-from ._model import Value, WeightTable, table
+from ._model import Value, WeightTable
+from ._options import count, evaluator_options, flag
 from ._points import Array
-from ._problem import Problem, count, remarks, solve
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from ._problem import Problem, solve
+from ._text import remarks, table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,9 +41,11 @@ class Fit:
     """Infinite if the data say nothing of a parameter, and NaN for a whole number."""
     free: list[str]
     """The names of the free parameters, in the order of `correlation`."""
-    correlation: Array
+    correlations: dict[str, dict[str, float]]
+    """The correlation coefficients by name and name. Above 100 free parameters, only the five strongest of each."""
     chi2_reduced: float
     converged: bool
+    """Whether a minimum was reached, at which the model meets its tolerance. If not, `fit` warns."""
     evaluations: int
     minima: list[tuple[dict[str, float], float]]
     """The values and the reduced χ² of each distinct minimum that was found, best first."""
@@ -53,6 +54,16 @@ class Fit:
     warnings: list[str]
     notices: list[str]
 
+    @cached_property
+    def correlation(self) -> Array:
+        """`correlations` as a matrix, with NaN for a pair that they leave out."""
+        index = {name: k for k, name in enumerate(self.free)}
+        matrix = np.full((len(index), len(index)), np.nan)
+        for name, row in self.correlations.items():
+            others = [index[other] for other in row]
+            matrix[index[name], others] = matrix[others, index[name]] = list(row.values())
+        return matrix
+
     def __repr__(self) -> str:
         points = sum(curve.intensity.size for curve in self.curves)
         state = "" if self.converged else ", not converged"
@@ -60,11 +71,11 @@ class Fit:
         heading = f"Fit of {points} points: reduced χ² = {self.chi2_reduced:.4g}{state}"
         return "\n".join([heading, *table(rows), *remarks(self.warnings, self.notices)])
 
-    def plot(self) -> "Figure":
+    def plot(self) -> "_plots.Figure":
         """Draws the data, the model and the residuals in a new matplotlib figure."""
-        from ._plots import plot_fit
-
-        return plot_fit(self.curves)
+        return _plots.plot_fit(
+            [_plots.Trace(c.name, c.data.points, c.data.intensity, c.data.error, c.intensity) for c in self.curves]
+        )
 
 
 def fit(
@@ -86,19 +97,20 @@ def fit(
     A parameter with no start is searched for. With more `starts`, all of them are; with `local`, none is.
     `max_iterations` is for each start. The other options are those of `Evaluator`.
     """
-    settings = count("starts", starts), count("max_iterations", max_iterations), bool(local)
-    result = solve("fit", problem, Options(device, precision, tolerance), *settings)
+    settings = count("starts", starts), count("max_iterations", max_iterations), flag("local", local)
+    result = solve("fit", problem, evaluator_options(device, precision, tolerance), *settings)
     free = result.pop("free")
+    names = [name for name, _, _ in free]
+    rows = [{names[k]: value for k, value in row.items()} for row in result.pop("correlations")]
     quantities = free + result.pop("derived")
     best = {name: value for name, value, _ in quantities}
     for curve in result["curves"]:
-        curve["data"] = DataSet(**curve["data"])
         curve["values"] = {k: WeightTable(*v) if isinstance(v, tuple) else v for k, v in curve["values"].items()}
     return Fit(
         best=best,
         standard_error={name: error for name, _, error in quantities},
-        free=[name for name, _, _ in free],
-        correlation=np.array(result.pop("correlation")).reshape(len(free), len(free)),
+        free=names,
+        correlations=dict(zip(names, rows, strict=True)),
         minima=[(dict(zip(best, values, strict=True)), chi2) for values, chi2 in result.pop("minima")],
         curves=[FittedCurve(**curve) for curve in result.pop("curves")],
         **result,

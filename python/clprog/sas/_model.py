@@ -1,13 +1,14 @@
 """What the models and their parameters are. Nothing here touches a device."""
 
 import os
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, SupportsFloat
+from typing import Any, NamedTuple, SupportsFloat
 
 from numpy.typing import ArrayLike
 
 from . import _native
+from ._errors import InputError
+from ._text import table
 
 
 class WeightTable(NamedTuple):
@@ -36,6 +37,8 @@ class Parameter:
     """Whether it takes `_pd`, `_pd_n`, `_pd_nsigma` and `_pd_type`."""
     choices: list[str]
     """If there are any, the value is one of them or its index."""
+    extra: bool
+    """Whether it switches on physics that sasmodels lacks. At its default it then has no effect."""
 
 
 @dataclass(frozen=True)
@@ -53,19 +56,40 @@ class Component:
     structure_factor: bool
 
 
+class ModelSource(NamedTuple):
+    """What another process needs to load the same model, whatever its working folder is."""
+
+    expression: bytes
+    folder: bytes
+    """Where relative paths start. Both are bytes, since the name of a file need not be UTF-8."""
+    digest: str
+    """Of the text of a user's model, to notice an edit."""
+
+
+def _as_expression(model: Any) -> str:
+    if isinstance(model, str):
+        return model
+    if not isinstance(model, os.PathLike):
+        raise InputError(f"a model must be a name, a path or a Model, not {model!r}")
+    # A path names one file, so it is quoted if it holds an operator.
+    path = os.fsdecode(model)
+    return '"' + path.replace('"', '""') + '"' if set(path) & set("@*+") else path
+
+
 class Model:
     """A name such as "cylinder", the path of a model file, or an expression of them with `@`, `*` and `+`.
 
-    `parameters` maps each name to its `Parameter`. `extra_parameters` does so for those that switch on physics which
-    sasmodels lacks. `components` lists the models from left to right. Printing a model gives a table of its
-    parameters. Raises ModelError.
+    A relative path starts at the present working folder, and still means the same file after that changes.
+    `parameters` maps each name to its `Parameter`. `components` lists the models from left to right. Printing a model
+    gives a table of its parameters. Raises ModelError.
     """
 
     def __init__(self, expression: str | os.PathLike[str]) -> None:
-        self.expression = os.fspath(expression)
-        parameters, extras, components = _native.describe_model(self.expression)
+        self.expression = _as_expression(expression)
+        encoded = os.fsencode(self.expression)
+        parameters, components, digest = _native.describe_model(encoded)
+        self.source = ModelSource(encoded, os.getcwdb() if digest else b"", digest)
         self.parameters = {one["name"]: Parameter(**one) for one in parameters}
-        self.extra_parameters = {one["name"]: Parameter(**one) for one in extras}
         self.components = [Component(**one) for one in components]
 
     def __repr__(self) -> str:
@@ -74,7 +98,7 @@ class Model:
     def __str__(self) -> str:
         rows = [
             (one.name, f"{one.default:g}", one.units, f"{one.low:g} to {one.high:g}", one.description)
-            for one in (self.parameters | self.extra_parameters).values()
+            for one in self.parameters.values()
         ]
         return "\n".join([self.expression, *table([("parameter", "default", "units", "limits", ""), *rows])])
 
@@ -82,9 +106,3 @@ class Model:
 def model_names() -> list[str]:
     """The names of the built-in models, in alphabetical order."""
     return _native.model_names()
-
-
-def table(rows: Sequence[Sequence[str]]) -> Iterable[str]:
-    """Lines with the cells in columns."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ("  ".join(["", *map(str.ljust, row, widths)]).rstrip() for row in rows)

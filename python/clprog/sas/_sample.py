@@ -1,16 +1,13 @@
 """Posteriors."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from . import _plots
 from ._data import DataSet
-from ._engine import Options
-from ._model import table
+from ._options import count, evaluator_options
 from ._points import Array
-from ._problem import Problem, count, remarks, solve
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from ._problem import Problem, solve
+from ._text import remarks, table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +42,7 @@ class Posterior:
     log_evidence: float
     log_evidence_error: float
     converged: bool
+    """Whether the populations agree, and the model meets its tolerance at every sample. If not, `sample` warns."""
     evaluations: int
     bands: list[Band]
     """One for each data set."""
@@ -60,11 +58,9 @@ class Posterior:
             rows.append((name, f"{self.mean[name]:.6g}", f"{self.sd[name]:.2g}", interval))
         return "\n".join([heading, *table(rows), *remarks(self.warnings, self.notices)])
 
-    def plot(self, *names: str) -> "Figure":
+    def plot(self, *names: str) -> "_plots.Figure":
         """Draws a corner plot of these quantities, or of the free parameters, in a new matplotlib figure."""
-        from ._plots import plot_corner
-
-        return plot_corner({name: self.samples[name] for name in names or self.free})
+        return _plots.plot_corner({name: self.samples[name] for name in names or self.free})
 
 
 def sample(
@@ -82,10 +78,10 @@ def sample(
     round. The other options are those of `Evaluator`.
     """
     settings = count("seed", seed), count("max_steps", max_steps)
-    result = solve("sample", problem, Options(device, precision, tolerance), *settings)
+    result = solve("sample", problem, evaluator_options(device, precision, tolerance), *settings)
     marginals = result["free"] + result.pop("derived")
     for statistic in ("samples", "mean", "sd", "quantiles", "r_hat", "effective_samples"):
         result[statistic] = {one["name"]: one[statistic] for one in marginals}
     result["free"] = [one["name"] for one in result["free"]]
-    result["bands"] = [Band(**band | {"data": DataSet(**band["data"])}) for band in result["bands"]]
+    result["bands"] = [Band(**band) for band in result["bands"]]
     return Posterior(**result)

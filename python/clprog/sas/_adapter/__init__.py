@@ -1,7 +1,7 @@
 """Puts our engine under sasmodels, which has no hook for one. Only the modules of this folder import sasmodels.
 
-- `seams` replaces functions of sasmodels and bumps, and restores them.
-- `built_in` decides which models we take.
+- `hooks` makes sasmodels and bumps call us. `patches` keeps what it replaces.
+- `built_in` decides which models clprog evaluates.
 - `kernels` stands in for one model's kernel. sasmodels still makes the lists, combines the models and smears.
 - `converged` and `populations` are the two options. They evaluate a whole expression, through `expression`.
 """
@@ -9,8 +9,10 @@
 import sys
 
 from .._errors import DeviceError
+from .._options import flag, text
 from .device import device_for
 from .notices import say_once
+from .settings import Settings
 
 
 def install(*, device: str = "", converged_resolution: bool = False, populations: bool = False) -> None:
@@ -23,7 +25,9 @@ def install(*, device: str = "", converged_resolution: bool = False, populations
     `device` is as for `Evaluator`. `converged_resolution` smears with our integrals in place of sasmodels' sums, which
     changes results. `populations` evaluates each generation of bumps' DREAM or DE as one batch.
     """
-    from . import seams
+    settings = Settings(text("device", device), flag("converged_resolution", converged_resolution))
+    populations = flag("populations", populations)
+    from . import hooks  # only now, since it imports sasmodels
 
     try:
         device_for(device)
@@ -32,10 +36,10 @@ def install(*, device: str = "", converged_resolution: bool = False, populations
             raise
         say_once("driver", f"sasmodels keeps its own engine, since {error}")
         return
-    seams.open_seams(seams.Settings(device, converged_resolution), populations)
+    hooks.install(settings, populations)
 
 
 def uninstall() -> None:
     """Gives sasmodels its own engine back, for the models that are built from now on."""
-    if seams := sys.modules.get(f"{__name__}.seams"):
-        seams.close_seams()
+    if hooks := sys.modules.get(f"{__name__}.hooks"):
+        hooks.uninstall()

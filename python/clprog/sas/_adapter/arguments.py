@@ -13,7 +13,8 @@ from .cutoff import trimmed
 Mesh = list[tuple[float, Any, Any]]  # each parameter's value, points and weights
 
 _COMMON = 2  # scale and background
-# Too small to scatter. In a mixture with a magnetic part, sasmodels weighs the spin states of the other parts too.
+# In a mixture with a magnetic part, sasmodels weighs the spin states of the other parts too. A moment that is too small
+# to scatter makes clprog do the same.
 _LEAST_MOMENT = 1e-30
 
 
@@ -41,7 +42,7 @@ class Layout:
         return any(mesh[k][0] != 0 for k in self._moment_sizes)
 
     def from_mesh(self, mesh: Mesh, cutoff: float) -> dict[str, Any]:
-        """Takes the lists before sasmodels packs them, and passes over magnetism."""
+        """Takes the lists before sasmodels packs them. It is only for values without magnetism."""
         parameters = {name: mesh[k][0] for k, name in self._scalars}
         for k, name, is_angle in self._lists:
             _, points, weights = mesh[k]

@@ -4,12 +4,15 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from sasmodels import resolution, resolution2d, sesans
+from sasmodels import direct_model, resolution, resolution2d, sesans
 
 from .._errors import Error
-from .._sasdata import spin_echo_points
+from .._sasdata import points_of
+from . import patches
 from .expression import Expression, expression_of, our_values
+from .kernels import KernelModel
 from .notices import pass_on, say_once
+from .settings import Settings
 
 
 def smeared_points(calculator: Any) -> dict[str, Any] | None:
@@ -24,13 +27,13 @@ def smeared_points(calculator: Any) -> dict[str, Any] | None:
         widths = {"dq_parallel": theirs.dqx_data, "dq_perpendicular": theirs.dqy_data}
         return {"qx": theirs.qx_data, "qy": theirs.qy_data} | widths
     if kind is sesans.SesansTransform and theirs.q is calculator._data.x:
-        return spin_echo_points(calculator._data)
+        return points_of(calculator._data)
     return None
 
 
-def _asks_for_it(model: Any) -> bool:
+def _wants_converged_resolution(model: Any) -> bool:
     parts = getattr(model, "parts", None) or [getattr(model, name) for name in "PS" if hasattr(model, name)]
-    return any(map(_asks_for_it, parts)) or getattr(getattr(model, "settings", None), "converged_resolution", False)
+    return any(map(_wants_converged_resolution, parts)) or isinstance(model, ConvergedKernelModel)
 
 
 def _smeared(calculator: Any, expression: Expression | None, pars: dict[str, Any], cutoff: float) -> Any:
@@ -44,13 +47,13 @@ def _smeared(calculator: Any, expression: Expression | None, pars: dict[str, Any
     return intensity
 
 
-def with_converged_resolution(their_theory: Callable[..., Any]) -> Callable[..., Any]:
+def _with_converged_resolution(their_theory: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(their_theory)
     def theory(calculator: Any, pars: dict[str, Any], cutoff: float = 0.0) -> Any:
         # This checks the names, and leaves the unsmeared values and the parts where plots look for them.
         theirs = their_theory(calculator, pars, cutoff)
         model = calculator._model
-        if type(calculator.resolution) is resolution.Perfect1D or not _asks_for_it(model):
+        if type(calculator.resolution) is resolution.Perfect1D or not _wants_converged_resolution(model):
             return theirs
         try:
             return _smeared(calculator, expression_of(model), pars, cutoff)
@@ -60,3 +63,15 @@ def with_converged_resolution(their_theory: Callable[..., Any]) -> Callable[...,
             return theirs
 
     return theory
+
+
+def replace_resolution() -> None:
+    patches.replace(direct_model.DataMixin, "_calc_theory", _with_converged_resolution)
+
+
+class ConvergedKernelModel(KernelModel):
+    """A model built under this option. It replaces the resolution in any process into which it is unpickled."""
+
+    def __init__(self, info: Any, settings: Settings) -> None:
+        super().__init__(info, settings)
+        replace_resolution()

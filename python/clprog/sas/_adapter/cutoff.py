@@ -1,7 +1,7 @@
-"""sasmodels' cutoff, which leaves out the light points of the grid of all lists.
+"""sasmodels' cutoff, which leaves out the points of low weight from the product grid of all the dispersity lists.
 
-We leave out those of each list, which is the same if there is one list. Over several, the corners of the grid stay,
-since the engine's speed comes from summing each list apart.
+clprog applies it to each list on its own, since its speed comes from summing the lists separately. With one list the
+result is the same. With several, clprog keeps the corners of the grid, which sasmodels leaves out.
 """
 
 import math
@@ -15,9 +15,9 @@ NOTABLE_LOSS = 0.01  # of the whole weight
 
 
 def trimmed(points: Array, weights: Array, cutoff: float, is_polar: bool) -> Array:
-    """The weights, with 0 for each that is too light. A polar angle's weight counts with the cosine of the angle."""
-    felt = weights * np.abs(np.cos(np.radians(points))) if is_polar else weights
-    return np.where(felt <= cutoff, 0.0, weights)
+    """Sets each weight up to the cutoff to 0. That of a polar angle is first multiplied by the angle's cosine."""
+    effective = weights * np.abs(np.cos(np.radians(points))) if is_polar else weights
+    return np.where(effective <= cutoff, 0.0, weights)
 
 
 def loss_in_corners(lists: Sequence[Array], cutoff: float) -> float:

@@ -6,7 +6,7 @@ from .._driver import choose_device, devices
 
 
 def device_for(selector: str) -> str:
-    """The id of the device. SasView sets SAS_OPENCL=none by default, so here that is no wish to use the CPU."""
+    """The id of the device. SasView sets SAS_OPENCL=none by default, so that value is ignored here."""
     if selector or os.environ.get("CLPROG_DEVICE") or os.environ.get("SAS_OPENCL", "").lower() != "none":
         return choose_device(selector).id
     return max([choose_device("default"), *devices()], key=lambda one: (one.has_double, one.is_gpu)).id

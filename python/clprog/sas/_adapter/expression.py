@@ -7,7 +7,8 @@ import numpy as np
 from sasmodels.mixture import MixtureModel
 from sasmodels.product import ProductModel
 
-from .._engine import Engine, Options
+from .._engine import Engine
+from .._options import EvaluatorOptions
 from .._points import flatten
 from .built_in import has_our_parameters
 from .engines import engine_for
@@ -18,16 +19,16 @@ _LOOSEST_FIRST = "+*@"
 
 class Expression(NamedTuple):
     text: str
-    options: Options
+    options: EvaluatorOptions
     converged_resolution: bool
 
     def engine(self, points: Mapping[str, Any], cutoff: float) -> Engine:
-        return engine_for(self.text, self.options._replace(cutoff=cutoff), flatten(points)[0])
+        return engine_for(self.text, self.options._replace(cutoff=float(cutoff)), flatten(points)[0])
 
 
 def _expression(model: Any, operators: str) -> Expression | None:
     """Expressions have no brackets, so each level may use only the operators that bind tighter than the last."""
-    if type(model) is KernelModel:
+    if isinstance(model, KernelModel):
         return Expression(model.name, model.options, model.settings.converged_resolution)
     if type(model) is ProductModel:
         operator, models = "@", [model.P, model.S]
@@ -48,7 +49,7 @@ def expression_of(model: Any) -> Expression | None:
 
 
 def our_values(pars: Mapping[str, Any]) -> dict[str, Any]:
-    """To sasmodels a width with no `_pd_n` is no spread, and every structure factor mode above 0 is mode 1."""
+    """Keeps sasmodels' meanings: a width with no `_pd_n` is no spread, and a structure factor mode above 0 is 1."""
     counts = {f"{name}_n": 0 for name in pars if name.endswith("_pd")}
     modes = {name: 1.0 * np.greater(pars[name], 0) for name in pars if name.endswith("structure_factor_mode")}
     return counts | dict(pars) | modes

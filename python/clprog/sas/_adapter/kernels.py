@@ -10,49 +10,48 @@ from typing import Any
 import numpy as np
 from sasmodels import details, direct_model, kernel
 
-from .._engine import Options
 from .._errors import DeviceError, Error
 from .._model import WeightTable
+from .._options import EvaluatorOptions
 from .._points import Array
-from . import seams
 from .arguments import Layout
 from .cutoff import NOTABLE_LOSS, loss_in_corners
 from .device import device_for
 from .engines import engine_for
 from .notices import pass_on, say_once
+from .patches import original_build_model
+from .settings import Settings
 
-_LEAST_MAGNETIC_Q = 1e-8  # up to which sasmodels gives a magnetic pixel no intensity
+_LEAST_MAGNETIC_Q = 1e-8  # sasmodels gives a magnetic pixel no intensity up to this |q|
 
 
 class KernelModel(kernel.KernelModel):  # type: ignore[misc]
-    """It pickles as its description, and so works in a process that never called `install`."""
+    """Only its info and settings are pickled, so it also works in a process that never called `install`."""
 
     dtype = np.dtype("d")
 
-    def __init__(self, info: Any, settings: seams.Settings) -> None:
+    def __init__(self, info: Any, settings: Settings) -> None:
         self.info = info
         self.settings = settings
         self.name = Path(info.filename).stem
         self.layouts = [Layout(info.parameters, is_pattern) for is_pattern in (False, True)]
         self._reviewed: set[tuple[float, ...]] = set()
-        if settings.converged_resolution:
-            seams.open_resolution_seam()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return KernelModel, (self.info, self.settings)
+        return type(self), (self.info, self.settings)
 
     def make_kernel(self, q_vectors: Sequence[Any]) -> "Kernel":
         return Kernel(self, q_vectors)
 
     @functools.cached_property
-    def options(self) -> Options:
+    def options(self) -> EvaluatorOptions:
         try:
-            return Options(device_for(self.settings.device))
+            return EvaluatorOptions(device_for(self.settings.device))
         except DeviceError:
-            return Options(self.settings.device)  # the first call then fails alike, and goes to sasmodels
+            return EvaluatorOptions(self.settings.device)  # the first call then fails alike, and goes to sasmodels
 
     def review_cutoff(self, parameters: dict[str, Any], cutoff: float) -> None:
-        """Says if the cutoff takes sasmodels far from us. Lists of the same lengths are reviewed only once."""
+        """Warns if sasmodels' cutoff would drop much weight that clprog keeps. It checks each size of grid once."""
         lists: list[Any] = [one.weights for one in parameters.values() if type(one) is WeightTable]
         if len(lists) < 2 or (case := (cutoff, *map(len, lists))) in self._reviewed:
             return
@@ -68,7 +67,7 @@ class KernelModel(kernel.KernelModel):  # type: ignore[misc]
     @functools.cached_property
     def theirs(self) -> Any:
         # Compiled C is safe after a fork, unlike OpenCL. Building adds functions that do not pickle to the info.
-        return seams.their_build_model(copy.copy(self.info), "double", "dll")
+        return original_build_model(copy.copy(self.info), "double", "dll")
 
 
 class Kernel(kernel.Kernel):  # type: ignore[misc]
@@ -93,7 +92,7 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
     def Iq(self, call_details: Any, values: Array, cutoff: float, magnetic: bool) -> Any:
         try:
             parameters = self._layout.unpack(call_details, values, cutoff, magnetic)
-            intensity = self._run("evaluate", parameters, cutoff, False)
+            intensity = self._run("evaluate", parameters, cutoff)
         except Error as error:
             return self._hand_over(error).Iq(call_details, values, cutoff, magnetic)
         if magnetic:
@@ -108,7 +107,7 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
         answering = self
         if not self._layout.is_magnetic(mesh):
             try:
-                return self._run("evaluate", self._layout.from_mesh(mesh, cutoff), cutoff, False)
+                return self._run("evaluate", self._layout.from_mesh(mesh, cutoff), cutoff)
             except Error as error:
                 answering = self._hand_over(error)
         call_details, values, magnetic = details.make_kernel_args(self, mesh)
@@ -118,7 +117,8 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
         self, call_details: Any, values: Array, cutoff: float, magnetic: bool, radius_effective_mode: int = 0
     ) -> Any:
         # call_Fq asks for mode 1 by default, and a model in C that has no modes then answers 0.
-        mode = int(radius_effective_mode) if self.info.radius_effective_modes or not self.info.compiled else 0
+        is_in_c = getattr(self.info, "compiled", not callable(self.info.Iq))  # sasmodels 1.0 has no `compiled`
+        mode = int(radius_effective_mode) if self.info.radius_effective_modes or not is_in_c else 0
         try:
             parameters = self._layout.unpack(call_details, values, cutoff, magnetic)
             means = self._run("form_factor", parameters, cutoff, mode)
@@ -131,9 +131,9 @@ class Kernel(kernel.Kernel):  # type: ignore[misc]
         sizes = np.array([radius, shell_volume, form_volume / shell_volume])
         return amplitude if self.info.have_Fq else None, square, *sizes
 
-    def _run(self, method: str, parameters: dict[str, Any], cutoff: float, argument: Any) -> Any:
+    def _run(self, method: str, parameters: dict[str, Any], cutoff: float, *arguments: Any) -> Any:
         self._model.review_cutoff(parameters, cutoff)
-        result, warnings = self._engine.call(method, parameters, argument)
+        result, warnings = self._engine.call(method, parameters, *arguments, False)
         pass_on(self._model.name, warnings)
         return result
 

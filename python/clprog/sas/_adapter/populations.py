@@ -44,7 +44,7 @@ class _Batch:
             points = {"q": q} if isinstance(q, np.ndarray) else dict(zip(("qx", "qy"), q, strict=False))
             values["background"] = 0.0  # sasmodels adds it after smearing
         try:
-            curves, warnings = self._expression.engine(points, self.experiment.cutoff).many(values)
+            curves, warnings = self._expression.engine(points, self.experiment.cutoff).many(values, False)
         except Error as error:
             text = self._expression.text
             say_once((text, "batch"), f"a population of {text} is evaluated point by point, since {error}")

@@ -1,0 +1,52 @@
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+
+#include "bindings.hpp"
+#include "conversions.hpp"
+#include "gil.hpp"
+#include "points.hpp"
+
+namespace clprog::python {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Takes `ReadOptions` of _options.py.
+std::vector<sas::DataSet> read_sets(const fs::path& file, nb::handle options) {
+    const sas::ReadOptions converted{.q_unit = nb::cast<std::string>(options.attr("q_unit")),
+                                     .columns = nb::cast<std::string>(options.attr("columns")),
+                                     .encoding = nb::cast<std::string>(options.attr("encoding")),
+                                     .keep_shadowed = nb::cast<bool>(options.attr("keep_shadowed"))};
+    return without_gil([&] { return sas::read_data(file, converted); });
+}
+
+nb::list read_data(const fs::path& file, nb::handle options) {
+    return list_of(read_sets(file, options), [](sas::DataSet& data) { return to_dict(std::move(data)); });
+}
+
+nb::dict read_data_set(const fs::path& file, nb::handle options, std::optional<std::size_t> index) {
+    return to_dict(sas::choose_data_set(read_sets(file, options), index, "'dataset'"));
+}
+
+nb::dict make_data_set(const nb::dict& points, std::map<std::string, std::string> units, const Numbers& intensity,
+                       const Numbers& error, const Numbers& masked, const std::string& title) {
+    return to_dict(sas::make_data_set({.title = title,
+                                       .points = to_points(points),
+                                       .intensity = {intensity.data(), intensity.data() + intensity.size()},
+                                       .error = {error.data(), error.data() + error.size()},
+                                       .masked = std::vector<bool>(masked.data(), masked.data() + masked.size()),
+                                       .q_unit = units["q_unit"],
+                                       .intensity_unit = units["intensity_unit"],
+                                       .length_unit = units["length_unit"],
+                                       .wavelength_unit = units["wavelength_unit"]}));
+}
+
+}  // namespace
+
+void bind_data(nb::module_& module) {
+    module.def("read_data", read_data);
+    module.def("read_data_set", read_data_set, "file"_a, "options"_a, "index"_a.none());
+    module.def("make_data_set", make_data_set);
+}
+
+}  // namespace clprog::python

@@ -1,0 +1,60 @@
+#include <array>
+#include <clprog/sas/advice.hpp>
+
+#include "bindings.hpp"
+#include "conversions.hpp"
+
+namespace clprog::python {
+namespace {
+
+nb::dict describe_parameter(const sas::ParameterInfo& info) {
+    constexpr std::array kinds{"other", "size", "sld", "angle", "magnetic"};
+    return record("name"_a = info.name, "units"_a = info.units, "description"_a = to_text(info.description),
+                  "default"_a = info.default_value, "low"_a = info.low, "high"_a = info.high,
+                  "kind"_a = kinds.at(static_cast<std::size_t>(info.kind)), "dispersible"_a = info.dispersible,
+                  "choices"_a = info.choices, "extra"_a = info.extra);
+}
+
+nb::dict describe_component(const sas::ModelInfo& info) {
+    return record("name"_a = to_text(info.name), "title"_a = info.title, "category"_a = info.category,
+                  "description"_a = info.description, "formula"_a = info.formula, "references"_a = info.references,
+                  "radius_effective_modes"_a = info.radius_effective_modes,
+                  "structure_factor"_a = info.structure_factor);
+}
+
+nb::tuple describe_model(nb::handle expression) {
+    const sas::Model model(from_bytes(expression));
+    return nb::make_tuple(list_of(model.parameters(), describe_parameter),
+                          list_of(model.components(), describe_component), model.digest());
+}
+
+// The expression, and an entry for the `model_copies` of a problem file.
+nb::tuple copy_model(nb::handle source) {
+    const sas::ModelCopy copy = to_model(source).copy_as_text();
+    nb::dict texts;
+    for (const sas::ModelText& text : copy.texts) {
+        texts[text.name.c_str()] = record("table"_a = text.table, "sources"_a = text.sources);
+    }
+    return nb::make_tuple(copy.expression, texts);
+}
+
+// Only those without which the result is not what was asked for.
+nb::list unused_values(nb::handle source, bool is_pattern, const nb::dict& values) {
+    const sas::Points points = is_pattern ? sas::Points(sas::Pattern{}) : sas::Curve{};
+    nb::list messages;
+    for (const sas::UnusedValue& unused : sas::unused_values(to_model(source), points, to_parameters(values))) {
+        if (unused.changes_result) messages.append(unused.message);
+    }
+    return messages;
+}
+
+}  // namespace
+
+void bind_models(nb::module_& module) {
+    module.def("model_names", sas::model_names);
+    module.def("describe_model", describe_model);
+    module.def("copy_model", copy_model);
+    module.def("unused_values", unused_values);
+}
+
+}  // namespace clprog::python
