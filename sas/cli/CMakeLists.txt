@@ -8,7 +8,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(clsas ${sources})
 target_include_directories(clsas PRIVATE .)
-target_link_libraries(clsas PRIVATE clprog::sas_fit CLI11::CLI11 clprog::common nlohmann_json::nlohmann_json)
+target_link_libraries(clsas PRIVATE clprog::sas_fit clprog::common CLI11::CLI11 clprog::common nlohmann_json::nlohmann_json)
 # Parsing arguments takes a millisecond either way, and optimising CLI11 triples its build time.
 set_source_files_properties(arguments/arguments.cpp arguments/fitting.cpp PROPERTIES
     COMPILE_DEFINITIONS CLSAS_VERSION="${PROJECT_VERSION}"
@@ -22,16 +22,17 @@ find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_CXX_FOUND)
     target_link_libraries(clsas PRIVATE MPI::MPI_CXX)
     set_source_files_properties(commands/cluster.cpp PROPERTIES COMPILE_DEFINITIONS CLSAS_WITH_MPI)
+    set(launcher ${MPIEXEC_EXECUTABLE})
 else()
     message(STATUS "MPI was not found: `clsas fit` will not share files among ranks")
 endif()
 
 if(CLPROG_BUILD_TESTS)
     find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-    foreach(topic data evaluate fit model_reference physics plot problem)
+    foreach(topic data evaluate fit model_reference mpi outputs physics plot problem requests)
         add_test(NAME clsas_${topic}_test COMMAND Python3::Interpreter -B -m unittest ${topic}_test
                  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/tests)
         set_tests_properties(clsas_${topic}_test PROPERTIES
-            ENVIRONMENT CLSAS=$<TARGET_FILE:clsas> LABELS cli TIMEOUT 1200)
+            ENVIRONMENT "CLSAS=$<TARGET_FILE:clsas>;CLSAS_MPIEXEC=${launcher}" LABELS cli TIMEOUT 1200)
     endforeach()
 endif()

@@ -1,7 +1,9 @@
+#include <clprog/sas/outputs.hpp>
 #include <exception>
 #include <new>
 
-#include "commands/commands.hpp"
+#include "arguments/arguments.hpp"
+#include "platform/process.hpp"
 
 namespace clsas {
 namespace {
@@ -17,6 +19,9 @@ ExitStatus run_command_line(int argc, const char* const* argv) {
     } catch (const UsageError& error) {
         report_error(error.what());
         return WrongUsage;
+    } catch (const sas::OutputNameError& error) {
+        report_error(error.what());
+        return WrongUsage;
     } catch (const std::bad_alloc&) {
         report_error("out of memory");
     } catch (const std::exception& error) {
@@ -29,6 +34,7 @@ ExitStatus run_command_line(int argc, const char* const* argv) {
 }  // namespace clsas
 
 int main(int argc, char** argv) {
-    clsas::stop_on_interrupt();
+    clsas::provide_pocl_cache();
+    clsas::handle_signals();
     return clsas::run_command_line(argc, argv);
 }

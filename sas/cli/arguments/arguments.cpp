@@ -1,7 +1,11 @@
+#include "arguments/arguments.hpp"
+
 #include <limits>
 
 #include "arguments/options.hpp"
 #include "commands/session.hpp"
+#include "plot/gnuplot.hpp"
+#include "plot/plot.hpp"
 
 namespace clsas {
 
@@ -15,34 +19,40 @@ void add_compute(CLI::App& app, sas::EvaluatorOptions& options) {
     app.option_defaults()->group("Computing");
     add_text(app, "--device", options.device, "DEVICE", "An id from `clsas devices`, or a word such as gpu or nvidia");
     add_choice(app, "--precision", options.precision, precisions, "Default: double where the device has it");
-    add_number(app, "--tolerance", options.tolerance, 0, 1, "Relative error allowed in averages (1e-6)");
+    add_number(app, "--tolerance", options.tolerance, 1e-13, 0.1, "Relative error allowed in averages (1e-6)");
     add_number(app, "--cutoff", options.cutoff, 0, 1, "Dispersity points of at most this weight may be skipped (0)");
     add_choice(app, "--kernel-form", options.form, forms, "For tests; by default the one that suits the device");
 }
 
-void add_reading(CLI::App& app, std::string& unit, std::string& columns) {
-    add_text(app, "--q-unit", unit, "UNIT", "Unit of q, such as 1/nm, in a file that names none (1/A)");
-    add_text(app, "--columns", columns, "LIST", "What a text file's columns hold, such as q,I,_,dI or q=1,I=4");
+void add_reading(CLI::App& app, sas::ReadOptions& options) {
+    add_text(app, "--q-unit", options.q_unit, "UNIT", "Unit of q in the file, such as 1/nm");
+    add_text(app, "--columns", options.columns, "LIST", "What a text file's columns hold, such as q,I,_,dI or q=1,I=4");
+    add_text(app, "--encoding", options.encoding, "NAME", "Of a text file, such as cp1252 or shift_jis (UTF-8)");
+    app.add_flag("--keep-shadowed", options.keep_shadowed, "Do not mask the points in the beam stop's shadow");
 }
 
 void add_data(CLI::App& app, DataOptions& options) {
     app.option_defaults()->group("Data");
     add_text(app, "--q-range", options.q_range, "LOW:HIGH", "Use these |q| (or spin-echo lengths), ends included");
-    add_reading(app, options.q_unit, options.columns);
+    add_reading(app, options.reading);
 }
 
-void add_resolution(CLI::App& app, sas::ResolutionOverride& options) {
+void add_resolution(CLI::App& app, DataOptions& data) {
+    sas::ResolutionOverride& options = data.resolution;
     app.option_defaults()->group("Resolution (replaces the file's)");
     constexpr double infinity = std::numeric_limits<double>::infinity();
     auto* none = app.add_flag("--no-resolution", options.none, "Do not smear");
     auto* dq = add_number(app, "--dq", options.dq, 0, infinity, "Pinhole: one standard deviation, in 1/A");
     auto* ratio = add_number(app, "--dq-over-q", options.dq_over_q, 0, infinity, "Pinhole: the same, relative to q");
-    auto* length = add_number(app, "--slit-length", options.slit_length, 0, infinity, "Reach across q, in 1/A");
+    auto* length = add_number(app, "--slit-length", options.slit_length, 0, infinity, "Half-length across q, in 1/A");
     auto* width = add_number(app, "--slit-width", options.slit_width, 0, infinity, "Half-width along q, in 1/A");
     add_number(app, "--wavelength", options.wavelength, 0, infinity, "For SESANS or multiple scattering, in A");
     auto* angle = add_number(app, "--acceptance", options.acceptance, 0, infinity, "SESANS: half-angle, in radians");
     const auto add_profile = [&](const char* name, std::optional<sas::Profile>& profile, const char* help) {
-        const auto store = [&profile](const std::string& file) { profile = sas::read_profile(file); };
+        const auto store = [&profile, &data](const std::string& file) {
+            profile = sas::read_profile(file);
+            data.profile_files.emplace_back(file);
+        };
         return app.add_option_function<std::string>(name, store, help)->type_name("FILE");
     };
     auto* along = add_profile("--resolution-profile", options.resolution_profile,
@@ -63,6 +73,23 @@ void add_resolution(CLI::App& app, sas::ResolutionOverride& options) {
     none->excludes(dq, ratio, length, width, angle, along, across);
     dq->excludes(ratio, length, width);
     ratio->excludes(length, width);
+}
+
+CLI::Option* add_output(CLI::App& app, const std::string& name, Destination& target, const std::string& help) {
+    const auto store = [name, &target](const std::string& file) { target.push_back({name, file}); };
+    return app.add_option_function<std::string>(name, store, help)->type_name("FILE");
+}
+
+CLI::Option* add_plot(CLI::App& app, const std::string& name, Destination& target, const std::string& subject) {
+    const std::string label = name.substr(name.find("--"));
+    const auto store = [label, &target](const std::string& file) {
+        if (!is_picture_name(file)) {
+            throw UsageError(fmt::format("{}: '{}' must end in .svg, .png or .pdf", label, file));
+        }
+        target.push_back({.label = label, .file = file, .program = gnuplot_program});
+    };
+    const std::string help = fmt::format("Draw {} to a .svg, .png or .pdf file", subject);
+    return app.add_option_function<std::string>(name, store, help)->type_name("FILE");
 }
 
 void add_axes(CLI::App& app, Axes& axes) {
@@ -92,18 +119,19 @@ void describe(CLI::App& app, EvalCommand& command) {
     auto* linear = app.add_flag("--linear", command.linear, "Space them evenly in q instead");
     auto* detector = add_text(app, "--detector", command.detector, "QMAX:N", "A 2D pattern of N x N pixels");
     auto* echo = add_text(app, "--spin-echo", command.spin_echo, "MIN:MAX:N", "SESANS at N evenly spaced lengths");
-    const auto store_file = [&command](const std::string& file) { command.file = file; };
-    auto* data = app.add_option_function<std::string>("--data", store_file, "The points and resolution of this file");
-    data->type_name("FILE")->excludes(q, linear, detector, echo);
+    auto* data = add_text(app, "--data", command.file, "FILE", "The points and resolution of this file");
+    data->excludes(q, linear, detector, echo);
     detector->excludes(q, linear, echo);
     echo->excludes(q, linear);
-    add_text(app, "--plot", command.plot, "FILE", "Draw to a .svg or .png file");
-    add_text(app, "--pdf", command.pdf, "FILE", "Draw to a .pdf file");
+    add_plot(app, "--plot", command.plot, "the result");
+    add_plot(app, "--pdf", command.plot, "the result")->group("");
     add_axes(app, command.axes);
     add_data(app, command.data);
-    add_count(app, "--dataset", command.dataset, 0, "Which data set of the file, from 0");
-    for (const char* name : {"--dataset", "--q-range", "--q-unit", "--columns"}) app.get_option(name)->needs(data);
-    add_resolution(app, command.resolution);
+    add_text(app, "--dataset", command.data.datasets, "N", "Which data set of the file, from 0");
+    for (CLI::Option* option : app.get_options([](CLI::Option* one) { return one->get_group() == "Data"; })) {
+        option->needs(data);
+    }
+    add_resolution(app, command.data);
     add_compute(app, command.compute);
 }
 
@@ -123,7 +151,18 @@ void describe(CLI::App& app, BenchCommand& command) {
 void describe(CLI::App& app, DataCommand& command) {
     add_text(app, "FILE", command.file, "", "A data file of any supported format")->required();
     app.add_flag("--json", command.json, "Print JSON");
-    add_reading(app, command.q_unit, command.columns);
+    add_reading(app, command.reading);
+}
+
+// What can be done only when all the options are known.
+template <class Kind>
+void complete(Kind& command, const std::vector<std::string>& arguments) {
+    if constexpr (requires { command.mpi; }) command.mpi.arguments = arguments;
+    if constexpr (requires { command.plot; }) {
+        if (command.plot.empty() && command.axes != Axes::Log) {
+            throw UsageError("--axes has no effect without a picture; add --plot FILE");
+        }
+    }
 }
 
 template <class Kind>
@@ -163,6 +202,7 @@ Command parse_arguments(int argc, const char* const* argv) {
         throw UsageError(fmt::format("{}; see `{} --help`", error.what(), command));
     }
     if (app.get_subcommands().empty()) throw UsageError("no command given\n" + app.help());
+    std::visit([&](auto& command) { complete(command, {argv + 1, argv + argc}); }, chosen);
     return chosen;
 }
 

@@ -6,8 +6,8 @@ namespace {
 
 constexpr std::size_t max_seed = (std::size_t{1} << 53) - 1;  // JSON readers keep it exactly
 
-void add_selection(CLI::App& app, FrameOptions& options) {
-    add_data(app, options.data);
+void add_selection(CLI::App& app, DataOptions& options) {
+    add_data(app, options);
     add_text(app, "--dataset", options.datasets, "LIST",
              "Which data sets of each file, from 0: such as 2, 0,4-7 or all");
     add_list(app, "--exclude", options.exclude, "LOW:HIGH", "Leave out these ranges of |q|");
@@ -23,12 +23,12 @@ void add_problem(CLI::App& app, ProblemOptions& options) {
     add_text(app, "MODEL", options.model, "", "A name, a model file, or an expression of them with @, * and +");
     add_list(app, "VALUES", options.assignments, "NAME=VALUE",
              "Fixed values, starts, or formulae such as length=2*radius");
-    add_list(app, "--data", options.files, "FILE", "Data files, each taken on its own");
+    add_list(app, "--data", options.data_files, "FILE", "Data files, each a problem of its own");
     add_list(app, "--free", options.free, "NAME[=LOW:HIGH]", "Parameters to find, with their ranges");
     add_list(app, "--prior", options.priors, "NAME=PRIOR", "uniform, log or normal:MEAN:SD");
     add_list(app, "--derived", options.derived, "NAME=FORMULA", "Quantities to report, with their uncertainties");
-    add_selection(app, options.frames);
-    add_resolution(app, options.frames.resolution);
+    add_selection(app, options.data);
+    add_resolution(app, options.data);
 
     const std::vector<CLI::Option*> others = app.get_options();
     auto* files =
@@ -43,8 +43,8 @@ void add_problem(CLI::App& app, ProblemOptions& options) {
     });
 }
 
-void add_plot(CLI::App& app, const std::string& name, std::string& file, const std::string& what) {
-    add_text(app, name, file, "FILE", fmt::format("Draw {} to a .svg, .png or .pdf file", what));
+void add_mpi(CLI::App& app, MpiOptions& options) {
+    app.add_flag("--no-mpi", options.disabled, "Under an MPI launcher, work alone and share nothing");
 }
 
 }  // namespace
@@ -58,13 +58,14 @@ void describe(CLI::App& app, FitCommand& command) {
     app.option_defaults()->group("Output");
     auto* json = app.add_flag("--json", command.json, "Print a line of JSON for each fit");
     app.add_flag("--csv", command.csv, "Print a row of CSV for each fit; the default for a series")->excludes(json);
-    add_text(app, "--save", command.save, "FILE", "Write a problem file that holds the data and the result");
-    add_text(app, "--curves", command.curves, "FILE", "Write the fitted curve, its residuals and its parts as CSV");
+    add_output(app, "--save", command.save, "Write a problem file that holds the data and the result");
+    add_output(app, "--curves", command.curves, "Write the fitted curve, its residuals and its parts as CSV");
     add_plot(app, "--plot", command.plot, "the fit");
     add_axes(app, command.axes);
     add_plot(app, "--plot-series", command.plot_series, "the parameters against the frame");
     add_problem(app, command.problem);
     add_compute(app, command.compute);
+    add_mpi(app, command.mpi);
 }
 
 void describe(CLI::App& app, SampleCommand& command) {
@@ -73,16 +74,17 @@ void describe(CLI::App& app, SampleCommand& command) {
     };
     app.add_option_function<std::string>("--seed", store_seed, "The same seed gives the same samples (0)")
         ->type_name("N");
-    add_count(app, "--max-steps", command.max_steps, 24, "The longest round of sampling before it gives up (768)");
+    add_count(app, "--max-steps", command.max_steps, 24, "Most steps of a walker in one round of sampling (768)");
     app.option_defaults()->group("Output");
     app.add_flag("--json", command.json, "Print a line of JSON");
-    add_text(app, "--samples", command.samples, "FILE", "Write the samples as CSV");
-    add_text(app, "--curves", command.curves, "FILE", "Write the median curve and its 95% band as CSV");
+    add_output(app, "--samples", command.samples, "Write the samples as CSV");
+    add_output(app, "--curves", command.curves, "Write the median curve and its 95% band as CSV");
     add_plot(app, "--corner", command.corner, "a corner plot");
     add_plot(app, "--plot", command.plot, "the data and the band");
     add_axes(app, command.axes);
     add_problem(app, command.problem);
     add_compute(app, command.compute);
+    add_mpi(app, command.mpi);
 }
 
 void describe(CLI::App& app, RankCommand& command) {
@@ -90,19 +92,20 @@ void describe(CLI::App& app, RankCommand& command) {
     add_text(app, "--data", command.file, "FILE", "The data file")->required();
     app.option_defaults()->group("Output");
     app.add_flag("--json", command.json, "Print a line of JSON");
-    add_text(app, "--save", command.save, "FILE", "Write the first model's fit as a problem file");
+    add_output(app, "--save", command.save, "Write the first model's fit as a problem file");
     add_plot(app, "--plot", command.plot, "the first model's fit");
     add_axes(app, command.axes);
-    add_selection(app, command.frames);
-    add_resolution(app, command.frames.resolution);
+    add_selection(app, command.data);
+    add_resolution(app, command.data);
     add_compute(app, command.compute);
+    add_mpi(app, command.mpi);
 }
 
 void describe(CLI::App& app, PlotCommand& command) {
     add_list(app, "FILES", command.files, "", "Data files of any supported format")->required();
-    add_text(app, "-o,--output", command.output, "FILE", "A .svg, .png or .pdf file")->required();
+    add_plot(app, "-o,--output", command.output, "the data")->required();
     add_axes(app, command.axes);
-    add_selection(app, command.frames);
+    add_selection(app, command.data);
 }
 
 }  // namespace clsas

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <cmath>
+#include <ranges>
 
 #include "commands/commands.hpp"
 #include "io/values.hpp"
@@ -18,8 +20,11 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target, 
                         const std::string& help) {
     const auto store = [=, &target](const std::string& text) {
         const double value = parse_number(text, name);
-        if (value < least) throw UsageError(fmt::format("{} must be at least {}, not {}", name, least, text));
-        if (value > most) throw UsageError(fmt::format("{} must be at most {}, not {}", name, most, text));
+        if (value < least || value > most) {
+            const auto allowed =
+                std::isinf(most) ? fmt::format("at least {}", least) : fmt::format("from {} to {}", least, most);
+            throw UsageError(fmt::format("{} must be {}, not {}", name, allowed, text));
+        }
         target = value;
     };
     return app.add_option_function<std::string>(name, store, help)->type_name("NUMBER");
@@ -34,8 +39,7 @@ void add_count(CLI::App& app, const std::string& name, Target& target, std::size
 template <class Target, class Value>
 void add_choice(CLI::App& app, const std::string& name, Target& target,
                 const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
-    std::string words;
-    for (const auto& choice : choices) words += (words.empty() ? "" : "|") + choice.first;
+    const std::string words = fmt::to_string(fmt::join(std::views::keys(choices), "|"));
     const auto store = [=, &target](const std::string& text) {
         const auto chosen = std::ranges::find(choices, text, &std::pair<std::string, Value>::first);
         if (chosen == choices.end()) throw UsageError(fmt::format("{} must be {}, not '{}'", name, words, text));
@@ -44,9 +48,14 @@ void add_choice(CLI::App& app, const std::string& name, Target& target,
     app.add_option_function<std::string>(name, store, help)->type_name(words);
 }
 
+// An empty text is refused. It comes from an unset shell variable, and would pass for an option that was left out.
 inline CLI::Option* add_text(CLI::App& app, const std::string& name, std::string& target, const std::string& form,
                              const std::string& help) {
-    return app.add_option(name, target, help)->type_name(form);
+    const auto store = [name, &target](const std::string& text) {
+        if (text.empty()) throw UsageError(fmt::format("{} is empty; give it a value or leave it out", name));
+        target = text;
+    };
+    return app.add_option_function<std::string>(name, store, help)->type_name(form);
 }
 
 inline CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<std::string>& target,
@@ -54,13 +63,15 @@ inline CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector
     return app.add_option(name, target, help)->type_name(form);
 }
 
-void add_compute(CLI::App& app, sas::EvaluatorOptions& options);
-void add_reading(CLI::App& app, std::string& unit, std::string& columns);
-void add_data(CLI::App& app, DataOptions& options);
-void add_resolution(CLI::App& app, sas::ResolutionOverride& options);
+CLI::Option* add_output(CLI::App& app, const std::string& name, Destination& target, const std::string& help);
+CLI::Option* add_plot(CLI::App& app, const std::string& name, Destination& target, const std::string& subject);
 void add_axes(CLI::App& app, Axes& axes);
+void add_compute(CLI::App& app, sas::EvaluatorOptions& options);
+void add_reading(CLI::App& app, sas::ReadOptions& options);
+void add_data(CLI::App& app, DataOptions& options);
+void add_resolution(CLI::App& app, DataOptions& data);
 
-// Of the commands that take data and a problem.
+// Defined in fitting.cpp.
 void describe(CLI::App& app, FitCommand& command);
 void describe(CLI::App& app, SampleCommand& command);
 void describe(CLI::App& app, RankCommand& command);

@@ -5,21 +5,22 @@
 #include "io/json_input.hpp"
 #include "io/json_output.hpp"
 #include "io/line_reader.hpp"
+#include "io/values.hpp"
 
 namespace clsas {
 namespace {
 
-/// Passes over blank lines, and gives nothing at the end of the input.
-std::optional<Request> next_request(LineReader& input) {
+// Skips blank lines. Returns nothing at the end of the input.
+std::optional<BatchLine> next_line(LineReader& input) {
     try {
         while (const auto line = input.next()) {
             if (line->find_first_not_of(" \t\r") == std::string::npos) continue;
-            Request request = parse_request(*line);
+            BatchLine request = parse_batch_line(*line);
             if (!request.error.empty()) request.error = fmt::format("line {}: {}", input.line_number(), request.error);
             return request;
         }
     } catch (const LineTooLong& error) {
-        return Request{.error = error.what()};
+        return BatchLine{.error = error.what()};
     }
     return std::nullopt;
 }
@@ -31,16 +32,19 @@ ExitStatus run(const BatchCommand& command) {
     Session session(command.compute);
     std::size_t cases = 0;
     std::size_t failures = 0;
-    while (auto request = next_request(input)) {
+    while (auto request = next_line(input)) {
         ++cases;
         Json reply{{"id", Json::parse(request->id)}};
         try {
             if (!request->error.empty()) throw std::runtime_error(request->error);
-            auto& [model, parameters, points] = request->what;
-            const auto result = session.bind(sas::Model(model), std::move(points))(parameters);
+            auto& [expression, parameters, points] = request->evaluation;
+            const sas::Model model(expression);
+            auto warnings = dropped_messages(sas::unused_values(model, points, parameters));
+            const auto result = session.bind(model, std::move(points))(parameters);
+            warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
             reply["I"] = result.intensity;
             for (const auto& [name, value] : result.properties) reply[name] = value;
-            if (!result.warnings.empty()) reply["warnings"] = result.warnings;
+            if (!warnings.empty()) reply["warnings"] = warnings;
         } catch (const std::exception& error) {
             reply["error"] = error.what();
             ++failures;

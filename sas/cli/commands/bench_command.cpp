@@ -10,7 +10,6 @@
 #include "io/json_input.hpp"
 #include "io/json_output.hpp"
 #include "io/line_reader.hpp"
-#include "io/table.hpp"
 
 namespace clsas {
 namespace {
@@ -34,15 +33,15 @@ std::vector<Workload> select(std::vector<Workload> workloads, const std::vector<
     for (const auto& workload : workloads) known.push_back(workload.id);
     for (const auto& id : ids) {
         if (std::ranges::count(known, id) == 0) {
-            throw UsageError(fmt::format("no workload '{}'; the file has {}", id, join(known, ", ")));
+            throw UsageError(fmt::format("no workload '{}'; the file has {}", id, fmt::join(known, ", ")));
         }
     }
     if (!ids.empty()) std::erase_if(workloads, [&](const auto& one) { return std::ranges::count(ids, one.id) == 0; });
     return workloads;
 }
 
-// Seconds taken by each run of `evaluate`, after one that is not timed. No two runs get the same factor for the varied
-// parameter, so no result can come from a cache.
+// Seconds taken by each run of `evaluate`, after one run to warm up. Each run multiplies the varied parameter by a
+// different factor, so no result can come from a cache.
 std::vector<double> time_runs(const std::function<void(double)>& evaluate, double budget) {
     evaluate(1);
     std::vector<double> times;
@@ -54,7 +53,8 @@ std::vector<double> time_runs(const std::function<void(double)>& evaluate, doubl
     return times;
 }
 
-// What a sampler asks for: the chi-squared of each set. The data are the first set's curve, with errors of 5%.
+// Times the call that MCMC makes, which gives each set's chi-squared. The data are the first set's curve, with 5%
+// errors.
 std::vector<double> time_population(sas::Evaluator& evaluator, const sas::Parameters& parameters,
                                     const Workload& workload, double budget) {
     const std::vector<double> data = evaluator(parameters).intensity;
@@ -81,13 +81,13 @@ std::vector<double> time_population(sas::Evaluator& evaluator, const sas::Parame
 }
 
 std::vector<double> measure(Session& session, const Workload& workload, double budget) {
-    sas::Parameters parameters = workload.what.parameters;
+    sas::Parameters parameters = workload.evaluation.parameters;
     parameters["background"] = 0.0;
     const auto varied = parameters.find(workload.vary);
     if (varied == parameters.end() || !std::holds_alternative<double>(varied->second)) {
         throw std::runtime_error(fmt::format(R"("vary" names '{}', which has no number in "pars")", workload.vary));
     }
-    auto evaluator = session.bind(sas::Model(workload.what.model), workload.what.points);
+    auto evaluator = session.bind(sas::Model(workload.evaluation.model), workload.evaluation.points);
     if (workload.sets > 1) return time_population(evaluator, parameters, workload, budget);
 
     const auto evaluate = [&, centre = std::get<double>(varied->second)](double factor) {

@@ -2,49 +2,18 @@
 #pragma once
 
 #include <clprog/sas.hpp>
-#include <clprog/sas/selection.hpp>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "commands/cluster.hpp"
+#include "commands/output_files.hpp"
 #include "io/console.hpp"
+#include "io/options.hpp"
 #include "plot/axes.hpp"
 
 namespace clsas {
-
-namespace sas = clprog::sas;
-
-/// How a data file is read, and which of its q are used.
-struct DataOptions {
-    std::string q_unit{};
-    std::string q_range{};
-    std::string columns{};
-};
-
-/// Which data sets of each file to use, which of their points, and with what resolution.
-struct FrameOptions {
-    DataOptions data{};
-    std::string datasets{};
-    std::vector<std::string> exclude{};
-    std::vector<std::string> sectors{};
-    std::vector<std::string> boxes{};
-    std::vector<std::string> exclude_boxes{};
-    sas::ResolutionOverride resolution{};
-};
-
-/// Problem files, or else one problem that is spelt out, and the data files to apply it to.
-struct ProblemOptions {
-    std::vector<std::string> problem_files{};
-    std::string model{};
-    std::vector<std::string> assignments{};
-    std::vector<std::string> files{};
-    std::vector<std::string> free{};
-    std::vector<std::string> priors{};
-    std::vector<std::string> derived{};
-    FrameOptions frames{};
-};
 
 struct DevicesCommand {};
 
@@ -61,13 +30,10 @@ struct EvalCommand {
     bool linear = false;
     std::string detector{};
     std::string spin_echo{};
-    std::optional<std::string> file{};
-    std::string plot{};
-    std::string pdf{};
-    Axes axes = Axes::Log;
-    std::optional<std::size_t> dataset{};
+    std::string file{};
     DataOptions data{};
-    sas::ResolutionOverride resolution{};
+    Destination plot{};
+    Axes axes = Axes::Log;
     sas::EvaluatorOptions compute{};
 };
 
@@ -85,8 +51,7 @@ struct BenchCommand {
 
 struct DataCommand {
     std::string file{};
-    std::string q_unit{};
-    std::string columns{};
+    sas::ReadOptions reading{};
     bool json = false;
 };
 
@@ -98,12 +63,13 @@ struct FitCommand {
     bool chain = false;
     bool json = false;
     bool csv = false;
-    std::string save{};
-    std::string curves{};
-    std::string plot{};
-    std::string plot_series{};
+    Destination save{};
+    Destination curves{};
+    Destination plot{};
+    Destination plot_series{};
     Axes axes = Axes::Log;
     sas::EvaluatorOptions compute{};
+    MpiOptions mpi{};
 };
 
 struct SampleCommand {
@@ -111,29 +77,31 @@ struct SampleCommand {
     std::uint64_t seed = 0;
     std::size_t max_steps = 768;
     bool json = false;
-    std::string samples{};
-    std::string curves{};
-    std::string corner{};
-    std::string plot{};
+    Destination samples{};
+    Destination curves{};
+    Destination corner{};
+    Destination plot{};
     Axes axes = Axes::Log;
     sas::EvaluatorOptions compute{};
+    MpiOptions mpi{};
 };
 
 struct RankCommand {
     std::vector<std::string> words{};  ///< models and NAME=VALUE
     std::string file{};
-    FrameOptions frames{};
+    DataOptions data{};
     bool json = false;
-    std::string save{};
-    std::string plot{};
+    Destination save{};
+    Destination plot{};
     Axes axes = Axes::Log;
     sas::EvaluatorOptions compute{};
+    MpiOptions mpi{};
 };
 
 struct PlotCommand {
     std::vector<std::string> files{};
-    FrameOptions frames{};
-    std::string output{};
+    DataOptions data{};
+    Destination output{};
     Axes axes = Axes::Log;
 };
 
@@ -144,9 +112,6 @@ struct HelpCommand {
 
 using Command = std::variant<HelpCommand, DevicesCommand, ModelsCommand, EvalCommand, BatchCommand, BenchCommand,
                              DataCommand, FitCommand, SampleCommand, RankCommand, PlotCommand>;
-
-/// Throws UsageError.
-[[nodiscard]] Command parse_arguments(int argc, const char* const* argv);
 
 ExitStatus run(const DevicesCommand& command);
 ExitStatus run(const ModelsCommand& command);

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "commands/commands.hpp"
+#include "io/frames.hpp"
 #include "io/json_output.hpp"
-#include "io/measurement.hpp"
 #include "io/table.hpp"
 
 namespace clsas {
@@ -48,7 +48,7 @@ Row summary_row(std::size_t index, const sas::DataSet& data) {
 }  // namespace
 
 ExitStatus run(const DataCommand& command) {
-    const auto sets = sas::read_data(command.file, {.q_unit = command.q_unit, .columns = command.columns});
+    const auto sets = sas::read_data(command.file, command.reading);
     std::vector<Json> summaries;
     std::vector<Row> rows{{"Set", "Kind", "Points", "Range", "Errors", "Resolution", "Title"}};
     for (std::size_t index = 0; index < sets.size(); ++index) {

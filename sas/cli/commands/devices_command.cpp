@@ -20,10 +20,10 @@ Row device_row(const clprog::Device& device, bool is_default) {
     return {device.id() + (is_default ? " (default)" : ""),
             device.name(),
             properties.platform,
-            join(kinds, ","),
+            fmt::to_string(fmt::join(kinds, ",")),
             std::to_string(properties.compute_units),
             fmt::format("{:.1f} GiB", static_cast<double>(properties.global_memory) / (1 << 30)),
-            join(precisions, ",")};
+            fmt::to_string(fmt::join(precisions, ","))};
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ ExitStatus run(const DevicesCommand& /*command*/) {
     try {
         chosen = sas::evaluation_device();
     } catch (const clprog::DeviceError& error) {
-        // A stale choice in the environment must not hide the list that helps to mend it.
+        // If a variable names a device that is gone, the user needs this list to choose another.
         if (devices.empty()) throw;
         report_warning(error.what());
     }

@@ -1,19 +1,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <utility>
 
 #include "commands/commands.hpp"
 #include "commands/session.hpp"
+#include "common/text.hpp"
 #include "io/columns.hpp"
+#include "io/frames.hpp"
 #include "io/grids.hpp"
-#include "io/measurement.hpp"
 #include "io/values.hpp"
-#include "plot/plot.hpp"
 
 namespace clsas {
 namespace {
+
+using clprog::common::split;
 
 std::vector<double> parse_grid(const std::string& text, std::string_view option, bool linear) {
     const auto fields = split(text, ':');
@@ -38,40 +39,49 @@ sas::Pattern parse_detector(const std::string& text) {
 
 // Without a file, the data set has points and no intensity.
 sas::DataSet requested_data(const EvalCommand& command) {
-    if (command.file) return load_measurement(*command.file, command.dataset, command.data);
-    if (!command.detector.empty()) return {.points = parse_detector(command.detector)};
-    if (command.spin_echo.empty()) return {.points = sas::Curve{parse_grid(command.q, "--q", command.linear)}};
-    if (!command.resolution.wavelength) throw UsageError("--spin-echo needs --wavelength");
-    return {.points = sas::SpinEcho{parse_grid(command.spin_echo, "--spin-echo", true)}};
+    if (!command.file.empty()) {
+        FrameReader reader(command.data);
+        const auto frames = reader.frames({command.file});
+        if (frames.size() > 1) throw UsageError("eval takes one data set");
+        return reader.read_selected(frames.front());
+    }
+    sas::DataSet data;
+    if (!command.detector.empty()) {
+        data.points = parse_detector(command.detector);
+    } else if (command.spin_echo.empty()) {
+        data.points = sas::Curve{parse_grid(command.q, "--q", command.linear)};
+    } else {
+        if (!command.data.resolution.wavelength) throw UsageError("--spin-echo needs --wavelength");
+        data.points = sas::SpinEcho{parse_grid(command.spin_echo, "--spin-echo", true)};
+    }
+    apply_resolution(data.points, command.data.resolution);
+    return data;
 }
 
 }  // namespace
 
 ExitStatus run(const EvalCommand& command) {
-    // The first release refused this, and its tests of the command line must pass unchanged.
-    if (command.plot.ends_with(".pdf"))
-        throw UsageError("eval: --plot takes a .svg or .png file, and --pdf a .pdf file");
-    check_plot_name(command.plot, "--plot");
-    check_plot_name(command.pdf, "--pdf");
     const auto parameters = parse_assignments(command.assignments);
     const sas::Model model(command.model);
-    sas::DataSet data = requested_data(command);
-    apply_resolution(data.points, command.resolution);
-    for (const auto& notice : data.notices) report_warning(fmt::format("{}: {}", *command.file, notice));
+    std::vector<Trace> traces(1);
+    Trace& trace = traces.front();
+    trace.data = requested_data(command);
+    refuse_dropped(sas::unused_values(model, trace.data.points, parameters));
+    const auto pictures = picture_files(command.plot, command.axes, points_of(traces));
+    OutputFiles files(input_files({model}, command.assignments, {command.file}, command.data), pictures);
 
     Session session(command.compute);
-    sas::Evaluator evaluator = session.bind(model, data.points);
+    sas::Evaluator evaluator = session.bind(model, trace.data.points);
     std::ranges::for_each(evaluator.advice(parameters), report_once);
-    auto result = evaluator(parameters);
-    for (const auto& warning : result.warnings) report_warning(warning);
+    sas::Result result = evaluator(parameters);
+    trace.model = std::move(result.intensity);
+
+    const auto title = command.file.empty() ? command.model : fmt::format("{}: {}", command.file, command.model);
+    files.draw_traces(pictures, title, traces, command.axes);
+    std::ranges::for_each(result.warnings, report_warning);
     for (const auto& [name, value] : result.properties) report_once(fmt::format("{} = {:.6g}", name, value));
-    const std::vector<Trace> traces{{.data = std::move(data), .model = std::move(result.intensity)}};
-    write_csv({columns_of(traces.front())}, {}, print);
-    const auto title = command.file ? fmt::format("{}: {}", *command.file, command.model) : command.model;
-    for (const std::string& file : {command.plot, command.pdf}) {
-        if (!file.empty()) write_plot(file, title, traces, command.axes);
-    }
-    return Success;
+    write_csv({concatenated(columns_of(trace), mask_column(trace.data))}, {}, print);
+    return files.finish();
 }
 
 }  // namespace clsas

@@ -3,20 +3,17 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "commands/cluster.hpp"
 #include "commands/commands.hpp"
+#include "commands/fit_outputs.hpp"
+#include "commands/fit_printer.hpp"
 #include "commands/session.hpp"
 #include "io/columns.hpp"
-#include "io/fit_report.hpp"
-#include "io/json_output.hpp"
-#include "io/output_file.hpp"
-#include "io/table.hpp"
 #include "plot/plot.hpp"
 
 namespace clsas {
 namespace {
 
-// The ranks of a node take turns at the devices that are like the chosen one, unless one was named by its id.
+// Deals a node's identical devices out to its ranks, unless the user named one device by its id.
 sas::EvaluatorOptions with_device_of_rank(sas::EvaluatorOptions options, const Cluster& cluster) {
     if (cluster.size() == 1) return options;
     const auto chosen = sas::evaluation_device(options.device);
@@ -29,75 +26,55 @@ sas::EvaluatorOptions with_device_of_rank(sas::EvaluatorOptions options, const C
     return options;
 }
 
-// All that is to be said about one frame. It travels to the first rank, which alone prints, so lines never mix.
-struct Outcome {
-    std::string heading{};
-    std::string output{};
-    std::string error{};
-    std::vector<std::string> warnings{};
-    std::vector<std::string> notices{};
-    std::vector<std::tuple<std::string, double, double>> estimates{};  // for the plot of a series
-
-    // Unlike JSON text, MessagePack keeps infinities, and names that are not UTF-8.
-    [[nodiscard]] std::string pack() const {
-        std::string bytes;
-        Json::to_msgpack(Json(std::tie(heading, output, error, warnings, notices, estimates)), bytes);
-        return bytes;
-    }
-
-    [[nodiscard]] static Outcome unpack(const std::string& bytes) {
-        const Json fields = Json::from_msgpack(bytes);
-        return {fields.at(0), fields.at(1), fields.at(2), fields.at(3), fields.at(4), fields.at(5)};
-    }
-};
-
-std::vector<Trace> traces_of(const sas::ProblemFit& result) {
-    std::vector<Trace> traces;
-    traces.reserve(result.curves.size());
-    for (const sas::FittedCurve& curve : result.curves) traces.push_back({curve.name, curve.data, curve.intensity});
-    return traces;
+ReportStyle report_style(const FitCommand& command, const ProblemSource& source) {
+    const bool is_series = (source.frames().size() > 1 || source.splits_files()) && !source.has_problem_files();
+    const ReportFormat rows_or_table = command.csv || is_series ? ReportFormat::Csv : ReportFormat::Table;
+    return {command.json ? ReportFormat::Json : rows_or_table, source.splits_files() || command.chain};
 }
 
+// Fits a frame and writes its files.
 class FrameFitter {
 public:
-    FrameFitter(const FitCommand& command, ProblemSource& source, const Cluster& cluster)
+    FrameFitter(const FitCommand& command, ProblemSource& source, FitOutputs& outputs, const Cluster& cluster)
         : command_(command),
           source_(source),
-          session_(with_device_of_rank(command.compute, cluster)),
-          style_{format(), source.reported_names(), source.is_series() || command.chain} {}
+          outputs_(outputs),
+          session_(with_device_of_rank(command.compute, cluster)) {}
 
-    [[nodiscard]] Outcome operator()(std::size_t index) {
+    [[nodiscard]] FrameReport operator()(std::size_t index) {
         const Frame& frame = source_.frames()[index];
         FrameFit fit{frame, source_.label(frame)};
         try {
             fill_in(fit, index);
+            fit.errors = outputs_.files.take_errors();
         } catch (const std::exception& error) {
-            fit.error = error.what();
+            fit.errors = {error.what()};
         }
-        const auto placed = [&](const std::string& text) {
-            return text.starts_with(frame.file + ':') ? text : fit.label + ": " + text;
-        };
-        Outcome outcome{style_.heading(fit), style_.report(fit), fit.error.empty() ? "" : placed(fit.error)};
-        std::ranges::transform(fit.warnings, std::back_inserter(outcome.warnings), placed);
-        if (!fit.result) return outcome;
-        outcome.notices = fit.result->notices;
-        for (const auto& [name, value, error] : estimates(*fit.result))
-            outcome.estimates.emplace_back(name, value, error);
-        outcome.estimates.emplace_back("reduced χ²", fit.result->chi2_reduced, 0);
-        return outcome;
+        return FrameReport::of(fit, report_style(command_, source_));
     }
 
 private:
-    [[nodiscard]] std::size_t count() const { return source_.frames().size(); }
+    void fill_in(FrameFit& fit, std::size_t index) {
+        sas::Problem problem = source_.load(fit.frame);
+        check_axes(command_.axes, points_of(problem));
+        if (problem.data.size() == 1) fit.title = problem.data.front().data.title;
+        fit.warnings = data_notices(problem);
+        if (previous_) problem = sas::starting_from(std::move(problem), *previous_);
+        const auto& result = fit.result.emplace(sas::fit(problem, fit_options(index)));
+        fit.warnings.insert(fit.warnings.end(), result.warnings.begin(), result.warnings.end());
+        if (command_.chain) previous_ = result;
 
-    [[nodiscard]] ReportFormat format() const {
-        if (command_.json) return ReportFormat::Json;
-        const bool is_many = (count() > 1 || source_.is_series()) && !source_.has_problem_files();
-        return command_.csv || is_many ? ReportFormat::Csv : ReportFormat::Table;
+        // The saved fit comes first, since the other files can be made again from it.
+        const auto& [save, curves, pictures] = outputs_.frames[index];
+        const std::vector<Trace> traces = traces_of(result);
+        outputs_.files.save(save, problem, result);
+        outputs_.files.write(curves, [&] { return curves_csv(traces, residuals_and_parts(problem, result, traces)); });
+        outputs_.files.draw_traces(pictures, plot_title(fit), traces, command_.axes);
     }
 
     [[nodiscard]] sas::FitOptions fit_options(std::size_t index) {
-        const auto place = count() > 1 ? fmt::format("fitting {} of {}", index + 1, count()) : "fitting";
+        const std::size_t count = source_.frames().size();
+        const auto place = count > 1 ? fmt::format("fitting {} of {}", index + 1, count) : "fitting";
         status_ = place;
         sas::FitOptions options{session_.options(), command_.starts, command_.max_iterations};
         options.local = command_.local;
@@ -113,20 +90,17 @@ private:
         return options;
     }
 
-    [[nodiscard]] std::string curves_csv(const sas::Problem& problem, const sas::ProblemFit& result) {
-        std::vector<Columns> blocks;
-        std::vector<std::string> labels;
-        for (const Trace& trace : traces_of(result)) {
-            const std::size_t k = blocks.size();
-            Columns& columns = blocks.emplace_back(columns_of(trace));
-            columns.push_back({"residual", trace.residuals()});
-            for (auto& [name, values] :
-                 session_.bind(problem.data[k].model, trace.data.points).parts(result.curves[k].values)) {
-                columns.push_back({name, std::move(values)});
+    [[nodiscard]] std::vector<Columns> residuals_and_parts(const sas::Problem& problem, const sas::ProblemFit& result,
+                                                           const std::vector<Trace>& traces) {
+        std::vector<Columns> blocks(traces.size());
+        for (std::size_t k = 0; k < traces.size(); ++k) {
+            blocks[k].push_back({"residual", traces[k].residuals()});
+            sas::Evaluator evaluator = session_.bind(problem.data[k].model, traces[k].data.points);
+            for (auto& [name, values] : evaluator.parts(result.curves[k].values)) {
+                blocks[k].push_back({name, std::move(values)});
             }
-            if (result.curves.size() > 1) labels.push_back(trace.name);
         }
-        return csv_of(blocks, labels);
+        return blocks;
     }
 
     [[nodiscard]] std::string plot_title(const FrameFit& fit) const {
@@ -135,91 +109,46 @@ private:
                            command_.problem.model.empty() ? "" : ", ", fit.result->chi2_reduced);
     }
 
-    void fill_in(FrameFit& fit, std::size_t index) {
-        sas::Problem problem = source_.load(fit.frame);
-        if (problem.data.size() == 1) fit.title = problem.data.front().data.title;
-        fit.warnings = data_notices(problem);
-        if (previous_) problem = sas::starting_from(std::move(problem), *previous_);
-        const auto& result = fit.result.emplace(sas::fit(problem, fit_options(index)));
-        fit.warnings.insert(fit.warnings.end(), result.warnings.begin(), result.warnings.end());
-        if (command_.chain) previous_ = result;
-
-        // What is hardest to make again comes first.
-        const auto named = [&](const std::string& file) { return numbered_name(file, index, count()); };
-        if (!command_.save.empty()) replace_file(named(command_.save), sas::problem_text(problem, result));
-        if (!command_.curves.empty()) replace_file(named(command_.curves), curves_csv(problem, result));
-        if (!command_.plot.empty()) write_plot(named(command_.plot), plot_title(fit), traces_of(result), command_.axes);
-    }
-
     const FitCommand& command_;
     ProblemSource& source_;
+    FitOutputs& outputs_;
     Session session_;
-    ReportStyle style_;
     std::optional<sas::ProblemFit> previous_;  // the last frame of a chain that had a result
     Progress progress_;
     std::string status_;
 };
 
-// Prints the outcomes in turn, and keeps what the end of the command needs.
-class Printer {
-public:
-    explicit Printer(const FitCommand& command) : series_file_(command.plot_series) {}
-
-    void add(const Outcome& outcome) {
-        if (outcome.heading != heading_) print(heading_ = outcome.heading);
-        print(outcome.output);
-        std::ranges::for_each(outcome.warnings, report_warning);
-        std::ranges::for_each(outcome.notices, report_once);
-        if (!outcome.error.empty()) report_error(outcome.error);
-        failures_ += outcome.error.empty() ? 0 : 1;
-        ++frames_;
-        if (series_file_.empty()) return;
-        for (const auto& [name, value, error] : outcome.estimates) {
-            auto history = std::ranges::find(series_, name, &History::name);
-            if (history == series_.end()) history = series_.insert(history, {name});
-            history->points.push_back({frames_ - 1, value, error});
-        }
-    }
-
-    [[nodiscard]] ExitStatus finish(std::string_view frames) const {
-        if (failures_ > 0 && frames_ > 1) report_error(fmt::format("{} of {} {} failed", failures_, frames_, frames));
-        if (!series_.empty()) write_figure(series_file_, series_figure(series_));
-        return failures_ > 0 ? Failure : Success;
-    }
-
-private:
-    std::string series_file_;
-    std::string heading_;
-    std::size_t frames_ = 0;
-    std::size_t failures_ = 0;
-    std::vector<History> series_;
-};
-
 }  // namespace
 
 ExitStatus run(const FitCommand& command) {
-    check_plot_name(command.plot, "--plot");
-    check_plot_name(command.plot_series, "--plot-series");
-    const Cluster cluster;
+    const Cluster cluster(command.mpi);
     ProblemSource source(command.problem);
-    check_spares_data(command.curves, source.frames());
-    if (!source.has_problem_files()) check_spares_data(command.save, source.frames());
-
-    // Each link of a chain waits for the one before, so there is nothing to share.
-    const std::size_t workers = command.chain ? 1 : cluster.size();
     const std::size_t count = source.frames().size();
+    // Each fit of a chain needs the one before, so the ranks cannot share them.
+    const std::size_t workers = command.chain ? 1 : cluster.size();
+    FitOutputs outputs = plan_outputs(command, source);
+    cluster.wait_for_all();  // no rank writes a file until every rank has checked its own view of the disk
+
     if (cluster.rank() >= std::min(workers, count)) return Success;
     if (workers < cluster.size()) report_once("a chain runs on the first rank alone");
-    FrameFitter fit_frame(command, source, cluster);
+    FrameFitter fit_frame(command, source, outputs, cluster);
     if (cluster.rank() > 0) {
         for (std::size_t i = cluster.rank(); i < count; i += workers) cluster.send_to_first(fit_frame(i).pack());
-        return Success;
+        return Success;  // the first rank's status speaks for all the fits
     }
-    Printer printer(command);
+
+    FitPrinter printer(report_style(command, source), source.typed_names());
+    std::vector<QuantitySeries> series;
     for (std::size_t i = 0; i < count; ++i) {
-        printer.add(i % workers == 0 ? fit_frame(i) : Outcome::unpack(cluster.receive_from(i % workers)));
+        const Frame& frame = source.frames()[i];
+        const auto report = i % workers == 0 ? fit_frame(i) : FrameReport::unpack(cluster.receive_from(i % workers));
+        if (!command.plot_series.empty()) add_to_series(series, i, report);
+        if (i + 1 == count && !series.empty()) {
+            outputs.files.draw(command.plot_series, [&] { return series_figure(series); });
+        }
+        printer.add(frame, source.label(frame), report);
     }
-    return printer.finish(source.is_series() ? "data sets" : "files");
+    return outputs.files.finish(printer.finish(source.splits_files() ? "data sets" : "files"));
 }
 
 }  // namespace clsas

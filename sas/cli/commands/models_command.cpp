@@ -33,6 +33,7 @@ Json parameter_json(const sas::ParameterInfo& parameter) {
             {"limits", {parameter.low, parameter.high}},
             {"kind", kind_name(parameter.kind)},
             {"dispersible", parameter.dispersible},
+            {"extra", parameter.extra},
             {"choices", parameter.choices},
             {"description", parameter.description}};
 }
@@ -56,20 +57,18 @@ Json model_json(const sas::Model& model) {
     Json object =
         components.size() == 1 ? components.front() : Json{{"name", model.expression()}, {"components", components}};
     for (const auto& parameter : model.parameters()) object["parameters"].push_back(parameter_json(parameter));
-    object["extra_parameters"] = Json::array();
-    for (const auto& extra : model.extra_parameters()) object["extra_parameters"].push_back(parameter_json(extra));
     return object;
 }
 
-std::string numbered(std::vector<std::string> items, std::size_t first) {
+std::string numbered_list(std::vector<std::string> items, std::size_t first) {
     for (auto& item : items) item = fmt::format("{} {}", first++, item);
-    return join(items, "; ");
+    return fmt::to_string(fmt::join(items, "; "));
 }
 
 Row parameter_row(const sas::ParameterInfo& parameter) {
     const bool unlimited = std::isinf(parameter.low) && std::isinf(parameter.high);
     std::string meaning = parameter.description;
-    if (!parameter.choices.empty()) meaning += fmt::format(" ({})", numbered(parameter.choices, 0));
+    if (!parameter.choices.empty()) meaning += fmt::format(" ({})", numbered_list(parameter.choices, 0));
     return {parameter.name,
             fmt::format("{}", parameter.default_value),
             parameter.units,
@@ -89,25 +88,25 @@ std::vector<std::string> remarks(const sas::ModelInfo& info) {
     if (info.has_amplitude) sentences.emplace_back("Supports the beta approximation.");
     if (!info.single_precision_safe) sentences.emplace_back("Always runs in double precision.");
     if (!info.radius_effective_modes.empty()) {
-        sentences.push_back(fmt::format("Effective radius modes: {}.", numbered(info.radius_effective_modes, 1)));
+        sentences.push_back(fmt::format("Effective radius modes: {}.", numbered_list(info.radius_effective_modes, 1)));
     }
     return sentences;
 }
 
-std::string trimmed(const std::string& text) { return text.substr(0, text.find_last_not_of(" \n") + 1); }
+std::string trimmed(std::string_view text) { return std::string(text.substr(0, text.find_last_not_of(" \n") + 1)); }
+
+std::string lines(const std::vector<std::string>& items) { return fmt::to_string(fmt::join(items, "\n")); }
 
 std::string model_text(const sas::Model& model) {
     std::string text;
     for (const auto& info : model.components()) {
         text += fmt::format("{}: {}\n\n", info.name, info.title);
-        for (const auto& part :
-             {info.description, info.formula, join(remarks(info), "\n"), join(info.references, "\n")}) {
+        for (const auto& part : {info.description, info.formula, lines(remarks(info)), lines(info.references)}) {
             if (!part.empty()) text += trimmed(part) + "\n\n";
         }
     }
     std::vector<Row> rows{parameter_headings()};
     for (const auto& parameter : model.parameters()) rows.push_back(parameter_row(parameter));
-    for (const auto& extra : model.extra_parameters()) rows.push_back(parameter_row(extra));
     return text + aligned(rows);
 }
 
@@ -125,7 +124,7 @@ std::string markdown_table(const std::vector<Row>& rows) {
     for (const Row& row : rows) {
         for (const auto& cell : row) text += fmt::format("| {} ", markdown_escaped(cell));
         text += "|\n";
-        if (&row == rows.data()) text += fmt::format("|{}|\n", join(Row(row.size(), "---"), "|"));
+        if (&row == rows.data()) text += fmt::format("|{}|\n", fmt::join(Row(row.size(), "---"), "|"));
     }
     return text;
 }
@@ -138,7 +137,7 @@ std::string model_markdown(const sas::Model& model) {
     for (const auto& parameter : model.parameters()) {
         if (parameter.kind == sas::ParameterKind::Magnetic) {
             magnetic = true;
-        } else if (parameter.name != "scale" && parameter.name != "background") {
+        } else if (!parameter.extra && parameter.name != "scale" && parameter.name != "background") {
             rows.push_back(parameter_row(parameter));
         }
     }
@@ -148,7 +147,7 @@ std::string model_markdown(const sas::Model& model) {
                                    markdown_escaped(trimmed(info.description)));
     if (!info.formula.empty()) text += fmt::format("```text\n{}\n```\n\n", trimmed(info.formula));
     text += markdown_table(rows);
-    if (!sentences.empty()) text += fmt::format("\n{}\n", markdown_escaped(join(sentences, " ")));
+    if (!sentences.empty()) text += fmt::format("\n{}\n", markdown_escaped(fmt::to_string(fmt::join(sentences, " "))));
     if (!info.references.empty()) text += '\n';
     for (const auto& reference : info.references) text += fmt::format("- {}\n", markdown_escaped(reference));
     return text;
@@ -179,7 +178,7 @@ std::string model_list(bool json) {
         if (json) objects.push_back(trimmed(json_line(model_json(model))));
         rows.push_back({name, info.category, info.title});
     }
-    return json ? fmt::format("[\n{}\n]\n", join(objects, ",\n")) : aligned(rows);
+    return json ? fmt::format("[\n{}\n]\n", fmt::join(objects, ",\n")) : aligned(rows);
 }
 
 }  // namespace

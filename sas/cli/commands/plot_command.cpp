@@ -3,25 +3,25 @@
 #include <filesystem>
 
 #include "commands/commands.hpp"
-#include "io/problem_source.hpp"
-#include "plot/plot.hpp"
+#include "io/frames.hpp"
+#include "io/values.hpp"
 
 namespace clsas {
 
 ExitStatus run(const PlotCommand& command) {
-    check_plot_name(command.output, "--output");
-    FrameReader reader(command.frames);
+    const auto name_of = [](const std::string& file) { return std::filesystem::path(file).filename().string(); };
+    FrameReader reader(command.data);
     std::vector<Trace> traces;
     for (const Frame& frame : reader.frames(command.files)) {
-        Trace& trace =
-            traces.emplace_back(Trace{std::filesystem::path(frame.file).filename(), reader.read_selected(frame)});
-        if (!reader.is_series()) continue;
+        Trace& trace = traces.emplace_back(Trace{name_of(frame.file), reader.read_unmasked(frame)});
+        if (!reader.splits_files()) continue;
         const std::string set = fmt::format("{} {}", frame.dataset.value_or(0), trace.data.title);
         trace.name = command.files.size() > 1 ? trace.name + ": " + set : set;
     }
-    const std::string title = command.files.size() == 1 ? std::filesystem::path(command.files.front()).filename() : "";
-    write_plot(command.output, title, traces, command.axes);
-    return Success;
+    const auto pictures = picture_files(command.output, command.axes, points_of(traces));
+    OutputFiles files(input_files({}, {}, command.files, command.data), pictures);
+    files.draw_traces(pictures, command.files.size() == 1 ? name_of(command.files.front()) : "", traces, command.axes);
+    return files.finish();
 }
 
 }  // namespace clsas

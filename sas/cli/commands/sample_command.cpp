@@ -3,38 +3,35 @@
 #include <clprog/sas/sample.hpp>
 #include <filesystem>
 
-#include "commands/cluster.hpp"
 #include "commands/commands.hpp"
 #include "commands/session.hpp"
 #include "io/columns.hpp"
 #include "io/fit_report.hpp"
 #include "io/json_output.hpp"
-#include "io/output_file.hpp"
+#include "io/problem_source.hpp"
 #include "io/table.hpp"
-#include "plot/plot.hpp"
 
 namespace clsas {
 namespace {
 
 std::vector<sas::Marginal> marginals(const sas::Posterior& posterior) {
-    auto all = posterior.parameters;
-    all.insert(all.end(), posterior.derived.begin(), posterior.derived.end());
-    return all;
+    return concatenated(posterior.parameters, posterior.derived);
 }
 
 std::string table_report(const std::string& label, const sas::Posterior& posterior) {
     std::vector<Row> rows{
         {"Parameter", "Mean", "Sd", "2.5%", "16%", "50%", "84%", "97.5%", "R-hat", "Effective samples"}};
     for (const sas::Marginal& marginal : marginals(posterior)) {
-        // The last digit shown is about as uncertain as the sampling.
+        // Shows digits down to a tenth of the standard deviation; further ones would be sampling noise.
         const auto text = [&](double value) { return rounded(value, 10 * marginal.sd); };
         Row& row = rows.emplace_back(Row{marginal.name, text(marginal.mean), fmt::format("{:.2g}", marginal.sd)});
         for (const double quantile : marginal.quantiles) row.push_back(text(quantile));
         row.insert(row.end(),
                    {fmt::format("{:.3f}", marginal.r_hat), fmt::format("{:.0f}", marginal.effective_samples)});
     }
-    return fmt::format("{}: log evidence {:.2f} +- {:.2f}{}\n\n{}", printable(label), posterior.log_evidence,
-                       posterior.log_evidence_error, posterior.converged ? "" : ", not converged", aligned(rows));
+    return fmt::format("{}: log evidence {:.2f} +- {:.2f}{}\n\n{}{}", printable(label), posterior.log_evidence,
+                       posterior.log_evidence_error, posterior.converged ? "" : ", not converged", aligned(rows),
+                       notice_lines(posterior.notices));
 }
 
 std::string json_report(const std::string& file, const sas::Posterior& posterior, std::uint64_t seed) {
@@ -54,42 +51,42 @@ std::string json_report(const std::string& file, const sas::Posterior& posterior
                    {"converged", posterior.converged},
                    {"evaluations", posterior.evaluations},
                    {"seed", seed},
-                   {"warnings", posterior.warnings}});
+                   {"warnings", posterior.warnings},
+                   {"notices", posterior.notices}});
     return json_line(object);
 }
 
-void write_files(const SampleCommand& command, const std::string& title, const sas::Posterior& posterior) {
+Columns samples_of(const sas::Posterior& posterior) {
     Columns samples;
-    for (sas::Marginal& marginal : marginals(posterior))
+    for (sas::Marginal& marginal : marginals(posterior)) {
         samples.push_back({marginal.name, std::move(marginal.samples)});
-    std::vector<Trace> traces;
-    std::vector<Columns> curves;
-    std::vector<std::string> labels;
-    for (const sas::Band& band : posterior.bands) {
-        curves.push_back(
-            columns_of(traces.emplace_back(Trace{band.name, band.data, band.median, band.low, band.high})));
-        if (posterior.bands.size() > 1) labels.push_back(band.name);
     }
-    if (!command.samples.empty()) replace_file(command.samples, csv_of({samples}));
-    if (!command.curves.empty()) replace_file(command.curves, csv_of(curves, labels));
-    if (!command.plot.empty()) write_plot(command.plot, title + ": median and 95% band", traces, command.axes);
-    if (!command.corner.empty()) write_figure(command.corner, corner_figure(title, samples));
+    return samples;
+}
+
+std::vector<Trace> traces_of(const sas::Posterior& posterior) {
+    std::vector<Trace> traces;
+    traces.reserve(posterior.bands.size());
+    for (const sas::Band& band : posterior.bands) {
+        traces.push_back({band.name, band.data, band.median, band.low, band.high});
+    }
+    return traces;
 }
 
 }  // namespace
 
 ExitStatus run(const SampleCommand& command) {
-    check_plot_name(command.plot, "--plot");
-    check_plot_name(command.corner, "--corner");
-    const Cluster cluster;
+    const Cluster cluster(command.mpi);
     if (cluster.rank() > 0) return Success;
     ProblemSource source(command.problem);
     if (source.frames().size() > 1) {
         throw UsageError("sample takes one data set or one problem file; a problem file can join several data sets");
     }
-    for (const std::string& output : {command.samples, command.curves}) check_spares_data(output, source.frames());
     const Frame& frame = source.frames().front();
     const sas::Problem problem = source.load(frame);
+    const auto pictures = picture_files(command.plot, command.axes, points_of(problem));
+    OutputFiles files(concatenated(source.typed_inputs(), problem.files),
+                      concatenated({command.samples, command.curves, command.corner}, pictures));
 
     const Session session(command.compute);
     Progress progress;
@@ -98,15 +95,19 @@ ExitStatus run(const SampleCommand& command) {
         return true;
     };
     sas::Posterior posterior = sas::sample(problem, {session.options(), command.seed, command.max_steps, show});
-    const auto notices = data_notices(problem);
-    posterior.warnings.insert(posterior.warnings.begin(), notices.begin(), notices.end());
+    posterior.warnings = concatenated(data_notices(problem), posterior.warnings);
+
+    const std::string title = std::filesystem::path(frame.file).filename().string();
+    const std::vector<Trace> traces = traces_of(posterior);
+    files.write(command.samples, [&] { return csv_of({samples_of(posterior)}); });
+    files.write(command.curves, [&] { return curves_csv(traces); });
+    files.draw_traces(pictures, title + ": median and 95% band", traces, command.axes);
+    files.draw(command.corner, [&] { return corner_figure(title, samples_of(posterior)); });
 
     print(command.json ? json_report(frame.file, posterior, command.seed)
                        : table_report(source.label(frame), posterior));
     for (const std::string& warning : posterior.warnings) report_warning(frame.file + ": " + warning);
-    std::ranges::for_each(posterior.notices, report_once);
-    write_files(command, std::filesystem::path(frame.file).filename().string(), posterior);
-    return Success;
+    return files.finish(posterior.converged ? Success : NotConverged);
 }
 
 }  // namespace clsas

@@ -17,10 +17,10 @@ public:
     /// Throws DeviceError if there is no such device, or it lacks the precision.
     explicit Session(clprog::sas::EvaluatorOptions options);
 
-    /// An evaluator that shows its progress and has given its notices. It must not outlive the session.
+    /// Makes an evaluator that shows its progress, and reports its notices. It must not outlive the session.
     [[nodiscard]] clprog::sas::Evaluator bind(const clprog::sas::Model& model, clprog::sas::Points points);
 
-    /// The options given, with the device and the precision settled.
+    /// The options given, with the defaults for the device and the precision filled in.
     [[nodiscard]] const clprog::sas::EvaluatorOptions& options() const { return options_; }
 
 private:

@@ -17,6 +17,24 @@ Columns abscissa(const sas::Curve& curve) { return {{"q", curve.q}}; }
 Columns abscissa(const sas::Pattern& pattern) { return {{"qx", pattern.qx}, {"qy", pattern.qy}}; }
 Columns abscissa(const sas::SpinEcho& echo) { return {{"spin_echo_length", echo.length}}; }
 
+Columns resolution(const sas::Curve& curve) {
+    // With a profile, dq is only the unit of its offsets.
+    if (!curve.resolution_profile.empty()) return {};
+    return {{"dq", curve.dq}, {"dQl", curve.slit_length}, {"dQw", curve.slit_width}};
+}
+Columns resolution(const sas::Pattern& pattern) {
+    return {{"dq_parallel", pattern.dq_parallel}, {"dq_perpendicular", pattern.dq_perpendicular}};
+}
+Columns resolution(const sas::SpinEcho& echo) { return {{"wavelength", echo.wavelength}}; }
+
+// These have the names that the reader of data files knows, so that the CSV can be fitted again.
+Columns resolution_columns(const sas::DataSet& data) {
+    Columns columns = std::visit([](const auto& points) { return resolution(points); }, data.points);
+    std::erase_if(columns, [](const Column& column) { return column.values.empty(); });
+    for (Column& column : columns) column.values.resize(data.size(), double{column.values.front()});  // one for all
+    return columns;
+}
+
 }  // namespace
 
 Columns columns_of(const Trace& trace) {
@@ -28,6 +46,12 @@ Columns columns_of(const Trace& trace) {
                                    {"I_high", trace.high}});
     std::erase_if(columns, [](const Column& column) { return column.values.empty(); });
     return columns;
+}
+
+Columns mask_column(const sas::DataSet& data) {
+    std::vector<double> mask(data.size());
+    for (std::size_t i = 0; i < mask.size(); ++i) mask[i] = data.has_flag(i, sas::PointFlag::Masked) ? 1 : 0;
+    return std::ranges::count(mask, 1) > 0 ? Columns{{"mask", mask}} : Columns{};
 }
 
 void write_csv(const std::vector<Columns>& blocks, const std::vector<std::string>& labels,
@@ -67,6 +91,18 @@ std::string csv_of(const std::vector<Columns>& blocks, const std::vector<std::st
     std::string text;
     write_csv(blocks, labels, [&](std::string_view chunk) { text += chunk; });
     return text;
+}
+
+std::string curves_csv(const std::vector<Trace>& traces, const std::vector<Columns>& more) {
+    std::vector<Columns> blocks;
+    std::vector<std::string> labels;
+    for (std::size_t k = 0; k < traces.size(); ++k) {
+        Columns& columns = blocks.emplace_back(columns_of(traces[k]));
+        if (k < more.size()) std::ranges::copy(more[k], std::back_inserter(columns));
+        std::ranges::move(resolution_columns(traces[k].data), std::back_inserter(columns));
+        if (traces.size() > 1) labels.push_back(traces[k].name);
+    }
+    return csv_of(blocks, labels);
 }
 
 }  // namespace clsas

@@ -20,6 +20,9 @@ using Columns = std::vector<Column>;
 /// The abscissa, and then whichever the trace has of I, I_data, dI_data, I_low and I_high.
 [[nodiscard]] Columns columns_of(const Trace& trace);
 
+/// A column `mask`, which is 1 for each masked point; or no column if there is no such point.
+[[nodiscard]] Columns mask_column(const clprog::sas::DataSet& data);
+
 /// A heading and the rows of each block in turn. A cell is empty where a block lacks that column. If there are
 /// `labels`, one for each block, they fill a first column called `data`.
 void write_csv(const std::vector<Columns>& blocks, const std::vector<std::string>& labels,
@@ -27,5 +30,8 @@ void write_csv(const std::vector<Columns>& blocks, const std::vector<std::string
 
 /// The same as one text.
 [[nodiscard]] std::string csv_of(const std::vector<Columns>& blocks, const std::vector<std::string>& labels = {});
+
+/// The CSV of --curves. Each trace gives its own columns, then those of `more` at its index, then its resolution.
+[[nodiscard]] std::string curves_csv(const std::vector<Trace>& traces, const std::vector<Columns>& more = {});
 
 }  // namespace clsas

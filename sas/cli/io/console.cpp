@@ -1,14 +1,13 @@
 #include "io/console.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <set>
 #include <system_error>
-#include <tuple>
+
+#include "platform/process.hpp"
 
 namespace clsas {
 namespace {
@@ -35,14 +34,6 @@ void report(std::string_view label, std::string_view message) {
     }
     erase_status();
     write_error_stream(text);
-}
-
-void on_interrupt(int signal) {
-    constexpr std::string_view message = "\nclsas: interrupted\n";
-    std::ignore = write(STDERR_FILENO, message.data(), message.size());
-    // Dying of the signal, not exiting, is what tells a calling script to stop too.
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
 }
 
 }  // namespace
@@ -76,15 +67,13 @@ std::string printable(std::string_view text) {
     return result;
 }
 
-void stop_on_interrupt() { std::signal(SIGINT, on_interrupt); }
-
 Progress::Progress() : next_update_(std::chrono::steady_clock::now() + 500ms) {}
 
 Progress::~Progress() { erase_status(); }
 
 void Progress::show(std::string_view status) {
     const auto now = std::chrono::steady_clock::now();
-    if (now < next_update_ || isatty(STDERR_FILENO) == 0) return;
+    if (now < next_update_ || !standard_error_is_terminal()) return;
     next_update_ = now + 100ms;
     write_error_stream(fmt::format("{}{}", erase_line, status));
     status_on_screen = true;

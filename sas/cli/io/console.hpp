@@ -8,9 +8,14 @@
 
 namespace clsas {
 
-enum ExitStatus { Success = 0, Failure = 1, WrongUsage = 2 };
+enum ExitStatus {
+    Success = 0,
+    Failure = 1,
+    WrongUsage = 2,
+    NotConverged = 3,  ///< the result was printed and its files were written, but it is not final
+};
 
-/// A command line that makes no sense, whatever the files and devices hold.
+/// A mistake in the command line itself, and not in a file or a device.
 class UsageError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
@@ -25,11 +30,8 @@ void report_warning(std::string_view message);
 /// Reports a notice, unless it has been given already.
 void report_once(const std::string& notice);
 
-/// `text` with its control characters made visible, so that a file's name or title cannot drive a terminal.
+/// `text` with its control characters made visible, so that a file's name or title cannot send commands to a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
-
-/// Makes Ctrl-C end the process at once, with a message. Results are whole lines, so none is left half written.
-void stop_on_interrupt();
 
 /// A status line on standard error. It shows only on a terminal, and only once the work has taken a while.
 class Progress {

@@ -12,7 +12,7 @@
 namespace clsas {
 namespace {
 
-// What fits across a terminal, and what is worth reading there. JSON has the rest.
+// Limits of the table, which must fit in a terminal. The JSON has the rest.
 constexpr std::size_t most_columns = 8;
 constexpr std::size_t most_other_minima = 5;
 constexpr double worst_other_minimum = 10;  // times the best chi-squared
@@ -86,7 +86,7 @@ std::string minima_table(const sas::ProblemFit& result) {
             if (std::abs(minimum.values[j] - value) <= (std::isnan(error) ? 0 : error)) continue;
             values.push_back(fmt::format("{}={:.4g}", name, minimum.values[j]));
         }
-        rows.push_back({fmt::format("{:.5g}", minimum.chi2_reduced), join(values, " ")});
+        rows.push_back({fmt::format("{:.5g}", minimum.chi2_reduced), fmt::to_string(fmt::join(values, " "))});
     }
     if (rows.size() == 1) return "";
     const std::size_t rest = result.minima.size() - rows.size();
@@ -94,17 +94,21 @@ std::string minima_table(const sas::ProblemFit& result) {
 }
 
 std::string table_report(const std::string& label, const sas::ProblemFit& result) {
-    return fmt::format("{}: {} points, reduced chi-squared {:.5g}{}\n\n{}{}{}{}", printable(label), result.points,
+    return fmt::format("{}: {} points, reduced chi-squared {:.5g}{}\n\n{}{}{}{}{}", printable(label), result.points,
                        result.chi2_reduced, result.converged ? "" : ", not converged", estimates_table(result),
-                       properties_table(result), data_table(result), minima_table(result));
+                       properties_table(result), data_table(result), minima_table(result),
+                       notice_lines(result.notices));
 }
 
 std::string csv_number(double value) { return std::isnan(value) ? "" : fmt::format("{}", value); }
 
-std::string csv_report(const FrameFit& fit, const ReportStyle& style) {
+std::string csv_sentences(const std::vector<std::string>& sentences) {
+    return sentences.empty() ? "" : csv_text(fmt::to_string(fmt::join(sentences, "; ")));
+}
+
+std::string csv_report(const FrameFit& fit, bool names_data_sets, std::size_t estimate_count) {
     Row row{csv_text(fit.frame.file)};
-    if (style.names_data_sets)
-        row.insert(row.end(), {std::to_string(fit.frame.dataset.value_or(0)), csv_text(fit.title)});
+    if (names_data_sets) row.insert(row.end(), {std::to_string(fit.frame.dataset.value_or(0)), csv_text(fit.title)});
     if (fit.result) {
         for (const auto& [name, value, error] : estimates(*fit.result)) {
             row.insert(row.end(), {csv_number(value), csv_number(error)});
@@ -112,14 +116,14 @@ std::string csv_report(const FrameFit& fit, const ReportStyle& style) {
         row.insert(row.end(), {csv_number(fit.result->chi2_reduced), std::to_string(fit.result->points),
                                fmt::format("{}", fit.result->converged)});
     } else {
-        row.resize(row.size() + 2 * style.names.size() + 3);
+        row.resize(row.size() + 2 * estimate_count + 3);
     }
-    row.push_back(fit.warnings.empty() ? "" : csv_text(join(fit.warnings, "; ")));
-    row.push_back(fit.error.empty() ? "" : csv_text(fit.error));
-    return join(row, ",") + '\n';
+    row.insert(row.end(), {csv_sentences(fit.warnings), csv_sentences(fit.errors),
+                           fit.result ? csv_sentences(fit.result->notices) : ""});
+    return fmt::format("{}\n", fmt::join(row, ","));
 }
 
-// The names are distinct, so no key needs the search that would make a large matrix cubic.
+// Appends the keys directly. They are distinct, and Json would search all the earlier ones for each.
 template <class ValueOf>
 Json by_name(const std::vector<sas::FittedParameter>& parameters, ValueOf value_of) {
     Json::object_t object;
@@ -161,6 +165,7 @@ Json result_json(const sas::ProblemFit& result, const std::vector<std::string>& 
             {"evaluations", result.evaluations},
             {"correlation", by_name(result.parameters, correlations_of)},
             {"warnings", warnings},
+            {"notices", result.notices},
             {"minima", minima},
             {"data", data}};
 }
@@ -170,7 +175,7 @@ std::string json_report(const FrameFit& fit) {
     if (fit.frame.dataset) object["dataset"] = *fit.frame.dataset;
     if (fit.frame.dataset || !fit.title.empty()) object["title"] = fit.title;
     if (fit.result) object.update(result_json(*fit.result, fit.warnings));
-    if (!fit.error.empty()) object["error"] = fit.error;
+    if (!fit.errors.empty()) object["error"] = fmt::to_string(fmt::join(fit.errors, "; "));
     return json_line(object);
 }
 
@@ -187,20 +192,29 @@ std::string rounded(double value, double error) {
     return fmt::format("{:.{}g}", value, std::isfinite(digits) ? static_cast<int>(std::clamp(digits, 3.0, 12.0)) : 6);
 }
 
-std::string ReportStyle::heading(const FrameFit& fit) const {
-    if (format != ReportFormat::Csv) return {};
-    std::vector<std::string> columns = names;
-    if (fit.result && names.empty()) {
-        for (const auto& estimate : estimates(*fit.result)) columns.push_back(estimate.name);
-    }
-    std::string text = names_data_sets ? "file,dataset,title," : "file,";
-    for (const std::string& name : columns) text += fmt::format("{},{},", csv_name(name), csv_name(name + "_stderr"));
-    return text + "chi2_reduced,points,converged,warnings,error\n";
+std::vector<Trace> traces_of(const sas::ProblemFit& result) {
+    std::vector<Trace> traces;
+    traces.reserve(result.curves.size());
+    for (const sas::FittedCurve& curve : result.curves) traces.push_back({curve.name, curve.data, curve.intensity});
+    return traces;
 }
 
-std::string ReportStyle::report(const FrameFit& fit) const {
+std::string notice_lines(const std::vector<std::string>& notices) {
+    std::string text = notices.empty() ? "" : "\n";
+    for (const std::string& notice : notices) text += fmt::format("Note: {}\n", printable(notice));
+    return text;
+}
+
+std::string ReportStyle::heading(const std::vector<std::string>& names) const {
+    if (format != ReportFormat::Csv) return {};
+    std::string text = names_data_sets ? "file,dataset,title," : "file,";
+    for (const std::string& name : names) text += fmt::format("{},{},", csv_name(name), csv_name(name + "_stderr"));
+    return text + "chi2_reduced,points,converged,warnings,error,notices\n";
+}
+
+std::string ReportStyle::report(const FrameFit& fit, std::size_t estimate_count) const {
     if (format == ReportFormat::Json) return json_report(fit);
-    if (format == ReportFormat::Csv) return csv_report(fit, *this);
+    if (format == ReportFormat::Csv) return csv_report(fit, names_data_sets, estimate_count);
     return fit.result ? table_report(fit.label, *fit.result) : "";
 }
 

@@ -5,20 +5,21 @@
 #include <optional>
 #include <string>
 
-#include "io/problem_source.hpp"
+#include "io/frames.hpp"
+#include "io/trace.hpp"
 
 namespace clsas {
 
 enum class ReportFormat { Table, Csv, Json };
 
-/// What became of one frame.
+/// The fit of one frame, or the reason why there is none.
 struct FrameFit {
     Frame frame{};
-    std::string label{};  ///< names the frame for people
+    std::string label{};  ///< what messages call the frame
     std::string title{};  ///< of its data set
     std::optional<sas::ProblemFit> result{};
     std::vector<std::string> warnings{};  ///< of the reading and of the fit
-    std::string error{};                  ///< beside a result, it is an output file that failed
+    std::vector<std::string> errors{};    ///< why there is no result; or, if there is one, why a file is missing
 };
 
 /// The free parameters, and then the derived quantities.
@@ -27,15 +28,20 @@ struct FrameFit {
 /// A value down to the third digit of its error.
 [[nodiscard]] std::string rounded(double value, double error);
 
+[[nodiscard]] std::vector<Trace> traces_of(const sas::ProblemFit& result);
+
+/// The lines that end a table, such as the one about an assumed unit of q.
+[[nodiscard]] std::string notice_lines(const std::vector<std::string>& notices);
+
 struct ReportStyle {
     ReportFormat format = ReportFormat::Table;
-    std::vector<std::string> names{};  ///< of the estimates, for a row that has none
-    bool names_data_sets = false;      ///< whether CSV has the columns dataset and title
+    bool names_data_sets = false;  ///< whether CSV has the columns dataset and title
 
-    /// What must stand above this fit's report.
-    [[nodiscard]] std::string heading(const FrameFit& fit) const;
+    /// The line above the rows of fits whose estimates have these names. Only CSV has one.
+    [[nodiscard]] std::string heading(const std::vector<std::string>& names) const;
 
-    [[nodiscard]] std::string report(const FrameFit& fit) const;
+    /// A failed fit's row of CSV leaves room for `estimate_count` estimates.
+    [[nodiscard]] std::string report(const FrameFit& fit, std::size_t estimate_count = 0) const;
 };
 
 }  // namespace clsas

@@ -19,7 +19,7 @@ constexpr std::size_t max_workload_sets = 1'000'000;
 
 [[noreturn]] void fail(const std::string& message) { throw std::runtime_error(message); }
 
-// The members of an object. It remembers which were asked for, so that a misspelt one is not passed over.
+// The members of a JSON object. It remembers which keys were asked for, so that a misspelt one can be refused.
 class Members {
 public:
     Members(const Json& object, std::string_view what) : object_(object) {
@@ -65,9 +65,8 @@ public:
     void refuse_others() const {
         for (const auto& member : object_.items()) {
             if (asked_.contains(member.key())) continue;
-            std::string allowed;
-            for (const auto& key : asked_) allowed += (allowed.empty() ? "" : ", ") + key;
-            fail(fmt::format("unexpected key \"{}\"; the keys allowed here are {}", member.key(), allowed));
+            fail(fmt::format("unexpected key \"{}\"; the keys allowed here are {}", member.key(),
+                             fmt::join(asked_, ", ")));
         }
     }
 
@@ -113,7 +112,7 @@ std::vector<sas::Profile> read_profiles(Members& members, const std::string& key
     return profiles;
 }
 
-// What a case and a workload may both say of a curve, beyond its q and dq.
+// Reads the slit, the profiles and the sample, which batch lines and workloads spell alike.
 void read_experiment(Members& members, sas::Curve& curve) {
     curve.slit_length = members.optional_numbers("slit_length");
     curve.slit_width = members.optional_numbers("slit_width");
@@ -146,7 +145,7 @@ sas::Points read_points(Members& members, const Json& object) {
     fail(R"(a case needs "q", or "qx" and "qy", or "spin_echo_length")");
 }
 
-// The id of a line that stops being JSON somewhere after it, so that the reply can still be matched.
+// Finds the id of a malformed line, if it comes before the mistake, so that the caller can still match the reply.
 std::string salvage_id(const std::string& line) {
     std::string id = "null";
     bool at_id = false;
@@ -196,26 +195,26 @@ Workload to_workload(const Json& object) {
 
 }  // namespace
 
-Request parse_request(const std::string& line) {
-    Request request;
+BatchLine parse_batch_line(const std::string& line) {
+    BatchLine parsed;
     try {
         const Json object = Json::parse(line);
         Members members(object, "a case");
         if (const Json* id = members.find("id")) {
             if (id->is_structured()) fail("\"id\" must be a string or a number");
-            request.id = id->dump();
+            parsed.id = id->dump();
         }
-        request.what = {members.text("model"), read_parameters(members), read_points(members, object)};
-        // A reference case carries its answer, and can be fed in as it stands.
+        parsed.evaluation = {members.text("model"), read_parameters(members), read_points(members, object)};
+        // A test case also holds its expected result, which is ignored.
         for (const char* key : {"I", "rtol", "atol"}) members.find(key);
         members.refuse_others();
     } catch (const Json::exception& error) {
-        request.id = salvage_id(line);
-        request.error = reason(error);
+        parsed.id = salvage_id(line);
+        parsed.error = reason(error);
     } catch (const std::runtime_error& error) {
-        request.error = error.what();
+        parsed.error = error.what();
     }
-    return request;
+    return parsed;
 }
 
 std::vector<Workload> parse_workloads(const std::string& text) {

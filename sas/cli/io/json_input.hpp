@@ -14,17 +14,17 @@ struct Case {
     clprog::sas::Points points{};
 };
 
-struct Request {
+struct BatchLine {
     std::string id = "null";  ///< as JSON text; found even in most malformed lines
-    Case what{};
+    Case evaluation{};
     std::string error{};  ///< if not empty, why the line is not a case
 };
 
-[[nodiscard]] Request parse_request(const std::string& line);
+[[nodiscard]] BatchLine parse_batch_line(const std::string& line);
 
 struct Workload {
     std::string id{};
-    Case what{};
+    Case evaluation{};
     std::string vary{};    ///< the parameter that changes from call to call
     std::size_t sets = 1;  ///< parameter sets in each call
 };

@@ -3,11 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <clprog/sas/error.hpp>
+#include <set>
 
+#include "common/text.hpp"
+#include "io/console.hpp"
 #include "io/values.hpp"
 
 namespace clsas {
 namespace {
+
+using clprog::common::split;
 
 constexpr std::size_t max_dataset = 100'000;
 
@@ -18,11 +24,6 @@ std::pair<std::string, std::string> name_and_text(const std::string& text, std::
         throw UsageError(fmt::format("{}: expected NAME={}, not '{}'", option, form, text));
     }
     return {text.substr(0, equals), text.substr(equals + 1)};
-}
-
-sas::Range parse_range(std::string_view text, std::string_view context) {
-    const auto [low, high] = parse_interval(text, context);
-    return {low, high};
 }
 
 sas::Prior parse_prior(const std::string& text) {
@@ -49,8 +50,7 @@ sas::Sector parse_sector(std::string_view text) {
 
 bool takes_words(const sas::Model& model, const std::string& name) {
     const auto has_choices = [&](const sas::ParameterInfo& info) { return info.name == name && !info.choices.empty(); };
-    return name.ends_with("_pd_type") || std::ranges::any_of(model.parameters(), has_choices) ||
-           std::ranges::any_of(model.extra_parameters(), has_choices);
+    return name.ends_with("_pd_type") || std::ranges::any_of(model.parameters(), has_choices);
 }
 
 }  // namespace
@@ -69,10 +69,12 @@ std::vector<sas::Setting> parse_settings(const sas::Model& model, const ProblemO
         }
         settings.push_back({name, free});
     }
+    std::set<std::string> with_prior;
     for (const std::string& text : options.priors) {
         const auto [name, prior] = name_and_text(text, "--prior", "PRIOR");
         const auto setting = std::ranges::find(settings, name, &sas::Setting::name);
         if (setting == settings.end()) throw UsageError(fmt::format("--prior: {} is not named by --free", name));
+        if (!with_prior.insert(name).second) throw UsageError(fmt::format("--prior: {} is given twice", name));
         std::get<sas::Free>(setting->value).prior = parse_prior(prior);
     }
     for (const auto& [name, value] : values) {
@@ -95,9 +97,9 @@ std::vector<sas::Derived> parse_derived(const std::vector<std::string>& texts) {
     return derived;
 }
 
-sas::Selection parse_selection(const FrameOptions& options) {
+sas::Selection parse_selection(const DataOptions& options) {
     sas::Selection selection;
-    if (!options.data.q_range.empty()) selection.q_range = parse_range(options.data.q_range, "--q-range");
+    if (!options.q_range.empty()) selection.q_range = parse_range(options.q_range, "--q-range");
     for (const auto& text : options.exclude) selection.exclude.push_back(parse_range(text, "--exclude"));
     for (const auto& text : options.sectors) selection.sectors.push_back(parse_sector(text));
     for (const auto& text : options.boxes) selection.boxes.push_back(parse_box(text, "--box"));

@@ -1,9 +1,9 @@
-// How the command line spells the parts of a problem. Faults are UsageErrors.
+// Parses the parts of a problem that are typed on the command line. Mistakes throw UsageError.
 #pragma once
 
 #include <clprog/sas/problem.hpp>
 
-#include "commands/commands.hpp"
+#include "io/options.hpp"
 
 namespace clsas {
 
@@ -13,7 +13,7 @@ namespace clsas {
 /// Each is NAME=FORMULA.
 [[nodiscard]] std::vector<sas::Derived> parse_derived(const std::vector<std::string>& texts);
 
-[[nodiscard]] sas::Selection parse_selection(const FrameOptions& options);
+[[nodiscard]] sas::Selection parse_selection(const DataOptions& options);
 
 /// A list such as 0,2,5-9.
 [[nodiscard]] std::vector<std::size_t> parse_datasets(std::string_view text);

@@ -6,8 +6,9 @@
 #include <filesystem>
 #include <utility>
 
-#include "io/measurement.hpp"
+#include "io/console.hpp"
 #include "io/problem_notation.hpp"
+#include "io/values.hpp"
 
 namespace clsas {
 namespace {
@@ -19,98 +20,83 @@ bool is_assignment(const sas::Model& model, const std::string& word) {
     const auto is_named = [&](const sas::ParameterInfo& info) {
         return name == info.name || (info.dispersible && name.starts_with(info.name + "_pd"));
     };
-    return std::ranges::any_of(model.parameters(), is_named) || std::ranges::any_of(model.extra_parameters(), is_named);
+    return std::ranges::any_of(model.parameters(), is_named);
 }
 
 // --data takes every word up to the next option, so it also gets the values that follow the files.
-void part_values_from_files(ProblemOptions& options, const sas::Model& model) {
-    for (std::string& word : std::exchange(options.files, {})) {
-        (is_assignment(model, word) ? options.assignments : options.files).push_back(std::move(word));
+void separate_values_from_files(ProblemOptions& options, const sas::Model& model) {
+    for (std::string& word : std::exchange(options.data_files, {})) {
+        (is_assignment(model, word) ? options.assignments : options.data_files).push_back(std::move(word));
     }
-    if (options.files.empty()) throw UsageError("--data names no file");
+    if (options.data_files.empty()) throw UsageError("--data names no file");
+}
+
+// A free parameter that has no effect is always refused, since the fit would report a meaningless value for it.
+void refuse_dropped_settings(const sas::Problem& problem) {
+    std::vector<sas::UnusedValue> unused = sas::unused_values(problem);
+    for (sas::UnusedValue& value : unused) {
+        const auto setting = std::ranges::find(problem.values, value.name, &sas::Setting::name);
+        if (setting != problem.values.end() && std::holds_alternative<sas::Free>(setting->value)) {
+            value.changes_result = true;
+        }
+    }
+    refuse_dropped(unused);
 }
 
 }  // namespace
 
-FrameReader::FrameReader(const FrameOptions& options)
-    : options_(options), takes_all_(options.datasets == "all"), selection_(parse_selection(options)) {
-    if (!takes_all_ && !options.datasets.empty()) datasets_ = parse_datasets(options.datasets);
-}
-
-const std::vector<sas::DataSet>& FrameReader::sets_of(const std::string& file) {
-    if (last_file_ != file)
-        last_sets_ = sas::read_data(file, {.q_unit = options_.data.q_unit, .columns = options_.data.columns});
-    last_file_ = file;
-    return last_sets_;
-}
-
-std::vector<Frame> FrameReader::frames(const std::vector<std::string>& files) {
-    std::vector<Frame> frames;
-    for (const std::string& file : files) {
-        try {
-            for (std::size_t k = 0; takes_all_ && k < sets_of(file).size(); ++k) frames.push_back({file, k});
-        } catch (const sas::DataError&) {
-            frames.push_back({file, 0});
-        }
-        for (const std::size_t k : datasets_) frames.push_back({file, k});
-        if (options_.datasets.empty()) frames.push_back({file});
-    }
-    return frames;
-}
-
-sas::DataSet FrameReader::read(const Frame& frame) {
-    sas::DataSet data = chosen_data_set(sets_of(frame.file), frame.file, frame.dataset);
-    apply_resolution(data.points, options_.resolution);
-    return data;
-}
-
-sas::DataSet FrameReader::read_selected(const Frame& frame) {
-    const sas::DataSet all = read(frame);
-    sas::DataSet data = sas::select(all, selection_).unmasked();
-    if (data.size() == 0) {
-        const auto [least, most] = std::ranges::minmax(all.abscissa());
-        throw sas::DataError(
-            fmt::format("{}: no unmasked point is selected; the data run from {:g} to {:g}", frame.file, least, most));
-    }
-    for (const auto& notice : reading_notices(data)) report_warning(fmt::format("{}: {}", frame.file, notice));
-    return data;
-}
-
-ProblemSource::ProblemSource(ProblemOptions options) : reader_(options.frames) {
+ProblemSource::ProblemSource(ProblemOptions options) : reader_(options.data) {
     for (const std::string& file : options.problem_files) frames_.push_back({file});
     if (!frames_.empty()) return;
     if (options.model.empty()) throw UsageError("give a MODEL with --data and --free, or --problem");
-    if (options.files.empty()) throw UsageError("--data is required");
+    if (options.data_files.empty()) throw UsageError("--data is required");
     if (options.free.empty()) throw UsageError("--free is required");
     const sas::Model model(options.model);
-    part_values_from_files(options, model);
-    pattern_ = {.data = {{.model = model, .selection = reader_.selection()}},
-                .values = parse_settings(model, options),
-                .derived = parse_derived(options.derived)};
-    sas::check_names(*pattern_);
-    frames_ = reader_.frames(options.files);
+    separate_values_from_files(options, model);
+    typed_ = {.data = {{.model = model, .selection = reader_.selection()}},
+              .values = parse_settings(model, options),
+              .derived = parse_derived(options.derived)};
+    sas::check_names(*typed_);
+    typed_inputs_ = input_files({model}, options.assignments, options.data_files, options.data);
+    frames_ = reader_.frames(options.data_files);
+    try {
+        std::ignore = load(frames_.front());  // whether a value has an effect depends on the kind of data
+    } catch (const clprog::Error&) {
+        return;  // the fault is this frame's, and is reported in its turn
+    }
 }
 
 sas::Problem ProblemSource::load(const Frame& frame) {
-    if (!pattern_) return sas::read_problem(frame.file);
-    sas::Problem problem = *pattern_;
+    if (!typed_) return load_problem_file(frame.file);
+    sas::Problem problem = *typed_;
     problem.data.front().data = reader_.read(frame);
     problem.data.front().source = label(frame);
+    refuse_dropped_settings(problem);
     return problem;
 }
 
-std::vector<std::string> ProblemSource::reported_names() const {
+// A problem file is loaded twice: to list the files that it names, and to fit it. The plain files of a series are read
+// again, so that memory does not grow with the series. Anything else, such as a pipe, is kept.
+sas::Problem ProblemSource::load_problem_file(const std::string& file) {
+    auto& kept = kept_[file];
+    if (!kept.valid()) kept = std::async(std::launch::deferred, [file] { return sas::read_problem(file); });
+    sas::Problem problem = kept.get();
+    if (frames_.size() > 1 && std::filesystem::is_regular_file(file)) kept_.erase(file);
+    return problem;
+}
+
+std::vector<std::string> ProblemSource::typed_names() const {
     std::vector<std::string> names;
-    if (!pattern_) return names;
-    for (const sas::Setting& setting : pattern_->values) {
+    if (!typed_) return names;
+    for (const sas::Setting& setting : typed_->values) {
         if (std::holds_alternative<sas::Free>(setting.value)) names.push_back(setting.name);
     }
-    for (const sas::Derived& derived : pattern_->derived) names.push_back(derived.name);
+    for (const sas::Derived& derived : typed_->derived) names.push_back(derived.name);
     return names;
 }
 
 std::string ProblemSource::label(const Frame& frame) const {
-    return is_series() && frame.dataset ? fmt::format("{}, data set {}", frame.file, *frame.dataset) : frame.file;
+    return splits_files() && frame.dataset ? fmt::format("{}, data set {}", frame.file, *frame.dataset) : frame.file;
 }
 
 std::vector<std::string> data_notices(const sas::Problem& problem) {
@@ -122,15 +108,6 @@ std::vector<std::string> data_notices(const sas::Problem& problem) {
         }
     }
     return notices;
-}
-
-void check_spares_data(const std::string& output, const std::vector<Frame>& frames) {
-    std::error_code ignored;
-    if (output.empty() || !std::filesystem::exists(output, ignored)) return;
-    for (const Frame& frame : frames) {
-        if (!std::filesystem::equivalent(output, frame.file, ignored)) continue;
-        throw UsageError(fmt::format("{} is an input of this command, and would be overwritten", output));
-    }
 }
 
 }  // namespace clsas

@@ -1,79 +1,50 @@
 #pragma once
 
 #include <clprog/sas/problem.hpp>
+#include <future>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "commands/commands.hpp"
+#include "io/frames.hpp"
 
 namespace clsas {
 
-/// Where one problem comes from: a problem file, or one data set of a data file.
-struct Frame {
-    std::string file{};
-    std::optional<std::size_t> dataset{};
-};
-
-/// Reads data sets as the options select and adjust them. It keeps the last file, as a series takes many from one.
-class FrameReader {
-public:
-    /// Throws UsageError.
-    explicit FrameReader(const FrameOptions& options);
-
-    /// The chosen data sets of each file. A file that cannot be read gets one frame, which fails when it is read.
-    [[nodiscard]] std::vector<Frame> frames(const std::vector<std::string>& files);
-
-    /// All its points. `selection` says which of them count.
-    [[nodiscard]] sas::DataSet read(const Frame& frame);
-
-    /// Only the points that count, of which there is at least one. Its notices are reported.
-    [[nodiscard]] sas::DataSet read_selected(const Frame& frame);
-
-    [[nodiscard]] const sas::Selection& selection() const { return selection_; }
-
-    /// Whether a file may give several frames.
-    [[nodiscard]] bool is_series() const { return takes_all_ || datasets_.size() > 1; }
-
-private:
-    const std::vector<sas::DataSet>& sets_of(const std::string& file);
-
-    FrameOptions options_;
-    bool takes_all_;
-    std::vector<std::size_t> datasets_;
-    sas::Selection selection_;
-    std::optional<std::string> last_file_;
-    std::vector<sas::DataSet> last_sets_;
-};
-
-/// The problems that a command line states: each problem file, or one model for each frame.
+/// The problems that a command line states: each problem file, or the typed problem with the data of each frame.
 class ProblemSource {
 public:
-    /// A mistake in the names or values of the command line is thrown here, once, and not for every frame.
+    /// A mistake in the typed names or values is thrown here, once, and not for every frame.
     explicit ProblemSource(ProblemOptions options);
 
     [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
+
+    /// Throws UsageError if a typed value would have no effect on this frame's data.
     [[nodiscard]] sas::Problem load(const Frame& frame);
 
-    [[nodiscard]] bool has_problem_files() const { return !pattern_; }
-    [[nodiscard]] bool is_series() const { return reader_.is_series(); }
+    [[nodiscard]] bool has_problem_files() const { return !typed_; }
+    [[nodiscard]] bool splits_files() const { return reader_.splits_files(); }
 
-    /// The free parameters and the derived quantities of the command line; none with problem files.
-    [[nodiscard]] std::vector<std::string> reported_names() const;
+    /// Every file that the typed problem reads, for all its frames. A problem file lists its own when it is loaded.
+    [[nodiscard]] const Paths& typed_inputs() const { return typed_inputs_; }
 
-    /// A frame's file, and its data set if the file gives several.
+    /// The free parameters and the derived quantities of the typed problem.
+    [[nodiscard]] std::vector<std::string> typed_names() const;
+
+    /// A frame's file, and its data set if the file gives several frames.
     [[nodiscard]] std::string label(const Frame& frame) const;
 
 private:
+    [[nodiscard]] sas::Problem load_problem_file(const std::string& file);
+
     FrameReader reader_;
-    std::optional<sas::Problem> pattern_;  // lacks only its data
+    std::optional<sas::Problem> typed_;  // complete but for its data
+    Paths typed_inputs_;
     std::vector<Frame> frames_;
+    std::map<std::string, std::shared_future<sas::Problem>> kept_;  // problems, or their errors, by file
 };
 
-/// What the readers have to say of the points that count.
+/// The readers' notices about the selected points of a problem.
 [[nodiscard]] std::vector<std::string> data_notices(const sas::Problem& problem);
-
-/// Throws UsageError if writing `output` would destroy the data of one of the frames.
-void check_spares_data(const std::string& output, const std::vector<Frame>& frames);
 
 }  // namespace clsas

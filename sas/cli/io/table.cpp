@@ -15,15 +15,6 @@ std::size_t display_width(const std::string& text) {
 
 }  // namespace
 
-std::string join(const std::vector<std::string>& items, std::string_view separator) {
-    std::string text;
-    for (const auto& item : items) {
-        if (&item != items.data()) text += separator;
-        text += item;
-    }
-    return text;
-}
-
 std::string aligned(const std::vector<Row>& rows) {
     std::vector<std::size_t> widths;
     for (const Row& row : rows) {

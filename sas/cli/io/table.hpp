@@ -8,8 +8,6 @@ namespace clsas {
 
 using Row = std::vector<std::string>;
 
-[[nodiscard]] std::string join(const std::vector<std::string>& items, std::string_view separator);
-
 /// Rows in aligned columns.
 [[nodiscard]] std::string aligned(const std::vector<Row>& rows);
 

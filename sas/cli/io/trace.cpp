@@ -13,4 +13,18 @@ std::vector<double> Trace::residuals() const {
     return values;
 }
 
+PointSets points_of(const std::vector<Trace>& traces) {
+    PointSets points;
+    points.reserve(traces.size());
+    for (const Trace& trace : traces) points.push_back(&trace.data.points);
+    return points;
+}
+
+PointSets points_of(const clprog::sas::Problem& problem) {
+    PointSets points;
+    points.reserve(problem.data.size());
+    for (const clprog::sas::ProblemData& one : problem.data) points.push_back(&one.data.points);
+    return points;
+}
+
 }  // namespace clsas

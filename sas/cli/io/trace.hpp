@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clprog/sas/data.hpp>
+#include <clprog/sas/problem.hpp>
 #include <string>
 #include <vector>
 
@@ -20,5 +20,11 @@ struct Trace {
     /// (data - model) / error, or the plain difference if there are no errors. NaN where a point has no error.
     [[nodiscard]] std::vector<double> residuals() const;
 };
+
+/// The points of several data sets, which must outlive the list.
+using PointSets = std::vector<const clprog::sas::Points*>;
+
+[[nodiscard]] PointSets points_of(const std::vector<Trace>& traces);
+[[nodiscard]] PointSets points_of(const clprog::sas::Problem& problem);
 
 }  // namespace clsas

@@ -2,18 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <clprog/sas/data.hpp>
 #include <cmath>
 #include <limits>
 #include <optional>
 
+#include "common/text.hpp"
 #include "io/console.hpp"
 
 namespace clsas {
 namespace {
-
-namespace sas = clprog::sas;
 
 std::optional<double> to_number(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -24,21 +24,19 @@ std::optional<double> to_number(std::string_view text) {
     return value;
 }
 
+// The file that a value such as @sizes.txt names.
+std::optional<std::filesystem::path> weight_table_file(std::string_view value) {
+    if (!value.starts_with('@')) return std::nullopt;
+    return value == "@-" ? "/dev/stdin" : value.substr(1);
+}
+
 sas::Value parse_value(std::string_view text) {
     if (const auto number = to_number(text)) return *number;
-    if (text.starts_with('@')) return sas::read_weight_table(text == "@-" ? "/dev/stdin" : text.substr(1));
+    if (const auto file = weight_table_file(text)) return sas::read_weight_table(*file);
     return std::string(text);
 }
 
 }  // namespace
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-    std::vector<std::string_view> fields;
-    for (std::size_t start = 0; start <= text.size(); start += fields.back().size() + 1) {
-        fields.push_back(text.substr(start, text.find(separator, start) - start));
-    }
-    return fields;
-}
 
 double parse_number(std::string_view text, std::string_view context) {
     const auto number = to_number(text);
@@ -56,16 +54,16 @@ std::size_t parse_count(std::string_view text, std::size_t least, std::size_t mo
     return static_cast<std::size_t>(count);
 }
 
-Interval parse_interval(std::string_view text, std::string_view context) {
+sas::Range parse_range(std::string_view text, std::string_view context) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
-    const auto ends = split(text, ':');
+    const auto ends = clprog::common::split(text, ':');
     if (ends.size() != 2) throw UsageError(fmt::format("{}: expected LOW:HIGH, not '{}'", context, text));
-    const Interval interval{ends[0].empty() || ends[0] == "-inf" ? -infinity : parse_number(ends[0], context),
-                            ends[1].empty() || ends[1] == "inf" ? infinity : parse_number(ends[1], context)};
-    if (interval.low >= interval.high) {
+    const sas::Range range{ends[0].empty() || ends[0] == "-inf" ? -infinity : parse_number(ends[0], context),
+                           ends[1].empty() || ends[1] == "inf" ? infinity : parse_number(ends[1], context)};
+    if (range.low >= range.high) {
         throw UsageError(fmt::format("{}: LOW must be less than HIGH in '{}'", context, text));
     }
-    return interval;
+    return range;
 }
 
 sas::Parameters parse_assignments(const std::vector<std::string>& assignments) {
@@ -81,6 +79,30 @@ sas::Parameters parse_assignments(const std::vector<std::string>& assignments) {
         }
     }
     return parameters;
+}
+
+Paths input_files(const std::vector<sas::Model>& models, const std::vector<std::string>& assignments,
+                  const std::vector<std::string>& data_files, const DataOptions& data) {
+    Paths files = data.profile_files;
+    files.insert(files.end(), data_files.begin(), data_files.end());
+    for (const sas::Model& model : models) std::ranges::copy(model.files(), std::back_inserter(files));
+    for (const std::string_view assignment : assignments) {
+        if (const auto file = weight_table_file(assignment.substr(assignment.find('=') + 1))) files.push_back(*file);
+    }
+    return files;
+}
+
+std::vector<std::string> dropped_messages(const std::vector<sas::UnusedValue>& unused) {
+    std::vector<std::string> messages;
+    for (const sas::UnusedValue& value : unused) {
+        if (value.changes_result) messages.push_back(value.message);
+    }
+    return messages;
+}
+
+void refuse_dropped(const std::vector<sas::UnusedValue>& unused) {
+    const auto messages = dropped_messages(unused);
+    if (!messages.empty()) throw UsageError(fmt::to_string(fmt::join(messages, "\n")));
 }
 
 }  // namespace clsas

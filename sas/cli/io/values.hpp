@@ -1,19 +1,14 @@
-// The small notations of the command line: numbers, ranges and NAME=VALUE. Faults are UsageErrors.
+// Parses numbers, ranges and NAME=VALUE. Mistakes throw UsageError.
 #pragma once
 
-#include <clprog/sas/parameters.hpp>
+#include <clprog/sas/advice.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/options.hpp"
+
 namespace clsas {
-
-struct Interval {
-    double low = 0;
-    double high = 0;
-};
-
-[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// A finite number. `context` starts the message if `text` is not one.
 [[nodiscard]] double parse_number(std::string_view text, std::string_view context);
@@ -23,9 +18,19 @@ struct Interval {
                                       std::string_view context);
 
 /// `LOW:HIGH`, where an end that is left out is infinite.
-[[nodiscard]] Interval parse_interval(std::string_view text, std::string_view context);
+[[nodiscard]] sas::Range parse_range(std::string_view text, std::string_view context);
 
 /// Each is `NAME=NUMBER`, `NAME=WORD`, or `NAME=@FILE` for a file with a value and a weight on each line.
-[[nodiscard]] clprog::sas::Parameters parse_assignments(const std::vector<std::string>& assignments);
+[[nodiscard]] sas::Parameters parse_assignments(const std::vector<std::string>& assignments);
+
+/// Every file that these parts of a command line cause to be read.
+[[nodiscard]] Paths input_files(const std::vector<sas::Model>& models, const std::vector<std::string>& assignments,
+                                const std::vector<std::string>& data_files, const DataOptions& data);
+
+/// The messages of the values that are dropped: those without which the result is not what was asked for.
+[[nodiscard]] std::vector<std::string> dropped_messages(const std::vector<sas::UnusedValue>& unused);
+
+/// Throws UsageError with those messages, if there are any.
+void refuse_dropped(const std::vector<sas::UnusedValue>& unused);
 
 }  // namespace clsas

@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "io/console.hpp"
+#include "plot/axis_range.hpp"
 #include "plot/figure.hpp"
 #include "plot/gnuplot.hpp"
-#include "plot/scale.hpp"
 
 namespace clsas {
 namespace {
@@ -24,31 +24,33 @@ constexpr double top_margin = 45;
 constexpr double right_margin = 20;
 constexpr double gap = 8;
 
-// A few far samples would squeeze all the others into one bar.
-Scale scale_of(std::vector<double> values) {
+// Leaves out the outer 0.1% at each end, since a few outliers would squeeze all the other samples into one bar.
+AxisRange range_of(std::vector<double> values) {
     std::erase_if(values, [](double value) { return !std::isfinite(value); });
     std::ranges::sort(values);
     const auto trimmed = std::ssize(values) / 1000;
     return {{values.begin() + trimmed, values.end() - trimmed}, false, 0.06};
 }
 
-std::optional<std::size_t> bin_of(double value, const Scale& scale, std::size_t bins) {
-    const double place = (value - scale.low) / (scale.high - scale.low);
+std::optional<std::size_t> bin_of(double value, const AxisRange& range, std::size_t bins) {
+    const double place = (value - range.low) / (range.high - range.low);
     if (!(place >= 0 && place < 1)) return std::nullopt;
     return static_cast<std::size_t>(place * static_cast<double>(bins));
 }
 
-double bin_width(const Scale& scale, std::size_t bins) { return (scale.high - scale.low) / static_cast<double>(bins); }
+double bin_width(const AxisRange& range, std::size_t bins) {
+    return (range.high - range.low) / static_cast<double>(bins);
+}
 
-std::string histogram(const std::vector<double>& values, const Scale& scale) {
+std::string histogram(const std::vector<double>& values, const AxisRange& range) {
     std::vector<double> counts(bars);
     for (const double value : values) {
-        if (const auto bin = bin_of(value, scale, bars)) counts[*bin] += 1;
+        if (const auto bin = bin_of(value, range, bars)) counts[*bin] += 1;
     }
     std::string script = "$bars << END\n";
     for (std::size_t i = 0; i < bars; ++i) {
         script +=
-            fmt::format("{:.12e} {}\n", scale.low + (static_cast<double>(i) + 0.5) * bin_width(scale, bars), counts[i]);
+            fmt::format("{:.12e} {}\n", range.low + (static_cast<double>(i) + 0.5) * bin_width(range, bars), counts[i]);
     }
     return script +
            fmt::format("END\nunset ytics\nunset ylabel\nset yrange [0:{}]\n", 1.1 * std::ranges::max(counts) + 1) +
@@ -56,8 +58,8 @@ std::string histogram(const std::vector<double>& values, const Scale& scale) {
 }
 
 // Each sample is spread over the cells around its own, so that the regions have smooth edges.
-std::vector<double> density(const std::vector<double>& xs, const Scale& x, const std::vector<double>& ys,
-                            const Scale& y) {
+std::vector<double> density(const std::vector<double>& xs, const AxisRange& x, const std::vector<double>& ys,
+                            const AxisRange& y) {
     std::vector<double> sums(cells * cells);
     for (std::size_t i = 0; i < xs.size(); ++i) {
         const auto column = bin_of(xs[i], x, cells);
@@ -72,14 +74,14 @@ std::vector<double> density(const std::vector<double>& xs, const Scale& x, const
     return sums;
 }
 
-// The density above which this share of the whole lies.
+// The density whose contour encloses this share of the samples.
 double level_holding(std::vector<double> sums, double share) {
     std::ranges::sort(sums, std::greater());
     double left = share * std::reduce(sums.begin(), sums.end());
     return std::max(*std::find_if(sums.begin(), sums.end() - 1, [&](double sum) { return (left -= sum) <= 0; }), 1.0);
 }
 
-std::string regions(const std::vector<double>& sums, const Scale& x, const Scale& y) {
+std::string regions(const std::vector<double>& sums, const AxisRange& x, const AxisRange& y) {
     const double inner = level_holding(sums, 0.68);
     const double outer = level_holding(sums, 0.95);
     std::string script = "$regions << END\n";
@@ -93,9 +95,9 @@ std::string regions(const std::vector<double>& sums, const Scale& x, const Scale
                         x.low, bin_width(x, cells), y.low, bin_width(y, cells));
 }
 
-// Only the panels at the edge say what an axis is.
-std::string axis_commands(std::string_view axis, const Scale& scale, const std::string& name, bool at_edge) {
-    return scale.commands(axis, 4) + (at_edge ? fmt::format("set {}label {}\n", axis, gnuplot_text(name))
+// Only the panels at the edge of the figure get labels.
+std::string axis_commands(std::string_view axis, const AxisRange& range, const std::string& name, bool at_edge) {
+    return range.commands(axis, 4) + (at_edge ? fmt::format("set {}label {}\n", axis, gnuplot_text(name))
                                               : fmt::format("unset {0}label\nset format {0} ''\n", axis));
 }
 
@@ -104,9 +106,9 @@ std::string axis_commands(std::string_view axis, const Scale& scale, const std::
 Figure corner_figure(const std::string& title, const Columns& samples) {
     const std::size_t count = std::min(samples.size(), most_quantities);
     if (count < samples.size()) report_once(fmt::format("the corner plot shows the first {} quantities", count));
-    std::vector<Scale> scales;
-    scales.reserve(count);
-    for (std::size_t j = 0; j < count; ++j) scales.push_back(scale_of(samples[j].values));
+    std::vector<AxisRange> ranges;
+    ranges.reserve(count);
+    for (std::size_t j = 0; j < count; ++j) ranges.push_back(range_of(samples[j].values));
     const double side = std::max(150.0, 500 / static_cast<double>(count));
     const double width = left_margin + side * static_cast<double>(count) + right_margin;
     const double height = bottom_margin + side * static_cast<double>(count) + top_margin;
@@ -122,13 +124,13 @@ Figure corner_figure(const std::string& title, const Columns& samples) {
                                   (left + side - gap) / width);
             script += fmt::format("set bmargin at screen {}\nset tmargin at screen {}\n", bottom / height,
                                   (bottom + side - gap) / height);
-            script += axis_commands("x", scales[column], samples[column].name, row + 1 == count);
-            script += axis_commands("y", scales[row], samples[row].name, column == 0);
+            script += axis_commands("x", ranges[column], samples[column].name, row + 1 == count);
+            script += axis_commands("y", ranges[row], samples[row].name, column == 0);
             script += "set tics front nomirror scale 0.5\nset xtics rotate by 45 right\n";
             script += row == column
-                          ? histogram(samples[row].values, scales[row])
-                          : regions(density(samples[column].values, scales[column], samples[row].values, scales[row]),
-                                    scales[column], scales[row]);
+                          ? histogram(samples[row].values, ranges[row])
+                          : regions(density(samples[column].values, ranges[column], samples[row].values, ranges[row]),
+                                    ranges[column], ranges[row]);
         }
     }
     return {static_cast<int>(width), static_cast<int>(height), script + "unset multiplot\n"};

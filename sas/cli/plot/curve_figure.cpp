@@ -5,10 +5,9 @@
 #include <cmath>
 #include <limits>
 
-#include "io/table.hpp"
+#include "plot/axis_range.hpp"
 #include "plot/figure.hpp"
 #include "plot/gnuplot.hpp"
-#include "plot/scale.hpp"
 
 namespace clsas {
 namespace {
@@ -45,12 +44,12 @@ Mapping mapping_of(Axes axes, const Trace& first) {
     return {1, 0, true, true, "q (1/Å)", "I (1/cm)"};
 }
 
-// What a trace lacks is `missing`.
+// A member is `missing` if the trace does not have that quantity.
 struct Point {
     double x, model, data, error, residual, low, high;
 };
 
-std::vector<Point> points_of(const Trace& trace, const Mapping& mapping) {
+std::vector<Point> plotted_points(const Trace& trace, const Mapping& mapping) {
     const auto abscissa = trace.data.abscissa();
     const auto residuals = trace.residuals();
     std::vector<Point> points;
@@ -67,7 +66,7 @@ std::vector<Point> points_of(const Trace& trace, const Mapping& mapping) {
 }
 
 // Columns: 1 abscissa, 2 model, 3 data, 4 and 5 its error bar, 6 residual, 7 and 8 the band.
-std::string data_block(std::size_t index, const std::vector<Point>& points, const Scale& y) {
+std::string data_block(std::size_t index, const std::vector<Point>& points, const AxisRange& y) {
     std::string block = fmt::format("$curve{} << END\n", index);
     for (const Point& p : points) {
         block += fmt::format("{:e} {:e} {:e} {:e} {:e} {:e} {:e} {:e}\n", p.x, p.model, p.data,
@@ -88,12 +87,12 @@ class CurveFigure {
 public:
     CurveFigure(std::span<const Trace> traces, Axes axes)
         : traces_(traces), mapping_(mapping_of(axes, traces.front())) {
-        for (const Trace& trace : traces) points_.push_back(points_of(trace, mapping_));
+        for (const Trace& trace : traces) points_.push_back(plotted_points(trace, mapping_));
     }
 
     [[nodiscard]] Figure draw(const std::string& title) const {
-        const Scale x(all({&Point::x}), mapping_.log_x, 0.02);
-        const Scale y(all({&Point::model, &Point::data}), mapping_.log_y, 0.05);
+        const AxisRange x(all({&Point::x}), mapping_.log_x, 0.02);
+        const AxisRange y(all({&Point::model, &Point::data}), mapping_.log_y, 0.05);
         std::string script;
         for (std::size_t k = 0; k < traces_.size(); ++k) script += data_block(k, points_[k], y);
         script += x.commands("x") + y.commands("y") + fmt::format("{}unset colorbox\n", viridis);
@@ -118,7 +117,7 @@ private:
         return values;
     }
 
-    [[nodiscard]] std::string key_entry(std::size_t k, const Scale& y) const {
+    [[nodiscard]] std::string key_entry(std::size_t k, const AxisRange& y) const {
         const std::size_t count = traces_.size();
         if (k % ((count - 1) / most_in_key + 1) != 0) return "notitle";
         const auto hidden =
@@ -127,8 +126,8 @@ private:
                                        (hidden > 0 ? fmt::format(" ({} not positive, not shown)", hidden) : ""));
     }
 
-    // Bands lie below the data, and models above them.
-    [[nodiscard]] std::string main_plot(const Scale& y) const {
+    // Bands are drawn first, then the data, and the models on top.
+    [[nodiscard]] std::string main_plot(const AxisRange& y) const {
         const bool alone = traces_.size() == 1;
         std::vector<std::string> bands, data, models;
         for (std::size_t k = 0; k < traces_.size(); ++k) {
@@ -150,11 +149,11 @@ private:
         }
         bands.insert(bands.end(), data.begin(), data.end());
         bands.insert(bands.end(), models.begin(), models.end());
-        return "plot " + join(bands, ", ") + '\n';
+        return fmt::format("plot {}\n", fmt::join(bands, ", "));
     }
 
     [[nodiscard]] std::string residual_plot() const {
-        const double reach = residual_reach(all({&Point::residual}), 1);
+        const double limit = residual_limit(all({&Point::residual}), 1);
         std::vector<std::string> plots;
         plots.reserve(traces_.size());
         for (std::size_t k = 0; k < traces_.size(); ++k) {
@@ -164,8 +163,8 @@ private:
         return fmt::format(
             "unset title\nunset key\nunset logscale y\nset yrange [{:e}:{:e}]\nset ytics {:e}\nset ylabel '{}'\n"
             "set xzeroaxis lt 1 lw 2 lc '{}'\nplot {}\n",
-            -reach, reach, round_step_below(reach), residual_label(traces_.front()),
-            traces_.size() == 1 ? "#d55e00" : "black", join(plots, ", "));
+            -limit, limit, round_step_below(limit), residual_label(traces_.front()),
+            traces_.size() == 1 ? "#d55e00" : "black", fmt::join(plots, ", "));
     }
 
     std::span<const Trace> traces_;

@@ -27,7 +27,7 @@ struct Figure {
 [[nodiscard]] Figure corner_figure(const std::string& title, const Columns& samples);
 
 /// One quantity through the frames of a series.
-struct History {
+struct QuantitySeries {
     struct Point {
         std::size_t frame = 0;
         double value = 0;
@@ -38,6 +38,6 @@ struct History {
     std::vector<Point> points{};
 };
 
-[[nodiscard]] Figure series_figure(const std::vector<History>& series);
+[[nodiscard]] Figure series_figure(const std::vector<QuantitySeries>& series);
 
 }  // namespace clsas

@@ -1,18 +1,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <clprog/sas/selection.hpp>
 #include <limits>
 
-#include "io/values.hpp"
+#include "plot/axis_range.hpp"
 #include "plot/figure.hpp"
 #include "plot/gnuplot.hpp"
 #include "plot/raster.hpp"
-#include "plot/scale.hpp"
 
 namespace clsas {
 namespace {
 
-// A few pixels deep in a minimum, or in the noise, would otherwise take up most of the colours.
+// The values that set the colour scale. The lowest 1% are left out, or they would take up most of its range.
 std::vector<double> without_lowest(const Trace& trace) {
     std::vector<double> values = trace.data.intensity;
     values.insert(values.end(), trace.model.begin(), trace.model.end());
@@ -22,7 +22,8 @@ std::vector<double> without_lowest(const Trace& trace) {
     return values;
 }
 
-std::string image_panel(std::string_view title, const Raster& raster, std::span<const double> values, Interval range) {
+std::string image_panel(std::string_view title, const Raster& raster, std::span<const double> values,
+                        clprog::sas::Range range) {
     constexpr double missing = std::numeric_limits<double>::quiet_NaN();
     std::string script = "$image << END\n";
     for (std::size_t cell = 0; cell < raster.pixel.size(); ++cell) {
@@ -40,7 +41,7 @@ std::string image_panel(std::string_view title, const Raster& raster, std::span<
 
 Figure pattern_figure(const std::string& title, const Trace& trace) {
     const Raster raster = rasterise(std::get<clprog::sas::Pattern>(trace.data.points));
-    const Scale colour(without_lowest(trace), true, 0);
+    const AxisRange colour(without_lowest(trace), true, 0);
     const int panels = trace.has_residuals() ? 3 : 1;
 
     std::string script =
@@ -52,10 +53,10 @@ Figure pattern_figure(const std::string& title, const Trace& trace) {
     if (!trace.model.empty()) script += image_panel("model (1/cm)", raster, trace.model, {colour.low, colour.high});
     if (trace.has_residuals()) {
         const auto residuals = trace.residuals();
-        const double reach = residual_reach(residuals, 0.995);
-        script += fmt::format("unset logscale cb\nset cbtics autofreq\nset cbrange [{:e}:{:e}]\n", -reach, reach);
+        const double limit = residual_limit(residuals, 0.995);
+        script += fmt::format("unset logscale cb\nset cbtics autofreq\nset cbrange [{:e}:{:e}]\n", -limit, limit);
         script += "set palette defined (-1 '#2166ac', 0 '#eeeeee', 1 '#b2182b')\n";
-        script += image_panel(residual_label(trace), raster, residuals, {-reach, reach});
+        script += image_panel(residual_label(trace), raster, residuals, {-limit, limit});
     }
     return {panels == 1 ? 720 : 1680, panels == 1 ? 640 : 540, script + "unset multiplot\n"};
 }

@@ -9,10 +9,10 @@ namespace clsas {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double max_cells = 400;     // on a side; about what a panel shows
-constexpr double pixel_reach = 0.65;  // in pitches; over a half, to close the seams of a warped grid
+constexpr double max_cells = 400;      // on a side; about the width of a panel on screen
+constexpr double pixel_radius = 0.65;  // in pitches; more than 0.5, so that a warped grid leaves no gaps
 
-// The usual distance from a pixel to its next neighbour in the direction of `along`.
+// The median distance from a pixel to its next neighbour in the direction of `along`.
 double pitch(std::span<const double> along, std::span<const double> across) {
     constexpr std::size_t samples = 50;
     std::vector<double> gaps;
@@ -37,12 +37,12 @@ Raster::Axis make_axis(std::span<const double> values, double pixel_pitch) {
     return {least + (width / cells - pixel_pitch) / 2, width / cells, static_cast<std::size_t>(cells)};
 }
 
-// The cells that a pixel reaches along one axis.
+// The cells that a pixel covers along one axis.
 struct Footprint {
     Footprint(const Raster::Axis& axis, double value, double pixel_pitch) : centre((value - axis.first) / axis.step) {
-        const double reach = std::max(pixel_reach * pixel_pitch / axis.step, 0.5);
-        begin = static_cast<std::size_t>(std::max(std::ceil(centre - reach), 0.0));
-        end = std::min(static_cast<std::size_t>(centre + reach + 1), axis.cells);
+        const double radius = std::max(pixel_radius * pixel_pitch / axis.step, 0.5);
+        begin = static_cast<std::size_t>(std::max(std::ceil(centre - radius), 0.0));
+        end = std::min(static_cast<std::size_t>(centre + radius + 1), axis.cells);
     }
 
     double centre;

@@ -32,7 +32,7 @@ class Usage(CommandTest):
                 ("eval sphere --dq 0.1 --slit-length 0.1", 2, "excludes"),
                 ("eval sphere --detector 0.1:8 --slit-length 0.1", 2, "2D"),
                 ("eval sphere --spin-echo 0:100:5", 2, "--wavelength"),
-                ("eval sphere --plot out.pdf", 2, ".svg"),
+                ("eval sphere --plot out.jpg", 2, ".svg"),
                 ("eval spere", 1, "sphere"),
                 ("eval sphere radios=3", 1, "radius"),
                 ("eval sphere radius=-3", 1, "radius"),

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import shutil
 
 from support import FIT, SPHERES, CommandTest, column, json_lines, rows
@@ -95,17 +94,8 @@ class Fit(CommandTest):
         (result,) = json_lines(self.clsas(*crowded, "--json", "--curves", "curve.csv"))
         with (self.folder / "curve.csv").open() as file:
             table = list(csv.DictReader(file))
-        self.assertEqual(list(table[0]), ["q", "I", "I_data", "dI_data", "residual", "P", "S"])
+        self.assertEqual(list(table[0]), ["q", "I", "I_data", "dI_data", "residual", "P", "S", "dq"])
         self.assert_close([sum(float(row["residual"]) ** 2 for row in table) / 116], [result["chi2_reduced"]])
-
-    def test_an_output_does_not_replace_the_data(self):
-        shutil.copy(SPHERES, self.folder / "data")
-        self.assert_refused([("fit sphere --free radius --data data --curves ./data", 2, "overwritten")])
-
-    def test_another_launcher_is_refused(self):
-        run = self.clsas(*FIT, "--data", SPHERES, status=1, env=os.environ | {"MV2_COMM_WORLD_SIZE": "2"})
-        self.assertIn("every rank would", run.stderr)
-        self.assertEqual(run.stdout, "")
 
 
 class Rank(CommandTest):

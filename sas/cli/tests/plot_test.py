@@ -1,6 +1,7 @@
 """The plots of every command."""
 
 import os
+import random
 import shutil
 import unittest
 from xml.etree import ElementTree
@@ -21,6 +22,16 @@ class Plot(CommandTest):
         self.assertEqual({path.name for path in self.folder.iterdir()}, {name, "|fit.svg"})
         self.assertIn(name, self.texts("|fit.svg"))
         self.assertIn("(data − model) / σ", self.texts("|fit.svg"))
+
+    def test_any_name_is_drawn_as_it_is(self):
+        pieces = [*"\"#$&';<>@\\`{}_^%~ 01279é", "]]>", "&#x41;", "&#x", "&amp;", "\\U+221E", "<![CDATA[", "\\101"]
+        choose = random.Random(1).choices
+        for _ in range(5):
+            names = [f"{k}-{''.join(choose(pieces, k=12))}.dat" for k in range(10)]
+            for name in names:
+                self.write(name, "0.1 1\n0.2 2\n")
+            self.clsas("plot", *names, "-o", "plot.svg")
+            self.assertLessEqual(set(names), set(self.texts("plot.svg").splitlines()))
 
     def test_each_of_many_files_gets_a_plot(self):
         self.clsas(*FIT, "--data", SPHERES, SPHERES, "--plot", "fit.png")
@@ -50,10 +61,10 @@ class Plot(CommandTest):
         self.assertIn("absent/a.svg", self.clsas("eval", "sphere", "--plot", "absent/a.svg", status=1).stderr)
 
     def test_a_name_that_is_not_utf8_leaves_the_svg_whole(self):
-        name = os.fsdecode(b"caf\xe9.dat")
+        name = os.fsdecode(b"caf\xe9.dat") + "\ufffe\uffff"
         shutil.copy(SPHERES, self.folder / name)
         self.clsas("plot", name, "--output", "plot.svg")
-        self.assertIn("caf\ufffd.dat", self.texts("plot.svg"))
+        self.assertIn("caf\ufffd.dat\ufffd\ufffd", self.texts("plot.svg"))
 
     def test_data_are_drawn_together_on_the_axes_asked_for(self):
         for axes, label in [("kratky", "q² I"), ("guinier", "q² (1/Å²)"), ("porod", "q⁴ I")]:
@@ -61,8 +72,8 @@ class Plot(CommandTest):
             for text in (label, "heavy.dat", SPHERES.name):
                 self.assertIn(text, self.texts("plot.svg"))
         self.clsas("plot", SPHERES, "-o", "data.pdf")
-        self.clsas("eval", "sphere", "--pdf", "model.pdf")
-        for name in ("data.pdf", "model.pdf"):
+        self.clsas("eval", "sphere", "--plot", "model.pdf", "--pdf", "same.pdf")
+        for name in ("data.pdf", "model.pdf", "same.pdf"):
             self.assertEqual((self.folder / name).read_bytes()[:5], b"%PDF-")
 
     def test_a_series_and_a_posterior_are_drawn(self):

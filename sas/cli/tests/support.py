@@ -50,6 +50,14 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(run.returncode, status, run.stderr)
         return run
 
+    def write(self, name, text):
+        path = self.folder / name
+        path.write_text(text)
+        return path
+
+    def read(self, name):
+        return (self.folder / name).read_text()
+
     def assert_close(self, got, want, tolerance=1e-9):
         self.assertEqual(len(got), len(want))
         for value, wanted in zip(got, want, strict=True):

@@ -8,10 +8,10 @@
 
 namespace clsas {
 
-/// An axis that shows the finite values: logarithmic if that is wanted and most of them are positive.
-struct Scale {
+/// The range of an axis, which covers all the finite values. It is logarithmic if that is wanted and most are positive.
+struct AxisRange {
     /// `margin` is the room at each end, as a share of the range.
-    Scale(std::vector<double> values, bool want_logarithmic, double margin);
+    AxisRange(std::vector<double> values, bool want_logarithmic, double margin);
 
     /// Sets the range and the labels of the axis x, y or cb.
     [[nodiscard]] std::string commands(std::string_view axis) const;
@@ -27,8 +27,8 @@ struct Scale {
 /// The greatest of 1, 2 or 5 times a power of ten that is not above `limit`.
 [[nodiscard]] double round_step_below(double limit);
 
-/// Half the range that shows this share of the residuals.
-[[nodiscard]] double residual_reach(std::vector<double> residuals, double share);
+/// The limit of a symmetric axis that holds this share of the residuals.
+[[nodiscard]] double residual_limit(std::vector<double> residuals, double share);
 
 [[nodiscard]] std::string_view residual_label(const Trace& trace);
 

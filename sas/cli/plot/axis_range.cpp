@@ -1,4 +1,4 @@
-#include "plot/scale.hpp"
+#include "plot/axis_range.hpp"
 
 #include <fmt/format.h>
 
@@ -21,7 +21,7 @@ std::string short_range_ticks(double low, double high) {
 
 }  // namespace
 
-Scale::Scale(std::vector<double> values, bool want_logarithmic, double margin) {
+AxisRange::AxisRange(std::vector<double> values, bool want_logarithmic, double margin) {
     std::erase_if(values, [](double value) { return !std::isfinite(value); });
     if (values.empty()) values = {0};
     const auto positive = std::ranges::count_if(values, [](double value) { return value > 0; });
@@ -37,7 +37,7 @@ Scale::Scale(std::vector<double> values, bool want_logarithmic, double margin) {
     high = logarithmic ? std::pow(10, most + pad) : most + pad;
 }
 
-std::string Scale::commands(std::string_view axis) const {
+std::string AxisRange::commands(std::string_view axis) const {
     std::string text = fmt::format("set {0}range [{1:.12e}:{2:.12e}]\nset format {0} '%.7g'\n", axis, low, high);
     if (logarithmic) text += fmt::format("set logscale {0}\nset format {0} '%g'\n", axis);
     // A short logarithmic axis would have a single label, or none.
@@ -45,7 +45,7 @@ std::string Scale::commands(std::string_view axis) const {
     return text;
 }
 
-std::string Scale::commands(std::string_view axis, double count) const {
+std::string AxisRange::commands(std::string_view axis, double count) const {
     return commands(axis) + fmt::format("set {}tics {:e}\n", axis, round_step_below(1.5 * (high - low) / count));
 }
 
@@ -55,7 +55,7 @@ double round_step_below(double limit) {
     return limit > 2 * decade ? 2 * decade : decade;
 }
 
-double residual_reach(std::vector<double> residuals, double share) {
+double residual_limit(std::vector<double> residuals, double share) {
     std::erase_if(residuals, [](double value) { return !std::isfinite(value) || value == 0; });
     if (residuals.empty()) return 1;
     for (double& value : residuals) value = std::abs(value);

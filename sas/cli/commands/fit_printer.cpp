@@ -1,0 +1,85 @@
+#include "commands/fit_printer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "io/json_output.hpp"
+
+namespace clsas {
+
+FrameReport FrameReport::of(const FrameFit& fit, const ReportStyle& style) {
+    FrameReport report{fit.title, fit.warnings, fit.errors, fit.result.has_value()};
+    if (!fit.result) return report;
+    report.converged = fit.result->converged;
+    report.text = style.report(fit);
+    for (const auto& [name, value, error] : clsas::estimates(*fit.result)) {
+        report.estimates.emplace_back(name, value, error);
+    }
+    report.chi2_reduced = fit.result->chi2_reduced;
+    return report;
+}
+
+// Unlike JSON text, MessagePack keeps infinities, and names that are not UTF-8.
+std::string FrameReport::pack() const {
+    std::string bytes;
+    Json::to_msgpack(Json(std::tie(title, warnings, errors, has_result, converged, text, estimates, chi2_reduced)),
+                     bytes);
+    return bytes;
+}
+
+FrameReport FrameReport::unpack(const std::string& bytes) {
+    const Json field = Json::from_msgpack(bytes);
+    return {field.at(0), field.at(1), field.at(2), field.at(3), field.at(4), field.at(5), field.at(6), field.at(7)};
+}
+
+void FitPrinter::add(const Frame& frame, const std::string& label, const FrameReport& report) {
+    if (report.has_result) {
+        names_.clear();
+        for (const auto& [name, value, error] : report.estimates) names_.push_back(name);
+    } else {
+        failures_.push_back({frame, label, report.title, std::nullopt, report.warnings, report.errors});
+    }
+    if (report.has_result || !heading_.empty() || style_.format != ReportFormat::Csv) print_heading_and_failures();
+    print(report.text);
+
+    const auto labelled = [&](const std::string& text) {
+        return text.starts_with(frame.file + ':') ? text : label + ": " + text;
+    };
+    for (const std::string& warning : report.warnings) report_warning(labelled(warning));
+    for (const std::string& error : report.errors) report_error(labelled(error));
+    ++frame_count_;
+    if (!report.errors.empty()) ++failure_count_;
+    if (report.has_result && !report.converged) ++unconverged_count_;
+}
+
+void FitPrinter::print_heading_and_failures() {
+    if (std::string heading = style_.heading(names_); heading != heading_) print(heading_ = std::move(heading));
+    for (const FrameFit& fit : std::exchange(failures_, {})) print(style_.report(fit, names_.size()));
+}
+
+ExitStatus FitPrinter::finish(std::string_view frames) {
+    print_heading_and_failures();
+    if (frame_count_ > 1 && unconverged_count_ > 0) {
+        report_warning(fmt::format("{} of {} fits did not converge", unconverged_count_, frame_count_));
+    }
+    if (frame_count_ > 1 && failure_count_ > 0) {
+        report_error(fmt::format("{} of {} {} failed", failure_count_, frame_count_, frames));
+    }
+    if (failure_count_ > 0) return Failure;
+    return unconverged_count_ > 0 ? NotConverged : Success;
+}
+
+void add_to_series(std::vector<QuantitySeries>& series, std::size_t frame, const FrameReport& report) {
+    if (!report.has_result) return;
+    const auto add = [&](const std::string& name, double value, double error) {
+        auto quantity = std::ranges::find(series, name, &QuantitySeries::name);
+        if (quantity == series.end()) quantity = series.insert(quantity, {name});
+        quantity->points.push_back({frame, value, error});
+    };
+    for (const auto& [name, value, error] : report.estimates) add(name, value, error);
+    add("reduced χ²", report.chi2_reduced, 0);
+}
+
+}  // namespace clsas

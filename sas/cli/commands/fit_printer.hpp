@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "io/console.hpp"
+#include "io/fit_report.hpp"
+#include "plot/figure.hpp"
+
+namespace clsas {
+
+/// What is to be printed about one frame. Under MPI it is sent to the first rank, which alone prints.
+struct FrameReport {
+    std::string title{};
+    std::vector<std::string> warnings{};
+    std::vector<std::string> errors{};
+    bool has_result = false;  ///< if not, the members below are empty
+    bool converged = false;
+    std::string text{};
+    std::vector<std::tuple<std::string, double, double>> estimates{};  ///< name, value and standard error
+    double chi2_reduced = 0;
+
+    [[nodiscard]] static FrameReport of(const FrameFit& fit, const ReportStyle& style);
+
+    [[nodiscard]] std::string pack() const;
+    [[nodiscard]] static FrameReport unpack(const std::string& bytes);
+};
+
+/// Prints the reports of a series in turn, and sums them up at the end.
+class FitPrinter {
+public:
+    /// `names` head the columns of CSV if no fit has a result.
+    FitPrinter(ReportStyle style, std::vector<std::string> names) : style_(style), names_(std::move(names)) {}
+
+    void add(const Frame& frame, const std::string& label, const FrameReport& report);
+
+    /// `frames` is the word for them in the summary, such as "files".
+    [[nodiscard]] ExitStatus finish(std::string_view frames);
+
+private:
+    void print_heading_and_failures();
+
+    ReportStyle style_;
+    std::vector<std::string> names_;
+    std::string heading_;             // the last one printed
+    std::vector<FrameFit> failures_;  // not yet printed: a row of CSV waits until a result has given the columns
+    std::size_t frame_count_ = 0;
+    std::size_t failure_count_ = 0;
+    std::size_t unconverged_count_ = 0;
+};
+
+/// Appends a frame's estimates and its chi-squared to the series that --plot-series draws.
+void add_to_series(std::vector<QuantitySeries>& series, std::size_t frame, const FrameReport& report);
+
+}  // namespace clsas
