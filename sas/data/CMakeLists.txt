@@ -104,7 +104,8 @@ endif()
 clprog_install(clprog_sas_data NAME sas_data HEADERS include DEPENDS ${packages} PARTS sas)
 
 if(CLPROG_BUILD_TESTS)
-    clprog_add_test(sas_data_test SOURCES tests/columns_test.cpp tests/instruments_test.cpp
+    clprog_add_test(sas_data_test SOURCES tests/columns_test.cpp tests/headings_test.cpp
+                    tests/instruments_test.cpp
                     tests/other_programs_test.cpp LIBRARIES clprog::sas_data)
     target_compile_definitions(sas_data_test PRIVATE $<TARGET_PROPERTY:clprog_sas_data,COMPILE_DEFINITIONS>
                                                      CLPROG_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/tests/samples")

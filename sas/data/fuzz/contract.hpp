@@ -1,4 +1,4 @@
-// What parse_data promises for any bytes at all, shared by the fuzzer and the tests.
+// What must hold of parse_data for any bytes at all, shared by the fuzzer and the tests.
 #pragma once
 
 #include <clprog/sas/data.hpp>
@@ -7,7 +7,7 @@
 #include <cmath>
 
 /// Empty if the bytes are refused with a DataError, or give data sets that an evaluator can take.
-inline std::string broken_promise(std::string_view bytes, const clprog::sas::ReadOptions& options = {}) {
+inline std::string contract_violation(std::string_view bytes, const clprog::sas::ReadOptions& options = {}) {
     using namespace clprog::sas;
     std::vector<DataSet> sets;
     try {

@@ -11,9 +11,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     // An input that starts with "=" gives the list of columns in the rest of its first line.
     const std::size_t end = bytes.starts_with('=') ? std::min(bytes.find('\n'), size) : 0;
     const std::string columns(end > 0 ? bytes.substr(1, end - 1) : "");
-    const std::string fault = broken_promise(bytes.substr(end), {.columns = columns});
+    const std::string fault = contract_violation(bytes.substr(end), {.columns = columns});
     if (!fault.empty()) {
-        std::fprintf(stderr, "broken promise: %s\n", fault.c_str());
+        std::fprintf(stderr, "contract violated: %s\n", fault.c_str());
         std::abort();
     }
     return 0;

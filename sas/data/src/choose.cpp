@@ -11,7 +11,7 @@ std::string listing(const std::vector<DataSet>& sets) {
     std::string text;
     for (std::size_t index = 0; index < std::min(sets.size(), most_listed); ++index) {
         const DataSet& set = sets[index];
-        text += fmt::format("\n  {}: {} points", index, set.size());
+        text += fmt::format("\n  {}: {} {}", index, set.size(), set.size() == 1 ? "point" : "points");
         if (set.resolution() != ResolutionKind::None) {
             text += set.resolution() == ResolutionKind::Slit ? ", slit" : ", pinhole";
         }

@@ -37,6 +37,8 @@ TEST_CASE("a curve reads the same however it was saved") {
                  "\t0.01\t1200.5\t12\n\t0.02\t50\t2.5\n\t0.03\t-1.5\t0.5\n",      //
                  "\"0,01\",\"1200,5\",12\n\"0,02\",50,\"2,5\"\n\"0,03\",\"-1,5\",\"0,5\"\n",
                  "\uFEFF1.0D-02 +1.2005d3 12.\n.02 5E1 2.5\n3.0-002 \u22121.5 0.5\n\x1A",
+                 "0.01 1200.5 12\r\n0.02 50 2.5\r\n0.03 -1.5 0.5\x1A\r\n",
+                 "A\tB\tC\tD\tE\n0.01\t1200.5\t12\t\t\n0.02\t50\t2.5\t\t\n0.03\t-1.5\t0.5\t\t\n",
                  "0.01 1200.5 12 # run 1\n# 0.015 7 7\n0.02 50 2.5\n0.03 -1.5 0.5\nEND of run 7\n",
                  "| q | I | dI |\n|---|---|---|\n| 0.01 | 1200.5 | 12 |\n| 0.02 | 50 | 2.5 |\n|0.03|-1.5|0.5|",
                  "dI,I,q\n12,1200.5,0.01\n2.5,50,0.02\n0.5,-1.5,0.03\n",
@@ -62,22 +64,48 @@ TEST_CASE("header text does not change the reading") {
     CHECK(notices(set).empty());
 }
 
-TEST_CASE("UTF-16 is read in either byte order, with or without its mark") {
+TEST_CASE("UTF-16 is read by its byte-order mark, or by its name") {
     const bool is_big_endian = GENERATE(false, true);
     const std::string bytes = utf16(above_clean("Title: 5 \xB5m beads"), is_big_endian);
-    for (const std::string& file : {bytes, (is_big_endian ? "\xFE\xFF" : "\xFF\xFE") + bytes}) {
-        check_is_clean(only_set(file));
-        CHECK(only_set(file).title == "5 µm beads");
+    const std::string marked = (is_big_endian ? "\xFE\xFF" : "\xFF\xFE") + bytes;
+    for (const DataSet& set :
+         {only_set(marked), only_set(bytes, {.encoding = is_big_endian ? "UTF-16BE" : "UTF-16LE"})}) {
+        check_is_clean(set);
+        CHECK(set.title == "5 µm beads");
     }
-    CHECK_THAT(refusal(bytes.substr(0, bytes.size() - 3)), ContainsSubstring("line 4"));
+    CHECK_THAT(refusal(bytes), ContainsSubstring("--encoding"));
+    CHECK_THAT(refusal(marked.substr(0, marked.size() - 3)), ContainsSubstring("line 4"));
+    CHECK_THAT(refusal(clean, {.encoding = "runes"}), ContainsSubstring("not a known encoding"));
 }
 
-TEST_CASE("Windows-1252 has a dash, which serves as a minus") {
-    check_is_clean(only_set(edited(std::string(clean), "-", "\x96")));
+TEST_CASE("a byte that is not UTF-8 changes no number") {
+    CHECK_THAT(curve(only_set(above_clean("# at 25 \xB0\nq(nm⁻¹) I dI"))).q, near({0.001, 0.002, 0.003}));
+
+    const std::string dashed = edited(std::string(clean), "-", "\x96");
+    CHECK_THAT(refusal(dashed), ContainsSubstring("line 3") && ContainsSubstring("--encoding"));
+    check_is_clean(only_set(dashed, {.encoding = "windows-1252"}));
+}
+
+TEST_CASE("the Å and the µ of a Windows file are told apart") {
+    const auto [header, factor] = GENERATE(table<std::string, double>({
+        {"q(1/\xC5) I dI", 1},
+        {"q [\xC5^-1] I dI", 1},
+        {"q (1/\xC5ngstr\xF6m) I dI", 1},
+        {"q(1/\xB5m) I dI", 1e-4},
+        {"q \xB5m-1\tI\tdI", 1e-4},
+        {"# q in \xB5m^-1", 1e-4},
+        {"q I dI\n1/\xB5m 1/cm 1/cm", 1e-4},
+    }));
+    CAPTURE(header);
+    const DataSet set = only_set(above_clean(header));
+    CHECK(curve(set).q[0] == Approx(0.01 * factor));
+    CHECK(set.assumed_q_unit.empty());
 }
 
 TEST_CASE("a title is one line of valid UTF-8") {
-    CHECK(only_set(above_clean("# Title: caf\xE9\t\x1B[0m")).title == "café [0m");
+    const std::string text = above_clean("# Title: caf\xE9\t\x1B[0m");
+    CHECK(only_set(text).title == "caf\uFFFD [0m");
+    CHECK(only_set(text, {.encoding = "latin1"}).title == "café [0m");
 }
 
 TEST_CASE("a unit of q is found wherever the header puts it") {
@@ -92,23 +120,36 @@ TEST_CASE("a unit of q is found wherever the header puts it") {
     CHECK_THAT(set.intensity, near({1200.5, 50, -1.5}));
 }
 
-TEST_CASE("the q-unit option serves only a file that names none") {
+TEST_CASE("the q-unit option wins over the file, and says so") {
     const ReadOptions nanometres{.q_unit = "1/nm"};
     const DataSet unnamed = only_set("0.1 5 1 0.02\n0.2 4 1 0.03\n", nanometres);
     CHECK_THAT(curve(unnamed).q, near({0.01, 0.02}));
     CHECK_THAT(curve(unnamed).dq, near({0.002, 0.003}));
 
-    const DataSet named = only_set(above_clean("q(1/A) I dI"), nanometres);
-    check_is_clean(named);
-    CHECK_THAT(notices(named), ContainsSubstring("is not used"));
+    const DataSet named = only_set("q(1/A) I dI dq(A^-1)\n0.1 5 1 0.02\n", nanometres);
+    CHECK_THAT(curve(named).q, near({0.01}));
+    CHECK_THAT(curve(named).dq, near({0.002}));
+    CHECK_THAT(notices(named), ContainsSubstring("as --q-unit says"));
+    CHECK_THAT(refusal(clean, {.q_unit = "1/nm", .columns = "q(1/A),I"}), ContainsSubstring("give one of them"));
     CHECK_THAT(refusal(clean, {.q_unit = "cubits"}), ContainsSubstring("\"cubits\" is not a unit of q"));
+}
+
+TEST_CASE("a unit of q that is not understood is refused, and one that is assumed is named") {
+    const std::string header = GENERATE("q(furlongs) I dI", "q 1/bohr I dI", "q_bohr^-1,I,dI", "# q in 1/bohr",
+                                        "Q units: r.l.u.", "q I dI\n1/bohr 1/cm 1/cm", "q(\xB0) I dI");
+    CAPTURE(header);
+    CHECK_THAT(refusal(above_clean(header)), ContainsSubstring("--q-unit"));
+    const DataSet told = only_set(above_clean(header), {.q_unit = "1/A"});
+    check_is_clean(told);
+    CHECK(told.assumed_q_unit.empty());
+    CHECK(only_set(clean).assumed_q_unit == "1/Å");
 }
 
 TEST_CASE("a doubtful reading comes with a notice") {
     const auto [header, notice] = GENERATE(table<std::string, std::string>({
         {"range 0.1 to 3 nm^-1", "line 1 mentions 1/nm"},
-        {"q(furlongs) I dI", "the unit of q is \"furlongs\""},
-        {"q\tsample A\tFehler", "column 3 \"Fehler\" is taken as dI"},
+
+        {"q\tsample A\tVirhe", "column 3 \"Virhe\" is taken as dI"},
         {"q I(counts) dI", "the intensity is in \"counts\""},
         {"6 4.0 0.1\nsome text", "line 1 looks like data"},
         {"r P\n1 2\n3 4\n5 6\nq I dI", "the table at line 2 has other columns"},
@@ -158,7 +199,7 @@ TEST_CASE("the resolution comes from the columns") {
     CHECK(curve(only_set("q,I,dq (FWHM)\n0.1,5,0.0235482\n")).dq[0] == Approx(0.01));
 }
 
-TEST_CASE("merged slit and pinhole points become two data sets") {
+TEST_CASE("merged slit and pinhole points are two data sets, which are joined unless one is chosen") {
     const auto sets = parse_data("1e-4 9 1 -0.117\n2e-4 8 1 -0.117\n0.003 nan 1 0.001\n0.004 5 1 0.001\n");
     REQUIRE(sets.size() == 2);
     CHECK(curve(sets[0]).slit_length == Values{0.117, 0.117});
@@ -166,7 +207,42 @@ TEST_CASE("merged slit and pinhole points become two data sets") {
     CHECK(curve(sets[1]).dq == Values{0.001});
     CHECK(curve(sets[1]).slit_length.empty());
     CHECK(sets[0].dropped_rows + sets[1].dropped_rows == 1);
-    CHECK_THAT(notices(sets[0]), ContainsSubstring("two data sets"));
+    CHECK_THAT(notices(choose_data_set(sets, 0)), ContainsSubstring("two data sets"));
+
+    const DataSet whole = choose_data_set(sets, std::nullopt);
+    CHECK(whole.intensity == Values{9, 8, 5});
+    CHECK(curve(whole).slit_length == Values{0.117, 0.117, 0});
+    CHECK(curve(whole).dq == Values{0, 0, 0.001});
+    CHECK(whole.dropped_rows == 1);
+    CHECK(notices(whole).empty());
+}
+
+TEST_CASE("among several data sets, one must be chosen") {
+    const auto sets = parse_data("# Title: a\nq I\n0.1 5\n0.2 4\n# Title: b\nq I\n0.1 7\n");
+    CHECK(choose_data_set(sets, 1).title == "b");
+    CHECK_THROWS_WITH(choose_data_set(sets, std::nullopt, "'dataset'"),
+                      ContainsSubstring("choose one with 'dataset'\n  0: 2 points, \"a\"\n  1: 1 point, \"b\""));
+    CHECK_THROWS_WITH(choose_data_set(sets, 2), ContainsSubstring("there is no data set 2"));
+}
+
+TEST_CASE("arrays get the rules that columns get") {
+    DataArrays arrays{.points = Curve{.q = {0.1, 0.2, 0, 0.3}, .dq = {0.01}, .slit_length = {1, 0, 0, 0}},
+                      .intensity = {500, 400, 300, 200},
+                      .error = {50, -1, 30, 20},
+                      .masked = {false, false, false, true},
+                      .q_unit = "nm^{-1}",
+                      .intensity_unit = "1/m"};
+    const DataSet set = make_data_set(arrays);
+    CHECK_THAT(curve(set).q, near({0.01, 0.02, 0.03}));
+    CHECK_THAT(curve(set).dq, near({0, 0.001, 0.001}));
+    CHECK_THAT(curve(set).slit_length, near({0.1, 0, 0}));
+    CHECK_THAT(set.error, near({0.5, 0, 0.2}));
+    CHECK_THAT(set.unmasked().intensity, near({5, 4}));
+
+    arrays.masked.assign(4, true);
+    CHECK_THROWS_WITH(make_data_set(arrays), ContainsSubstring("the mask covers every point"));
+    arrays.masked.pop_back();
+    CHECK_THROWS_WITH(make_data_set(arrays), ContainsSubstring("masked has 3 values for 4 intensities"));
 }
 
 TEST_CASE("names that come again start another data set") {

@@ -66,7 +66,7 @@ TEST_CASE("a NIST curve needs no line that announces its columns") {
     text.erase(text.find("The 6"), text.find("  0.01") - text.find("The 6"));
     const DataSet set = only_set(text);
     CHECK(curve(set).dq == Values{0.001, 0.002, 0.003});
-    CHECK_THAT(notices(set), ContainsSubstring("1 of 3 points lie mostly in the beam stop's shadow"));
+    CHECK_THAT(notices(set), ContainsSubstring("1 of 3 points lie in the beam stop's shadow"));
 }
 
 TEST_CASE("a NIST pattern has widths along and across q, and a mask") {
@@ -75,7 +75,7 @@ TEST_CASE("a NIST pattern has widths along and across q, and a mask") {
     CHECK(pattern(set).qy == Values{0, 0.04});
     CHECK(pattern(set).dq_parallel == Values{0.002, 0.004});
     CHECK(pattern(set).dq_perpendicular == Values{0.001, 0.003});
-    CHECK(set.error == Values{0.7, 0});
+    CHECK(set.error == Values{0.7, 0.5});
     CHECK(set.dropped_rows == 2);
     CHECK_THAT(notices(set), ContainsSubstring("1 of 2 points are masked"));
     CHECK(set.within(0.035, 1).intensity == Values{5});
@@ -87,10 +87,26 @@ TEST_CASE("a mask holds without errors, and in a subset of masked points alone")
     CHECK(only_set(sample("nist_2d.dat")).within(0.035, 1).unmasked().size() == 0);
 }
 
+TEST_CASE("a mask over every point is refused, unless it is left out") {
+    const std::string text = "q I mask\n0.1 5 1\n0.2 4 1\n";
+    CHECK_THAT(refusal(text), ContainsSubstring("the mask covers every point") && ContainsSubstring("--columns"));
+    CHECK(only_set(text, {.columns = "q,I"}).unmasked().size() == 2);
+}
+
+TEST_CASE("shadowed points are masked, unless they are to be kept") {
+    const std::string text = "q I dI ShadowFactor\n0.1 1 1 0.1\n0.2 2 1 0.97\n0.3 3 1 0.999\n0.4 4 1 1\n";
+    CHECK(only_set(text).unmasked().intensity == Values{3, 4});
+    CHECK(only_set(text).error == Values{1, 1, 1, 1});
+    const DataSet kept = only_set(text, {.keep_shadowed = true});
+    CHECK(kept.unmasked().size() == 4);
+    CHECK(kept.has_flag(1, PointFlag::Shadowed));
+}
+
 TEST_CASE("a subset's notices count its own points") {
     const DataSet set = only_set(sample("nist.abs"));
     CHECK(notices(set.within(0.015, 1)).empty());
-    CHECK(notices(set.within(0, 0.025)) == "1 of 2 points lie mostly in the beam stop's shadow, and are kept\n");
+    CHECK(notices(set.within(0, 0.025)) ==
+          "1 of 2 points lie in the beam stop's shadow, and are masked; --keep-shadowed keeps them\n");
 }
 
 TEST_CASE("an older NIST pattern has no errors, and widths along x and y") {
@@ -162,6 +178,21 @@ TEST_CASE("canSAS XML may have a namespace prefix and empty blocks") {
     CHECK_THAT(notices(set), ContainsSubstring("1 of the file's 2 data sets have no usable point"));
 }
 
+TEST_CASE("the slit of canSAS XML's detector smears a curve that has no resolution of its own") {
+    const std::string text =
+        "<SASroot><SASentry><Title>latex</Title><SASdata><Idata><Q unit='1/A'>0.001</Q><I unit='I(q) (m-1)'>500</I>"
+        "</Idata></SASdata><SASinstrument><SASdetector><slit_length unit='1/nm'>0.4</slit_length></SASdetector>"
+        "</SASinstrument></SASentry></SASroot>";
+    CHECK_THAT(curve(only_set(text)).slit_length, near({0.04}));
+    CHECK_THAT(only_set(text).intensity, near({5}));
+    CHECK(curve(only_set(edited(text, "</Idata>", "<dQl>0.1</dQl></Idata>"))).slit_length == Values{0.1});
+    for (const std::string& other : {edited(text, "latex", "latex, desmeared"), edited(text, "1/nm", "mm"),
+                                     edited(text, "</Idata>", "<Qdev>1e-4</Qdev></Idata>")}) {
+        CHECK(only_set(other).resolution() != ResolutionKind::Slit);
+        CHECK_THAT(notices(only_set(other)), ContainsSubstring("--slit-length"));
+    }
+}
+
 TEST_CASE("faulty XML is refused") {
     const std::string text = sample("cansas.xml");
     CHECK_THAT(refusal(cut_at(text, "<SASdata name=\"USANS")), ContainsSubstring("damaged or cut short"));
@@ -192,7 +223,7 @@ TEST_CASE("every sample, cut anywhere, is refused or gives sound data sets") {
         const std::string bytes = contents(entry.path());
         for (std::size_t size = 0; size <= bytes.size(); size += 1 + size / 200) {
             CAPTURE(entry.path(), size);
-            REQUIRE(broken_promise(std::string_view(bytes).substr(0, size)).empty());
+            REQUIRE(contract_violation(std::string_view(bytes).substr(0, size)).empty());
         }
     }
 }

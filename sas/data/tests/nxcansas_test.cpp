@@ -4,6 +4,8 @@
 
 #include <hdf5.h>
 
+#include <cmath>
+#include <cstdlib>
 #include <future>
 #include <random>
 #include <thread>
@@ -107,6 +109,58 @@ TEST_CASE("a slit is known by the names of its arrays, in either order") {
     CHECK(curve(set).slit_width == Values{0.001, 0.002});
 }
 
+TEST_CASE("a resolution of another shape becomes a profile, whose standard deviation is dq") {
+    const auto [shape, skew] = GENERATE(table<const char*, double>({{"Square", 0},
+                                                                    {"Triangular", 0},
+                                                                    {"Sawtooth-outward", -0.4 * std::sqrt(2.0)},
+                                                                    {"Sawtooth-inward", 0.4 * std::sqrt(2.0)}}));
+    File file;
+    file.array("Q", {0.1, 0.2}).array("I", {5, 4}).array("Qdev", {0.01});
+    const DataSet set = only_set(file.attribute("Q", "resolutions_description", shape).bytes());
+    CHECK(curve(set).dq == Values{0.01, 0.01});
+
+    const Profile& profile = curve(set).resolution_profile.at(0);
+    const auto moment = [&](int power) {
+        constexpr int steps = 10'000;
+        double sum = 0;
+        for (std::size_t row = 1; row < profile.offset.size(); ++row) {
+            for (int step = 0; step < steps; ++step) {
+                const double t = (step + 0.5) / steps;
+                sum += std::pow(std::lerp(profile.offset[row - 1], profile.offset[row], t), power) *
+                       std::lerp(profile.weight[row - 1], profile.weight[row], t);
+            }
+        }
+        return sum;
+    };
+    CHECK(moment(1) / moment(0) == Approx(0).margin(1e-6));
+    CHECK(moment(2) / moment(0) == Approx(1));
+    CHECK(moment(3) / moment(0) == Approx(skew).margin(1e-6));
+}
+
+TEST_CASE("a Lorentzian resolution is refused, until the user says what to take") {
+    File file;
+    file.array("Q", {0.1, 0.2}).array("I", {5, 4}).array("Qdev", {0.01});
+    const std::string bytes = file.attribute("Q", "resolutions_description", "Lorentzian").bytes();
+    CHECK_THAT(refusal(bytes), ContainsSubstring("\"Lorentzian\"") && ContainsSubstring("--columns"));
+    CHECK(only_set(bytes, {.columns = "q,I,dI"}).resolution() == ResolutionKind::None);
+    CHECK(curve(only_set(bytes, {.columns = "q,I,dI,dq"})).dq == Values{0.01, 0.01});
+}
+
+TEST_CASE("the slit of NXcanSAS's detector smears a curve") {
+    File file;
+    file.array("Q", {0.1, 0.2}).array("I", {5, 4}).group("entry/machine", "canSAS_class", "SASinstrument");
+    file.group("entry/machine/diode", "canSAS_class", "SASdetector").array("/entry/machine/diode/slit_length", {0.4});
+    file.attribute("/entry/machine/diode/slit_length", "units", "1/nm");
+    CHECK_THAT(curve(only_set(file.bytes())).slit_length, near({0.04, 0.04}));
+}
+
+TEST_CASE("a reader that is absent is named") {
+    setenv("CLPROG_NXCANSAS_READER", "/no/such/reader", 1);
+    const std::string outcome = refusal(curve_file());
+    unsetenv("CLPROG_NXCANSAS_READER");
+    CHECK_THAT(outcome, ContainsSubstring("clprog-nxcansas-reader, which is not at /no/such/reader"));
+}
+
 TEST_CASE("bin edges give way to centres") {
     CHECK_THAT(only_set(File().array("Q", {0.1, 0.2, 0.4}).array("I", {5, 4}).bytes()).abscissa(), near({0.15, 0.3}));
 }
@@ -137,7 +191,8 @@ TEST_CASE("a pattern's q may be two images, one vector field, or two axes") {
     const DataSet set = only_set(file.bytes());
     CHECK(pattern(set).qx == qx);
     CHECK(pattern(set).qy == qy);
-    CHECK(set.error == Values{5, 6, 0, 8});
+    CHECK(set.error == Values{5, 6, 7, 8});
+    CHECK(set.unmasked().intensity == Values{1, 2, 4});
 }
 
 TEST_CASE("Q_indices says which dimensions q spans") {
@@ -288,6 +343,6 @@ TEST_CASE("damage to an HDF5 file never crashes the caller") {
         std::string bytes = whole;
         for (int hit = 0; hit < 8; ++hit) bytes[8 + random() % 2000] = static_cast<char>(random());
         CAPTURE(trial);
-        REQUIRE(broken_promise(bytes).empty());
+        REQUIRE(contract_violation(bytes).empty());
     }
 }

@@ -66,6 +66,13 @@ TEST_CASE("a slit length in a remark smears the curve, unless that is desmeared"
         {"# SlitLength=0.03\n# Wname=DSM_Int\n# Source=SMR_Int\nq I dI", 0},
         {"# slit_1_length 0.3\n# guard slit length: 0.3", 0},
         {"# SlitLength=0", 0},
+        {"# Slit-smeared data, with a slit length of 0.3 nm^-1.", 0.03},
+        {"# T = 20, slit_length = 3.0e-2, run = 7", 0.03},
+        {"# USAXS slit length [1/A]\t0.03", 0.03},
+        {"# USAXSSlitLength=0.03", 0.03},
+        {"Vertical divergence dQv: 0,03", 0.03},
+        {"# \"slit half-height\": 0.03,", 0.03},
+        {"# slit: 0.03 1/A", 0.03},
     }));
     CAPTURE(header);
     const DataSet set = only_set(header + "\n" + rows());
@@ -194,7 +201,7 @@ TEST_CASE("the user may name the columns") {
     CHECK(only_set(sample("isis.txt"), {.columns = "q,I,dI"}).resolution() == ResolutionKind::None);
     CHECK(pattern(only_set("0.1 0.2 5 0.01 0.02\n", {.columns = "qx,qy,I,dq_parallel,dq_perpendicular"})).dq_parallel ==
           Values{0.01});
-    CHECK_THAT(notices(only_set(sample("sesans.ses"), {.columns = "q,I"})), ContainsSubstring("does not apply"));
+    CHECK_THAT(refusal(sample("sesans.ses"), {.columns = "q,I"}), ContainsSubstring("does not apply"));
 }
 
 TEST_CASE("a faulty naming of the columns is refused") {

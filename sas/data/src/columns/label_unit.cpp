@@ -24,7 +24,8 @@ bool is_part_of_name(std::string_view inside) {
     const auto is_name = [](std::string_view word) {
         const Quantity quantity = exact_quantity(word);
         return quantity == Quantity::Error || quantity == Quantity::Dq ||
-               is_one_of(word, {"i", "y", "q", "qx", "qy", "intensity", "rel", "relative", "percent", "bin"});
+               is_one_of(word, {"i", "y", "q", "qx", "qy", "intensity", "rel", "relative", "percent", "bin"}) ||
+               is_one_of(word, {"fwhm", "hwhm"});
     };
     return contains(inside, "%") || std::ranges::any_of(words_of(inside), is_name);
 }
@@ -71,7 +72,8 @@ std::string take_unit(std::string& heading) {
 }
 
 bool is_reciprocal_unit(std::string_view text) {
-    if (conversion(text, per_angstrom)) return true;
+    // A whole label such as "dq(1/A)" converts too, but does not start with its unit.
+    if (conversion(text, per_angstrom)) return !leading_unit_of_length(text).empty();
     if (!text.starts_with("1/") && !text.ends_with("^-1")) return false;
     const std::string name = fold(text.starts_with("1/") ? text.substr(2) : text.substr(0, text.size() - 3));
     return !name.empty() && std::ranges::all_of(name, is_letter) && exact_quantity(name) == Quantity::Unknown;

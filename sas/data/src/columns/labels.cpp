@@ -24,15 +24,9 @@ bool replace_first(std::string& text, std::string_view part, std::string_view re
     return at != npos;
 }
 
-bool has_word(Words words, std::initializer_list<std::string_view> list) {
-    return std::ranges::any_of(words, [&](std::string_view word) { return is_one_of(word, list); });
-}
-
 std::string joined(Words words) { return fmt::format("{}", fmt::join(words, "")); }
 
-bool is_error_or_width(Quantity quantity) {
-    return quantity >= Error && quantity <= DqY && quantity != Qx && quantity != Qy;
-}
+bool is_error_or_width(Quantity quantity) { return quantity == Error || is_width(quantity); }
 
 Quantity quantity_of(std::string_view name) {
     const auto words = words_of(name);
@@ -94,6 +88,12 @@ Arithmetic take_arithmetic(std::string& name) {
     if (replace_first(rest, "^2")) arithmetic.exponent = 2;
     if (rest.starts_with("1/") && replace_first(rest, "1/")) arithmetic.exponent *= -1;
 
+    const int half_widths = replace_first(rest, "fwhm") ? 2 : replace_first(rest, "hwhm") ? 1 : 0;
+    if (half_widths > 0) {
+        arithmetic.factor /= half_widths * std::sqrt(2 * std::numbers::ln2);
+        if (!is_width(quantity_of(rest.substr(0, rest.find('/'))))) rest.insert(0, "dq ");
+    }
+
     if (const std::size_t slash = rest.find('/'); slash != npos) {
         const Quantity above = quantity_of(rest.substr(0, slash));
         const Quantity below = measured_quantity(joined(words_of(std::string_view(rest).substr(slash))));
@@ -109,9 +109,7 @@ Arithmetic take_arithmetic(std::string& name) {
     const std::string letters = joined(words_of(rest));
     if (letters.starts_with("var") || letters.ends_with("var") || contains(letters, "variance"))
         arithmetic.exponent *= 2;
-    if (contains(name, "fwhm")) arithmetic.factor /= std::sqrt(8 * std::numbers::ln2);
-    if (contains(name, "hwhm")) arithmetic.factor /= std::sqrt(2 * std::numbers::ln2);
-    name = rest;
+    name = half_widths > 0 && quantity_of(rest) == Dq ? "resolution" : rest;
     return arithmetic;
 }
 
@@ -156,7 +154,8 @@ void classify_formula(std::string_view name, Label& label) {
         }
     }
     label.is_ruled_out = true;
-    if (has_word(words, {"q", "s", "logq", "lnq", "lgq"}) || name.starts_with("logq")) {
+    const auto is_q = [](std::string_view word) { return is_one_of(word, {"q", "s", "logq", "lnq", "lgq"}); };
+    if (std::ranges::any_of(words, is_q)) {
         label.quantity = OtherAbscissa;
         label.is_exact = true;
     }
@@ -166,7 +165,7 @@ int priority_of(const Label& label, Words words) {
     const std::string name = joined(words);
     if (label.quantity == Dq) {
         // Beside a width that is called sigma or resolution, a plain dq is the width of the bin.
-        return contains(name, "sig") || contains(name, "res") || contains(name, "whm") ? 3 : 2;
+        return contains(name, "sig") || contains(name, "res") ? 3 : 2;
     }
     if (!label.is_exact) return std::ranges::any_of(words, is_other_column) ? 0 : 1;
     const auto is_end = [&](std::string_view end) { return name.ends_with(end); };

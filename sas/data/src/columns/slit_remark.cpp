@@ -69,7 +69,8 @@ std::optional<StatedSlit> slit_in(const Line& line, Quantity size) {
 
         const std::string_view last = words[is_bare ? first : first + count - 1];
         auto slit = read_size(std::string_view(last.data() + last.size(), text.data() + text.size()));
-        const bool needs_unit = is_bare || (first > 0 && is_aperture(words[first - 1]));
+        const bool needs_unit =
+            is_bare || (first > 0 && words[first].starts_with("slit") && is_aperture(words[first - 1]));
         if (!slit || (needs_unit && !conversion(slit->unit, per_angstrom))) continue;
         slit->place = fmt::format("on line {}", line.number);
         return slit;

@@ -64,7 +64,7 @@ bool is_uncertainty(std::string_view word) {
 }
 
 bool is_resolution(std::string_view word) {
-    return is_one_of(word, {"res", "reso", "resol", "resn", "resolution", "smear", "smearing", "fwhm", "hwhm"});
+    return is_one_of(word, {"res", "reso", "resol", "resn", "resolution", "smear", "smearing"});
 }
 
 bool is_other_column(std::string_view word) {
