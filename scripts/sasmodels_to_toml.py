@@ -28,7 +28,7 @@ VOLUMES = ("form_volume", "shell_volume")
 
 # What a device cannot do, how it shows in C, and what to do about it.
 COMPLEX = r"\bcomplex\.h\b|\b(double|float)\s+(complex|_Complex)\s+[\w*]|\b(complex|_Complex)\s+(double|float)\b"
-BEYOND_A_DEVICE = {
+UNSUPPORTED_C = {
     COMPLEX: "uses complex numbers, which OpenCL does not have; compute the real and imaginary parts as doubles",
     r"\b(malloc|calloc|realloc)\s*\(": "allocates memory, which a device cannot; use arrays of a fixed size",
 }
@@ -168,7 +168,7 @@ def source_entry(name: str, definition: Definition, folder: Path) -> str:
     if PROVIDED.fullmatch(name):
         return name
     if Path(name).name == "cl_complex.h":
-        raise DefinitionError(f"through {name}, it {BEYOND_A_DEVICE[COMPLEX]}")
+        raise DefinitionError(f"through {name}, it {UNSUPPORTED_C[COMPLEX]}")
     installed = importlib.util.find_spec("sasmodels")
     places = [definition.path.parent]
     if installed and installed.origin:
@@ -185,7 +185,7 @@ def check_runs_on_a_device(name: str, code: str) -> None:
     if re.search(r"\bUSE_(OPENCL|GPU)\b|__OPENCL_VERSION__", code):
         return
     code = re.sub(r"//.*|/\*[\s\S]*?\*/|#\s*if\s+0\b[\s\S]*?#\s*endif", "", code)
-    for pattern, reason in BEYOND_A_DEVICE.items():
+    for pattern, reason in UNSUPPORTED_C.items():
         if re.search(pattern, code):
             raise DefinitionError(f"{name} {reason}")
 
@@ -232,8 +232,9 @@ def convert(definition: Definition, output: Path) -> dict[Path, str]:
         table["radius_effective_modes"] = list(values["radius_effective_modes"])
     if values.get("structure_factor"):
         table["structure_factor"] = True
-    if not values.get("single", True):
-        table["single_precision_safe"] = False
+    # Single precision must be declared safe: sasmodels merely assumes it where a definition is silent.
+    if values.get("single"):
+        table["single_precision_safe"] = True
     table["parameters"] = parameters
     return files | {output: "".join(f"{key} = {toml_value(value)}\n" for key, value in table.items())}
 

@@ -182,6 +182,23 @@ TEST_CASE("Standard headers may be included, and their names and sasmodels' olde
     check_close(converged(model.path(), Curve{.q = {std::numbers::ln2}}, {}), {7}, 1e-12);
 }
 
+TEST_CASE("A file may redefine a macro, which keeps its meaning until then") {
+    const auto [code, expected] = GENERATE(Catch::Generators::table<std::string, double>({
+        {"#define M_PI 3\n#define VALUE M_PI", 3},
+        {"static double before(void) { return M_PI; }\n#undef M_PI\n#define M_PI 3\n#define VALUE before() + M_PI",
+         std::numbers::pi + 3},
+        {"#ifndef M_PI\n#define M_PI 3\n#endif\n#define VALUE M_PI", std::numbers::pi},
+        {"#ifndef square\n#define square(x) 7\n#endif\n#define VALUE square(a)", 7},
+        {"#ifndef USE_OPENCL\n#define cube(x) 0\n#define constant\n#endif\n#define VALUE cube(a)", 8},
+        {"#define sqrt(x) sqrt(fabs(x))\n#define VALUE sqrt(-8 * a)", 4},
+        {"#define exp expf\n#undef fabs\n#define VALUE fabs(-exp(0))", 1},
+        {"#define float double\n#define bool int\n#define VALUE (float)(bool)(a + \\\n 1)", 3},
+    }));
+    CAPTURE(code);
+    const ScratchModel model(code + "\ndouble Iq(double q, double a) { return VALUE; }");
+    check_close(converged(model.path(), Curve{.q = {1}}, {}), {expected}, 1e-12);
+}
+
 TEST_CASE("Any other header is refused, with what to do") {
     const auto [header, advice] = GENERATE(Catch::Generators::table<std::string, std::string>(
         {{"<complex.h>", "real and imaginary parts"}, {"\"mine.h\"", "list it in source"}}));

@@ -25,7 +25,7 @@ parameters = [
 ]
 source = ["lib/sas_J1.c", "parts/total.c"]
 valid = "turn > 0"
-single = False
+single = True
 c_code = "static double signed_by(double sign) { return 2 * sign - 1; }"
 form_volume = "return total(n, depth);"
 Iq = """
@@ -74,7 +74,7 @@ class Conversion(unittest.TestCase):
         self.assertIn("--force", self.convert(DEFINITION).stderr)
         self.assertEqual(table.read_text(), "edited")
         self.convert(DEFINITION, "--force")
-        self.assertIn("single_precision_safe = false", table.read_text(encoding="utf-8"))
+        self.assertIn("single_precision_safe = true", table.read_text(encoding="utf-8"))
 
     def test_a_sum_of_models_is_given_back_as_an_expression(self):
         done = self.convert("from sasmodels.core import load_model_info\nmodel_info = load_model_info('sphere+line')")

@@ -1,7 +1,8 @@
 // The C99 environment of a sasmodels file.
 //
 // An identifier NAME in such a file becomes sasmodels_NAME if this folder defines that and the file itself does not.
-// Any other becomes NAME_, so that it cannot meet a name of the engine's or of OpenCL's.
+// Any other becomes NAME_, so that it cannot clash with a name of the engine's or of OpenCL's.
+// Where the file has its own `#define NAME`, NAME_ starts out as a macro for sasmodels_NAME.
 
 #if SAS_HALF
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -103,8 +104,8 @@ typedef scalar sasmodels_SAS_DOUBLE;
 #define sasmodels_mad(x, y, z) sasmodels_fma(x, y, z)
 #define sasmodels_sincos(x, cosine) sincos(SAS_NUMBER(x), cosine)
 
-// On a CPU our sine and cosine are five times faster than OpenCL's. Theirs take over where a file would notice the last
-// digits, as in sqrt(1 - s * s) or 1 / c.
+// On a CPU our sine and cosine are five times faster than OpenCL's. OpenCL's are used where the last digits may matter:
+// for a sine near 1, as in sqrt(1 - s * s), and for a cosine near 0, as in 1 / c.
 #if SAS_GROUP_SIZE == 1 && SAS_BITS == 64
 static inline scalar sasmodels_sin(scalar x) {
     const scalar s = sine(x);

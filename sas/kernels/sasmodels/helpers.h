@@ -14,7 +14,7 @@
 #define sasmodels_sas_gammainc(a, x) SAS_NUMBER(gamma_p(a, x))
 #define sasmodels_sas_gammaincc(a, x) SAS_NUMBER(gamma_q(a, x))
 
-// The names under those, and POSIX's.
+// The same functions under their names in Cephes and POSIX.
 #define sasmodels_gammaln(x) sasmodels_sas_gammaln(x)
 #define sasmodels_gammainc(a, x) sasmodels_sas_gammainc(a, x)
 #define sasmodels_gammaincc(a, x) sasmodels_sas_gammaincc(a, x)
@@ -126,7 +126,7 @@ static inline ViewedDirection viewed_direction(scalar qx, scalar qy, scalar thet
         (against_c) = -sas_view.c;                                                           \
     } while (0)
 
-// Shapes. These follow shared/basics.h.
+// Shapes. These use shared/basics.h.
 
 static inline sasmodels_double sasmodels_sphere_volume(scalar radius) { return ball_volume(radius); }
 

@@ -212,7 +212,7 @@ std::string model_source(const Definition& model, const KernelConfig& config) {
     const std::string table = "the parameters of " + model.info.name;
     source += named_source(table, model_types(model));
     if (model.language == Language::Sasmodels) {
-        source += sasmodels_source(model, config);
+        source += sasmodels_source(model, {config.precision, config.pattern, config.constant_memory});
     } else {
         for (const auto& file : model.sources) source += named_source(file.name, file.text + "\n");
     }

@@ -4,7 +4,8 @@ namespace clprog::sas::detail {
 namespace {
 
 bool is_symbol_of(const CToken& token, std::string_view symbols) {
-    return token.kind == CToken::Kind::Symbol && symbols.find(token.text[0]) != std::string_view::npos;
+    return token.kind == CToken::Kind::Symbol && !token.text.empty() &&
+           symbols.find(token.text[0]) != std::string_view::npos;
 }
 
 class DeclarationFinder {
@@ -87,7 +88,7 @@ private:
 CCode::CCode(std::span<const CToken> tokens) {
     std::vector<std::size_t> open;
     for (const CToken& token : tokens) {
-        if (token.kind == CToken::Kind::Inert || token.in_directive) continue;
+        if (token.in_directive) continue;
         if (is_symbol_of(token, "([{")) open.push_back(size());
         tokens_.push_back(&token);
         ends_.push_back(size());
@@ -99,7 +100,7 @@ CCode::CCode(std::span<const CToken> tokens) {
 }
 
 const CToken& CCode::operator[](std::size_t place) const {
-    static constexpr CToken nothing;
+    static const CToken nothing;
     return place < size() ? *tokens_[place] : nothing;
 }
 

@@ -10,14 +10,14 @@
 
 namespace clprog::sas::detail {
 
-/// C without its spaces, comments and directives. Places count these tokens.
+/// C without its directives. A place is an index into the tokens that are left.
 class CCode {
 public:
     explicit CCode(std::span<const CToken> tokens);
 
     [[nodiscard]] std::size_t size() const { return tokens_.size(); }
 
-    /// Beyond either end stands an empty token.
+    /// Gives an empty token for a place beyond either end.
     [[nodiscard]] const CToken& operator[](std::size_t place) const;
     [[nodiscard]] bool is(std::size_t place, std::string_view text) const { return (*this)[place].text == text; }
     [[nodiscard]] bool is_name(std::size_t place) const { return (*this)[place].kind == CToken::Kind::Identifier; }
@@ -25,7 +25,7 @@ public:
     /// The place after the token, or after the whole bracket that it opens.
     [[nodiscard]] std::size_t skip(std::size_t place) const { return place < size() ? ends_[place] : place + 1; }
 
-    /// Of the comma, semicolon or closing bracket that ends the expression at this place.
+    /// The place of the comma, semicolon or closing bracket that ends the expression at this place.
     [[nodiscard]] std::size_t end_of_expression(std::size_t place) const;
 
     /// Where each argument starts, given the opening parenthesis.
@@ -44,7 +44,7 @@ struct CDeclarator {
     std::size_t name = 0;   ///< where it would be, for a parameter without one
     std::size_t stars = 0;
     std::size_t dimensions = 0;
-    std::string_view function{};  ///< that it is, or belongs to; empty for data outside functions
+    std::string_view function{};  ///< its own name, or that of the function around it; empty for global data
     std::optional<std::size_t> parameter{};
     bool is_function = false;
     bool has_value = false;

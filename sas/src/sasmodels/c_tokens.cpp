@@ -1,134 +1,133 @@
 #include "sasmodels/c_tokens.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "common/c_lexer.hpp"
 
 namespace clprog::sas::detail {
 namespace {
 
+using common::Lexeme;
 using Kind = CToken::Kind;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-bool is_word_character(char c) { return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
-bool is_any_of(char c, std::string_view characters) { return characters.find(c) != std::string_view::npos; }
-
-std::size_t word_length(std::string_view text) {
-    return static_cast<std::size_t>(std::ranges::find_if_not(text, is_word_character) - text.begin());
-}
-
-std::size_t number_length(std::string_view text) {
-    std::size_t end = 1;
-    while (end < text.size() && (is_word_character(text[end]) || text[end] == '.' ||
-                                 (is_any_of(text[end], "+-") && is_any_of(text[end - 1], "eEpP")))) {
-        ++end;
+Kind kind_of(const Lexeme& lexeme) {
+    switch (lexeme.kind) {
+        case Lexeme::Kind::Identifier:
+            return Kind::Identifier;
+        case Lexeme::Kind::Number:
+            return Kind::Number;
+        case Lexeme::Kind::Quoted:
+            return Kind::Quoted;
+        default:
+            return Kind::Symbol;
     }
-    return end;
 }
 
-// An unclosed quote ends with its line.
-std::size_t quoted_length(std::string_view text) {
-    std::size_t end = 1;
-    while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2U : 1U;
-    return end < text.size() && text[end] == text[0] ? end + 1 : end;
+bool holds_no_code(std::string_view directive) {
+    static const NameSet names{"include", "line", "pragma", "error", "warning"};
+    return names.contains(directive);
 }
 
-std::string_view directive_name(std::string_view text) {
-    const std::string_view rest = text.substr(std::min(text.find_first_not_of(" \t", 1), text.size()));
-    return rest.substr(0, word_length(rest));
-}
-
-std::size_t directive_length(std::string_view text) {
-    const std::string_view name = directive_name(text);
-    if (name == "include") return std::min(text.find('\n'), text.substr(0, text.find('\n')).find("/*"));
-    if (name == "line" || name == "pragma" || name == "error" || name == "warning") {
-        return text.find('\n');
+class Tokenizer {
+public:
+    void add(const common::LogicalLine& line) {
+        std::span<const Lexeme> lexemes = line.lexemes;
+        const std::string_view directive = line.directive();
+        if (!directive.empty()) {
+            const std::size_t count = holds_no_code(directive) ? lexemes.size() : 2;
+            std::string text = std::string(1, '#').append(directive);
+            for (const Lexeme& lexeme : lexemes.first(count).subspan(2)) {
+                text.append(lexeme.follows_space ? " " : "").append(lexeme.text);
+            }
+            add_directive(std::move(text), lexemes[0].line);
+            lexemes = lexemes.subspan(count);
+        }
+        for (const Lexeme& lexeme : lexemes) {
+            add_lexeme(lexeme, !directive.empty());
+            tokens_.back().names_macro = directive == "define" && &lexeme == lexemes.data();
+        }
+        if (line.unclosed_comment != 0) {
+            add_directive("#error a comment is never closed", std::max(line.unclosed_comment, line_ + 1));
+        }
     }
-    return static_cast<std::size_t>(name.data() - text.data()) + name.size();
-}
 
-CToken first_token(std::string_view text, bool in_directive) {
-    const auto token = [text](Kind kind, std::size_t length) { return CToken{kind, text.substr(0, length)}; };
-    if (text.starts_with("//")) return token(Kind::Inert, text.find('\n'));
-    if (text.starts_with("/*")) return token(Kind::Inert, std::min(text.find("*/", 2), text.size()) + 2);
-    if (text.starts_with("\\\n")) return token(Kind::Inert, 2);
-    if (text.starts_with("\\\r\n")) return token(Kind::Inert, 3);
-    if (text[0] == '#' && !in_directive) return token(Kind::Inert, directive_length(text));
-    if (is_any_of(text[0], "\"'")) return token(Kind::Inert, quoted_length(text));
-    if (is_any_of(text[0], " \t\r\n\f\v")) return token(Kind::Inert, 1);
-    if (is_digit(text[0]) || (text.size() > 1 && text[0] == '.' && is_digit(text[1]))) {
-        return token(Kind::Number, number_length(text));
+    [[nodiscard]] std::vector<CToken> tokens() && { return std::move(tokens_); }
+
+private:
+    std::string line_ends_until(std::size_t line, std::string_view line_end) {
+        std::string text;
+        for (; line_ < line; ++line_) text += line_end;
+        return text;
     }
-    return is_word_character(text[0]) ? token(Kind::Identifier, word_length(text)) : token(Kind::Symbol, 1);
-}
 
-std::size_t next_significant(const std::vector<CToken>& tokens, std::size_t index) {
-    ++index;
-    while (index < tokens.size() && tokens[index].kind == Kind::Inert) ++index;
-    return index;
-}
+    void add_directive(std::string text, std::size_t line) {
+        tokens_.push_back({.kind = Kind::Directive,
+                           .text = std::move(text),
+                           .space_before = line_ends_until(line, "\n"),
+                           .in_directive = true});
+    }
 
-bool is_at(const std::vector<CToken>& tokens, std::size_t index, std::string_view text) {
+    void add_lexeme(const Lexeme& lexeme, bool in_directive) {
+        if (!in_directive && lexeme.kind == Lexeme::Kind::Symbol) {
+            if (lexeme.text.find_first_of("([{") == 0) ++depth_;
+            if (lexeme.text.find_first_of(")]}") == 0) --depth_;
+        }
+        const std::string line_ends = line_ends_until(lexeme.line, in_directive ? "\\\n" : "\n");
+        tokens_.push_back({.kind = kind_of(lexeme),
+                           .text = std::string(lexeme.text),
+                           .space_before = line_ends + (lexeme.follows_space ? " " : ""),
+                           .at_file_scope = depth_ == 0 && !in_directive,
+                           .in_directive = in_directive});
+    }
+
+    std::vector<CToken> tokens_;
+    std::size_t line_ = 1;
+    int depth_ = 0;
+};
+
+// An index before the first token wraps round, and so is out of range too.
+bool is_at(std::span<const CToken> tokens, std::size_t index, std::string_view text) {
     return index < tokens.size() && tokens[index].text == text;
 }
 
-// Does not rely on file scope, which a brace in each arm of an #if would put out of step.
-bool names_function_definition(const std::vector<CToken>& tokens, std::size_t index) {
-    index = next_significant(tokens, index);
-    if (!is_at(tokens, index, "(")) return false;
+// Does not rely on file scope, since a brace in each branch of an #if makes the count of braces wrong.
+bool names_function_definition(std::span<const CToken> tokens, std::size_t index) {
+    if (tokens[index].in_directive || !is_at(tokens, ++index, "(")) return false;
     do {
-        index = next_significant(tokens, index);
+        ++index;
     } while (index < tokens.size() && !is_at(tokens, index, "(") && !is_at(tokens, index, ")"));
-    return is_at(tokens, index, ")") && is_at(tokens, next_significant(tokens, index), "{");
+    if (!is_at(tokens, index++, ")")) return false;
+    while (index < tokens.size() && tokens[index].in_directive) ++index;
+    return is_at(tokens, index, "{");
 }
 
-bool names_variable(const std::vector<CToken>& tokens, std::size_t index) {
-    const std::size_t next = next_significant(tokens, index);
-    return tokens[index].at_file_scope && (is_at(tokens, next, "=") || is_at(tokens, next, "["));
+bool names_variable(std::span<const CToken> tokens, std::size_t index) {
+    return tokens[index].at_file_scope && (is_at(tokens, index + 1, "=") || is_at(tokens, index + 1, "["));
+}
+
+bool is_tested(std::span<const CToken> tokens, std::size_t index) {
+    const std::size_t before = is_at(tokens, index - 1, "(") ? index - 2 : index - 1;
+    return is_at(tokens, before, "#ifdef") || is_at(tokens, before, "#ifndef") || is_at(tokens, before, "defined");
 }
 
 }  // namespace
 
 std::vector<CToken> tokenize_c(std::string_view text) {
-    std::vector<CToken> tokens;
-    int depth = 0;
-    bool in_directive = false;
-    bool after_define = false;
-    while (!text.empty()) {
-        CToken token = first_token(text, in_directive);
-        if (token.text == "\n") {
-            in_directive = after_define = false;
-        } else if (!in_directive && token.text[0] == '#') {
-            in_directive = true;
-            after_define = directive_name(token.text) == "define";
-        } else if (token.kind == Kind::Identifier) {
-            token.names_macro = after_define;
-            after_define = false;
-        } else if (!in_directive && token.kind == Kind::Symbol) {
-            if (is_any_of(token.text[0], "([{")) ++depth;
-            if (is_any_of(token.text[0], ")]}")) --depth;
-        }
-        token.in_directive = in_directive;
-        token.at_file_scope = depth == 0 && !in_directive;
-        text.remove_prefix(token.text.size());
-        tokens.push_back(token);
-    }
-    return tokens;
+    common::Lexer lexer(text);
+    Tokenizer tokenizer;
+    while (const auto line = lexer.next_line()) tokenizer.add(*line);
+    return std::move(tokenizer).tokens();
 }
 
-bool is_include(const CToken& token) {
-    return token.kind == Kind::Inert && token.text.starts_with('#') && directive_name(token.text) == "include";
-}
-
-NameSet defined_names(const std::vector<CToken>& tokens) {
-    NameSet names;
+void DefinedNames::add(std::span<const CToken> tokens) {
     for (std::size_t index = 0; index < tokens.size(); ++index) {
-        if (tokens[index].kind != Kind::Identifier) continue;
-        if (tokens[index].names_macro || names_function_definition(tokens, index) || names_variable(tokens, index)) {
-            names.emplace(tokens[index].text);
-        }
+        const CToken& token = tokens[index];
+        if (token.kind != Kind::Identifier) continue;
+        if (token.names_macro) macros.insert(token.text);
+        if (names_function_definition(tokens, index) || names_variable(tokens, index)) objects.insert(token.text);
+        if (is_tested(tokens, index)) tested.insert(token.text);
     }
-    return names;
 }
 
 }  // namespace clprog::sas::detail

@@ -1,23 +1,26 @@
+// A C file as tokens that can be respelt, and then written out again on their own lines.
 #pragma once
 
 #include <functional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace clprog::sas::detail {
 
-/// A piece of C source. The pieces of a text, joined, give it back.
 struct CToken {
     enum class Kind {
         Identifier,
         Number,
-        Symbol,  ///< one character of an operator or of punctuation
-        Inert,   ///< space, a comment, a quoted literal, a directive's name, or all of an #include, #line or #pragma
+        Quoted,
+        Symbol,
+        Directive,  ///< `#define`, `#if` and the like, or the whole of an #include, #line, #pragma, #error or #warning
     };
-    Kind kind = Kind::Inert;
-    std::string_view text{};
+    Kind kind = Kind::Symbol;
+    std::string text{};
+    std::string space_before{};  ///< with the line ends since the last token, and without comments
     bool at_file_scope = false;  ///< outside all brackets and directives
     bool in_directive = false;
     bool names_macro = false;  ///< follows #define
@@ -28,9 +31,14 @@ using NameSet = std::set<std::string, std::less<>>;
 /// Accepts any text: what is malformed is left for the compiler to report.
 [[nodiscard]] std::vector<CToken> tokenize_c(std::string_view text);
 
-[[nodiscard]] bool is_include(const CToken& token);
+/// The names that a model's own files give a meaning.
+struct DefinedNames {
+    NameSet macros{};
+    NameSet objects{};  ///< functions and file-scope variables; a prototype defines nothing
+    NameSet tested{};   ///< asked about by #ifdef, #ifndef or `defined`
 
-/// The macros, functions and file-scope variables that the tokens define. A prototype defines nothing.
-[[nodiscard]] NameSet defined_names(const std::vector<CToken>& tokens);
+    void add(std::span<const CToken> tokens);
+    [[nodiscard]] bool contains(std::string_view name) const { return macros.contains(name) || objects.contains(name); }
+};
 
 }  // namespace clprog::sas::detail

@@ -30,12 +30,7 @@ const std::map<std::string_view, std::string_view> constants{
 };
 
 std::string as_formula(std::string_view condition, std::span<const std::string> parameters) {
-    std::vector<CToken> tokens = tokenize_c(condition);
-    std::erase_if(tokens, [](const CToken& token) { return token.kind == Kind::Inert && token.text != " "; });
-    const auto next_after = [&](std::size_t index) {
-        for (++index; index < tokens.size() && tokens[index].text == " ";) ++index;
-        return index;
-    };
+    const std::vector<CToken> tokens = tokenize_c(condition);
     const auto is_at = [&](std::size_t index, std::string_view text) {
         return index < tokens.size() && tokens[index].text == text;
     };
@@ -44,15 +39,16 @@ std::string as_formula(std::string_view condition, std::span<const std::string> 
     std::vector<std::string_view> closings;
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         std::string_view text = tokens[index].text;
-        const std::size_t next = next_after(index);
+        const std::size_t next = index + 1;
+        if (index > 0 && !tokens[index].space_before.empty()) formula += ' ';
         const bool is_parameter = std::ranges::count(parameters, text) > 0;
         if (const auto call = calls.find(text); call != calls.end() && is_at(next, "(")) {
             text = call->second.first;
             closings.push_back(call->second.second);
             index = next;
-        } else if (text == "(" && (is_at(next, "double") || is_at(next, "float")) && is_at(next_after(next), ")")) {
+        } else if (text == "(" && (is_at(next, "double") || is_at(next, "float")) && is_at(next + 1, ")")) {
             text = "";
-            index = next_after(next);
+            index = next + 1;
         } else if (text == "(") {
             closings.emplace_back(")");
         } else if (text == ")" && !closings.empty()) {
@@ -73,8 +69,8 @@ std::optional<std::string> opposite_of_invalid(std::string_view source) {
     std::vector<CToken> tokens = tokenize_c(source);
     const auto is_macro = [](const CToken& token) { return token.names_macro && token.text == "INVALID"; };
     tokens.erase(tokens.begin(), std::ranges::find_if(tokens, is_macro));
-    tokens.erase(std::ranges::find(tokens, "\n", &CToken::text), tokens.end());
-    std::erase_if(tokens, [](const CToken& token) { return token.kind == Kind::Inert; });
+    const auto ends_macro = [](const CToken& token) { return !token.in_directive || token.kind == Kind::Directive; };
+    tokens.erase(std::ranges::find_if(tokens, ends_macro), tokens.end());
     if (tokens.size() < 5) return std::nullopt;
 
     std::string body;

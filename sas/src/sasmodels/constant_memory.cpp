@@ -89,7 +89,6 @@ private:
     void add_aliases(std::span<const CToken> tokens, std::vector<Key>& tables) {
         std::string_view macro;
         for (const CToken& token : tokens) {
-            if (token.kind == CToken::Kind::Inert) continue;
             if (const auto table = depths_.find(token.text); !macro.empty() && table != depths_.end()) {
                 depths_.emplace(macro, table->second);
                 tables.emplace_back(macro);
@@ -116,7 +115,7 @@ private:
         return code_.is(place, symbol) && !follows_operand;
     }
 
-    // The name at this place, unless its subscripts and stars take it all the way to a number.
+    // The pointer or array named at this place, unless it is dereferenced down to a number.
     [[nodiscard]] std::optional<Key> pointer_at(std::size_t place) const {
         if (!code_.is_name(place)) return std::nullopt;
         auto found = depths_.find(key_of(function_at_[place], code_[place].text));
@@ -143,7 +142,7 @@ private:
             return;
         }
         const std::size_t next = after_subscripts(place);
-        if (!code_.is(next, "=") || code_.is(next + 1, "=")) return;
+        if (!code_.is(next, "=")) return;
         if (const auto target = pointer_at(place)) flow_into(*target, next + 1);
     }
 
@@ -170,7 +169,7 @@ private:
 // New spellings of tokens.
 using Edits = std::map<const CToken*, std::string>;
 
-// The words that a declaration starts with, as this one of its declarators needs them. Nothing if they may stay.
+// The type and qualifiers that this declarator needs, or nothing if those that are written will do.
 std::optional<std::string> type_for(const CDeclarator& declarator, const CCode& code, const PointerFlow& flow) {
     const bool is_pointer = declarator.stars > 0 || declarator.parameter;
     const bool is_constant = flow.is_constant(flow.key(declarator)) && (is_pointer || declarator.function.empty());
@@ -214,8 +213,8 @@ void respell_declarations(const CCode& code, const CDeclarations& declarations, 
     }
 }
 
-// The library's polynomials take their coefficients from constant memory, and have twins for private arrays.
-void choose_polynomials(const CCode& code, const PointerFlow& flow, const NameSet& defined, Edits& edits) {
+// The library's polynomials take their coefficients from constant memory, and have a second version for private arrays.
+void choose_polynomials(const CCode& code, const PointerFlow& flow, const DefinedNames& defined, Edits& edits) {
     for (std::size_t place = 0; place < code.size(); ++place) {
         if (!code.is(place, "polevl") && !code.is(place, "p1evl")) continue;
         const std::vector<std::size_t> starts = code.arguments(place + 1);
@@ -242,14 +241,16 @@ std::vector<SourceFile> place_in_constant_memory(std::vector<SourceFile> files) 
     const PointerFlow flow(tokens, code, declarations);
     Edits edits;
     respell_declarations(code, declarations, flow, edits);
-    choose_polynomials(code, flow, defined_names(tokens), edits);
+    DefinedNames defined;
+    defined.add(tokens);
+    choose_polynomials(code, flow, defined, edits);
 
     std::size_t next = 0;
     for (std::size_t file = 0; file < files.size(); ++file) {
         std::string text;
         for (; next < ends[file]; ++next) {
             const auto edit = edits.find(&tokens[next]);
-            text += edit == edits.end() ? tokens[next].text : std::string_view(edit->second);
+            text += tokens[next].space_before + (edit == edits.end() ? tokens[next].text : edit->second);
         }
         files[file].text = std::move(text);
     }

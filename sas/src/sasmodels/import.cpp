@@ -18,25 +18,25 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-// In sines; these only size launches.
+// The cost of one evaluation, in units of one sine. It only decides the size of a launch.
 constexpr double plain_cost = 20;
 constexpr double integral_cost = 2000;
 
 struct Names {
-    NameSet defined;
-    NameSet wanted;  // used, but not defined
+    DefinedNames defined;
+    NameSet wanted;  // used, but no function or variable of the model
 };
 
 Names names_in(const Definition& model) {
     Names names;
     for (const SourceFile& file : model.sources) {
         const std::vector<CToken> tokens = tokenize_c(file.text);
-        names.defined.merge(defined_names(tokens));
+        names.defined.add(tokens);
         for (const CToken& token : tokens) {
             if (token.kind == CToken::Kind::Identifier) names.wanted.emplace(token.text);
         }
     }
-    for (const std::string& name : names.defined) names.wanted.erase(name);
+    std::erase_if(names.wanted, [&](const std::string& name) { return names.defined.objects.contains(name); });
     return names;
 }
 
@@ -79,7 +79,7 @@ std::string size_functions(const Definition& model) {
     return text;
 }
 
-// In 1D the engine passes q as qc, or as qx. In 2D it has no use for the mean amplitude.
+// For a curve the engine passes q as qc, or as qx. For a pattern it does not need the mean amplitude.
 std::string scattering_function(const Definition& model, bool pattern) {
     const Arguments all(model, {ParameterKind::Other, ParameterKind::Size, ParameterKind::Sld});
     const Factor& whole = model.factors.front();
@@ -133,15 +133,16 @@ void infer_from_sasmodels_source(Definition& model, const std::string& origin) {
     model.cost = model.own_average ? plain_cost : model.own_average_cost;
 }
 
-std::string sasmodels_source(const Definition& model, const KernelConfig& config) {
+std::string sasmodels_source(const Definition& model, const SasmodelsTarget& target) {
     const Names names = names_in(model);
-    std::string source = sasmodels_library(model, names.wanted, config);
-    const Translator translate(source, names.defined, config.precision);
+    std::string source = sasmodels_library(model, names.wanted, target);
+    const Translator translate(source, names.defined, target.precision);
+    source += translate.initial_macros();
     for (const SourceFile& file : place_in_constant_memory(model.sources)) {
         source += named_source(file.name, translate(file.text) + "\n");
     }
     return source + named_source("the calls that the table of " + model.info.name + " implies",
-                                 size_functions(model) + scattering_function(model, config.pattern));
+                                 size_functions(model) + scattering_function(model, target.pattern));
 }
 
 }  // namespace clprog::sas::detail

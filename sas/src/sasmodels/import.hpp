@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "codegen/kernel_source.hpp"
 #include "model/definition.hpp"
+#include "sasmodels/library.hpp"
 
 namespace clprog::sas::detail {
 
@@ -12,7 +12,7 @@ namespace clprog::sas::detail {
 /// guess at its cost. Throws ModelError if a function that the table calls for is missing.
 void infer_from_sasmodels_source(Definition& model, const std::string& origin);
 
-/// The helpers, the model's C files in the config's precision, and the functions through which the engine calls them.
-[[nodiscard]] std::string sasmodels_source(const Definition& model, const KernelConfig& config);
+/// The helpers, the model's C files in the target's precision, and the functions through which the engine calls them.
+[[nodiscard]] std::string sasmodels_source(const Definition& model, const SasmodelsTarget& target);
 
 }  // namespace clprog::sas::detail

@@ -54,7 +54,7 @@ std::string name_rule(std::string_view order_name, std::string_view nodes, std::
 }
 
 // GAUSS_N is the order of the last rule that the table lists.
-std::string quadrature(const Definition& model, const NameSet& wanted, const KernelConfig& config) {
+std::string quadrature(const Definition& model, const NameSet& wanted, const SasmodelsTarget& target) {
     std::set<std::size_t> orders;
     std::size_t listed = 0;
     bool fixed = false;
@@ -69,12 +69,12 @@ std::string quadrature(const Definition& model, const NameSet& wanted, const Ker
         listed == 0 ? "" : name_rule("sasmodels_GAUSS_N", "sasmodels_GAUSS_Z", "sasmodels_GAUSS_W", listed);
     const bool chooses = wanted.contains("gauss_weights");
     if (chooses && !fixed) {
-        const bool fits = config.precision != Precision::Double || config.constant_memory >= room_for_top_order;
+        const bool fits = target.precision != Precision::Double || target.constant_memory >= room_for_top_order;
         const std::size_t top = fits ? table_orders.back() : small_top_order;
         orders.insert({20, 76, 500, top});
         text += name_rule("SAS_TOP_ORDER", "SAS_TOP_NODES", "SAS_TOP_WEIGHTS", top);
     }
-    for (const std::size_t order : orders) text += gauss_table(order, config.precision);
+    for (const std::size_t order : orders) text += gauss_table(order, target.precision);
     return text + (chooses ? files({kernel_file("sasmodels/adaptive.h")}) : "");
 }
 
@@ -93,12 +93,12 @@ bool names_quadrature(const NameSet& names) {
            std::ranges::any_of(table_orders, [&](std::size_t order) { return names_table(names, order); });
 }
 
-std::string sasmodels_library(const Definition& model, const NameSet& wanted, const KernelConfig& config) {
+std::string sasmodels_library(const Definition& model, const NameSet& wanted, const SasmodelsTarget& target) {
     std::string text =
-        fmt::format("#define SAS_HALF {:d}\n", config.precision == Precision::Half) +
+        fmt::format("#define SAS_HALF {:d}\n", target.precision == Precision::Half) +
         files({shared_file("basics.h"), kernel_file("sasmodels/c99.h"), kernel_file("sasmodels/helpers.h")});
     if (wanted.contains("Sk_WR")) text += files({shared_file("polymers.h"), shared_file("worms.h")});
-    return text + quadrature(model, wanted, config);
+    return text + quadrature(model, wanted, target);
 }
 
 }  // namespace clprog::sas::detail

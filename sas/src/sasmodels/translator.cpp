@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "sasmodels/library.hpp"
 
@@ -10,16 +11,22 @@ namespace clprog::sas::detail {
 namespace {
 
 // `double` and `inline` are not here, because the library redefines them.
-bool is_kept(std::string_view name) {
+bool is_keyword(std::string_view name) {
     static const NameSet words{"bool",     "break",  "case",     "char",   "const",    "continue", "default", "defined",
                                "do",       "else",   "enum",     "extern", "false",    "float",    "for",     "goto",
                                "if",       "int",    "long",     "printf", "restrict", "return",   "short",   "signed",
                                "size_t",   "sizeof", "static",   "struct", "switch",   "true",     "typedef", "union",
                                "unsigned", "void",   "volatile", "while"};
-    return words.contains(name) || name.starts_with("__");
+    return words.contains(name);
 }
 
-// The library stands in for the standard headers. Any other is an error only if the preprocessor reaches it.
+// sasmodels has its constants and switches as macros, and most of its other helpers as functions.
+bool is_macro_in_sasmodels(std::string_view name) {
+    return std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; }) || name == "constant" ||
+           name == "pconstant" || name == "pglobal";
+}
+
+// The library replaces the standard headers. Any other header is an error only if the preprocessor reaches it.
 std::string in_place_of_include(std::string_view directive) {
     static const NameSet standard{"assert", "ctype",  "errno",  "fenv",    "float",  "inttypes",
                                   "limits", "math",   "stdarg", "stdbool", "stddef", "stdint",
@@ -38,40 +45,66 @@ std::string in_place_of_include(std::string_view directive) {
 
 }  // namespace
 
-Translator::Translator(std::string_view library, const NameSet& defined, Precision precision)
-    : precision_(precision), defined_(defined) {
+Translator::Translator(std::string_view library, DefinedNames defined, Precision precision)
+    : precision_(precision), defined_(std::move(defined)) {
     for (const CToken& token : tokenize_c(library)) {
-        if (!token.text.starts_with(sasmodels_prefix)) continue;
-        const std::string_view name = token.text.substr(sasmodels_prefix.size());
-        if (!defined.contains(name)) offered_.emplace(name);
+        if (token.text.starts_with(sasmodels_prefix)) library_.insert(token.text.substr(sasmodels_prefix.size()));
     }
+}
+
+std::string Translator::initial_macros() const {
+    std::string text;
+    for (const std::string& name : defined_.macros) {
+        const std::string builtin = builtin_spelling(name);
+        // In sasmodels `#ifndef square` holds, since square is a function.
+        const bool must_seem_undefined = defined_.tested.contains(name) && !is_macro_in_sasmodels(name);
+        if (builtin.empty() || defined_.objects.contains(name) || must_seem_undefined) continue;
+        text += fmt::format("#define {}_ {}\n", name, builtin);
+    }
+    return text;
 }
 
 std::string Translator::operator()(std::string_view text) const {
     const std::vector<CToken> tokens = tokenize_c(text);
     std::string result;
-    for (auto token = tokens.begin(); token != tokens.end(); ++token) {
-        if (token->kind == CToken::Kind::Identifier) {
-            const auto is_code = [](const CToken& other) { return other.kind != CToken::Kind::Inert; };
-            const auto next = std::find_if(token + 1, tokens.end(), is_code);
-            result += identifier(token->text, next == tokens.end() ? "" : next->text);
-        } else if (token->kind == CToken::Kind::Number) {
-            result += number(token->text);
+    std::string_view macro;  // whose definition this is
+    for (std::size_t index = 0; index < tokens.size(); ++index) {
+        const CToken& token = tokens[index];
+        if (token.kind == CToken::Kind::Directive || !token.in_directive) macro = {};
+        result += token.space_before;
+        if (token.kind == CToken::Kind::Number) {
+            result += number(token.text);
+        } else if (token.kind != CToken::Kind::Identifier) {
+            result += token.text.starts_with("#include") ? in_place_of_include(token.text) : token.text;
+        } else if (token.text == macro && !defined_.objects.contains(macro) && !builtin_spelling(macro).empty()) {
+            result += builtin_spelling(macro);  // as in `#define exp(x) exp(-fabs(x))`
+        } else if (index > 0 && tokens[index - 1].text == "#undef" && library_.contains(token.text)) {
+            result += token.text + "_";  // the library keeps its own
         } else {
-            result += is_include(*token) ? in_place_of_include(token->text) : std::string(token->text);
+            result += identifier(token, index + 1 < tokens.size() ? std::string_view(tokens[index + 1].text) : "");
         }
+        if (token.names_macro) macro = token.text;
     }
     return result;
 }
 
-std::string Translator::identifier(std::string_view name, std::string_view next) const {
+std::string Translator::builtin_spelling(std::string_view name) const {
+    if (is_keyword(name)) return std::string(name);
+    return library_.contains(name) ? fmt::format("{}{}", sasmodels_prefix, name) : "";
+}
+
+std::string Translator::identifier(const CToken& token, std::string_view next) const {
+    const std::string& name = token.text;
     if (name == "register" || (name == "long" && next == "double")) return "";
-    if (is_kept(name)) return std::string(name);
+    if (name.starts_with("__") || (is_keyword(name) && !defined_.macros.contains(name))) return name;
+    if (defined_.contains(name)) return name + "_";
+    if (library_.contains(name)) return builtin_spelling(name);
+
     // C has a function for each precision, such as expf and expl, and here one serves them all.
-    const std::string_view stem = name.substr(0, name.size() - 1);
-    const bool has_suffix = next == "(" && (name.ends_with('f') || name.ends_with('l')) && offered_.contains(stem);
-    if (has_suffix && !offered_.contains(name) && !defined_.contains(name)) name = stem;
-    return offered_.contains(name) ? fmt::format("{}{}", sasmodels_prefix, name) : fmt::format("{}_", name);
+    const std::string stem = name.substr(0, name.size() - 1);
+    const bool is_call = next == "(" || (token.in_directive && defined_.macros.contains(stem));
+    const bool has_suffix = is_call && (name.ends_with('f') || name.ends_with('l')) && library_.contains(stem);
+    return has_suffix ? builtin_spelling(stem) : name + "_";
 }
 
 // A build option gives literals single precision, but there is none for half.
