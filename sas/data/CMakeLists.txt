@@ -17,6 +17,7 @@ clprog_warnings(clprog_sas_data_shared)
 add_library(clprog_sas_data STATIC $<TARGET_OBJECTS:clprog_sas_data_shared>
     src/arrays.cpp
     src/choose.cpp
+    src/columns/arithmetic.cpp
     src/columns/chosen_columns.cpp
     src/columns/dialect.cpp
     src/columns/label_unit.cpp

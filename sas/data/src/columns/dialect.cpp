@@ -16,7 +16,7 @@ Dialect try_separator(Lines lines, char separator) {
     for (std::size_t index = 0; index < lines.size(); index += 1 + lines.size() / sampled_lines) {
         const Shape shape = shape_of(lines[index], separator);
         if (std::popcount(shape.number_mask) < 2 || shape.is_comment) continue;
-        // Bare numbers count most, so that a few rows outvote a long header of settings.
+        // Bare numbers count most, so that a few rows outweigh a long header of settings.
         const bool starts_with_number = (shape.number_mask & 1U) != 0;
         const std::size_t weight = shape.words == 0 ? 16 : starts_with_number && shape.is_mostly_numbers() ? 4 : 1;
         if (separator == blanks && !shape.is_mostly_numbers()) continue;

@@ -24,11 +24,11 @@ struct Shape {
 
 Shape shape_of(const Line& line, char separator);
 
-/// How a separator fares on a sample of the lines.
+/// How well a separator splits a sample of the lines into rows of numbers.
 struct Dialect {
     char separator = 0;
     std::size_t score = 0;
-    Shape row{};              ///< the commonest
+    Shape row{};              ///< the commonest shape
     bool is_regular = false;  ///< all lines of bare numbers have as many fields
 
     [[nodiscard]] std::size_t first_column() const { return std::countr_zero(row.number_mask); }

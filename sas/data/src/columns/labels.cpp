@@ -7,8 +7,6 @@
 #include "text/units.hpp"
 
 #include <array>
-#include <cmath>
-#include <numbers>
 
 namespace clprog::sas::data {
 namespace {
@@ -16,32 +14,14 @@ namespace {
 using enum Quantity;
 
 constexpr std::size_t longest_label = 200;
-constexpr std::size_t npos = std::string_view::npos;
-
-bool replace_first(std::string& text, std::string_view part, std::string_view replacement = " ") {
-    const std::size_t at = text.find(part);
-    if (at != npos) text.replace(at, part.size(), replacement);
-    return at != npos;
-}
-
-std::string joined(Words words) { return fmt::format("{}", fmt::join(words, "")); }
-
-bool is_error_or_width(Quantity quantity) { return quantity == Error || is_width(quantity); }
-
-Quantity quantity_of(std::string_view name) {
-    const auto words = words_of(name);
-    const Quantity exact = exact_quantity(joined(words));
-    return exact != Unknown ? exact : likely_quantity(words);
-}
 
 /// The heading in lower case, with one spelling for what has several.
 std::string normalised(std::string_view text) {
-    static constexpr std::array<Replacement, 13> spellings{{
+    static constexpr auto spellings = std::to_array<Replacement>({
         {"**", "^"},
         {"+/-", " error "},
-        {"1 sigma", "sigma"},
-        {"1-sigma", "sigma"},
-        {"(1sigma)", "(sigma)"},
+        {"(1sigma", "(sigma"},
+        {"[1sigma", "[sigma"},
         {"full width at half maximum", "fwhm"},
         {"dsigma/domega", "dsigmadomega"},
         {"delta(q)", "dq"},
@@ -50,20 +30,11 @@ std::string normalised(std::string_view text) {
         {"i-di", "i+di"},
         {"distribution=true", ""},  // Mantid ends its line of names with one of these
         {"distribution=false", ""},
-    }};
+    });
     std::string name = fold(without_markup(text));
     for (const auto& [from, to] : spellings) replace_first(name, from, to);
     if (name.starts_with("d(q)")) name.replace(0, 4, "dq");
     return name;
-}
-
-/// Such as "log10(q)", "lnI" and "sqrt(I)".
-bool is_function_call(Words words) {
-    if (words.empty()) return false;
-    const std::string_view first = words[0].substr(0, words[0].find_last_not_of("0123456789") + 1);
-    const auto is_argument = [](std::string_view word) { return measured_quantity(word) != Unknown; };
-    if (is_one_of(first, {"log", "ln", "lg", "arcsinh", "sqrt"})) return std::ranges::any_of(words, is_argument);
-    return is_one_of(first, {"logq", "lnq", "lgq", "logi", "lni", "lgi", "logiq", "lniq"});
 }
 
 /// An abscissa is often known by its last word, as in "Radial distance" and "Lag time", or by its unit.
@@ -73,67 +44,6 @@ bool is_other_abscissa(Words words, std::string_view unit) {
            conversion(unit, angstrom) ||
            is_one_of(words.back(), {"angle", "theta", "distance", "radius", "spacing", "time", "pixel", "pixels",
                                     "channel", "energy", "wavelength", "position"});
-}
-
-/// Rewrites the name of a power or a ratio of an error or width, such as "sigma^2", "1/sigma^2", "dq/q" and
-/// "error (%)", as that of the error or width itself. Any other name stays.
-Arithmetic take_arithmetic(std::string& name) {
-    Arithmetic arithmetic;
-    std::string rest(trim(name, " /*"));
-    if (replace_first(rest, "%") || replace_first(rest, "percent")) arithmetic = {.factor = 0.01, .is_relative = true};
-    for (const std::string_view word : {"relative", "fractional", "frac", "rel"}) {
-        if (replace_first(rest, word)) arithmetic.is_relative = true;
-    }
-    if (replace_first(rest, "^-2")) arithmetic.exponent = -2;
-    if (replace_first(rest, "^2")) arithmetic.exponent = 2;
-    if (rest.starts_with("1/") && replace_first(rest, "1/")) arithmetic.exponent *= -1;
-
-    const int half_widths = replace_first(rest, "fwhm") ? 2 : replace_first(rest, "hwhm") ? 1 : 0;
-    if (half_widths > 0) {
-        arithmetic.factor /= half_widths * std::sqrt(2 * std::numbers::ln2);
-        if (!is_width(quantity_of(rest.substr(0, rest.find('/'))))) rest.insert(0, "dq ");
-    }
-
-    if (const std::size_t slash = rest.find('/'); slash != npos) {
-        const Quantity above = quantity_of(rest.substr(0, slash));
-        const Quantity below = measured_quantity(joined(words_of(std::string_view(rest).substr(slash))));
-        // In "dq/q^2" the power is not that of the ratio.
-        const bool is_plain_ratio = arithmetic.exponent == 1 || rest.starts_with('(');
-        if ((below != Q && below != Intensity) || !is_plain_ratio) return {};
-        if (above != uncertainty_of(below) && !is_uncertainty(joined(words_of(rest.substr(0, slash))))) return {};
-        rest = below == Q ? "dq" : "di";
-        arithmetic.is_relative = true;
-    }
-    if (!is_error_or_width(quantity_of(rest))) return {};
-
-    const std::string letters = joined(words_of(rest));
-    if (letters.starts_with("var") || letters.ends_with("var") || contains(letters, "variance"))
-        arithmetic.exponent *= 2;
-    name = half_widths > 0 && quantity_of(rest) == Dq ? "resolution" : rest;
-    return arithmetic;
-}
-
-/// Whether the name is a formula, such as "1/I", "I*q^2" or "2 sigma". "I/I0" and "I/c" are none, since they only
-/// normalise the intensity.
-bool is_formula(std::string_view name) {
-    name = trim(name, " /*");
-    const auto words = words_of(name);
-    if (words.empty()) return false;
-    const std::string_view after_number =
-        trim(name.substr(std::min(name.find_first_not_of("0123456789."), name.size())));
-    if (is_digit(name[0]) && is_error_or_width(exact_quantity(joined(words_of(after_number))))) return true;
-    const auto is_multiple = [](std::string_view first, std::string_view second) {
-        return is_digit(first[0]) && second == "sigma";
-    };
-    if (std::ranges::adjacent_find(words, is_multiple) != words.end()) return true;
-    if (name.find_first_of("*^") != npos) return true;
-
-    const std::size_t sign = name.find_first_of("/+");
-    if (sign == npos) return false;
-    const std::string_view right = trim(name.substr(sign + 1));
-    if (is_error_or_width(quantity_of(right))) return true;
-    if (name[sign] == '+') return false;
-    return quantity_of(name.substr(0, sign)) != Intensity || right == "q" || is_digit(right[0]);
 }
 
 /// A formula is never read, but what it is a formula of decides whether the file is of use without it.
@@ -191,10 +101,11 @@ void classify_name(std::string_view name, Label& label) {
     label.is_assumed = whole == "res";
 
     // A weight may be 1/sigma or 1/sigma^2. An undecodable character may be the exponent of sigma^2.
-    const bool is_damaged =
-        label.is_exact && is_error_or_width(label.quantity) && contains(name, replacement_character);
-    if (is_damaged || is_one_of(whole, {"weight", "weights"})) {
-        label = {.text = label.text, .obscured = is_damaged ? label.quantity : Error};
+    // The 95% of "error 95%" may be a level of confidence.
+    const bool is_unclear = is_error_or_width(label.quantity) &&
+                            ((label.is_exact && contains(name, replacement_character)) || contains(name, "%"));
+    if (is_unclear || is_one_of(whole, {"weight", "weights"})) {
+        label = {.text = label.text, .obscured = is_unclear ? label.quantity : Error};
     }
 }
 

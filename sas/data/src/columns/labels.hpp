@@ -1,6 +1,7 @@
 // What the heading of a column means.
 #pragma once
 
+#include "columns/arithmetic.hpp"
 #include "measurement/measurement.hpp"
 
 #include <string>
@@ -8,16 +9,6 @@
 #include <vector>
 
 namespace clprog::sas::data {
-
-/// How a column of errors or widths is written. The standard deviation is factor * value^(1 / exponent), times I or q
-/// if the column is relative.
-struct Arithmetic {
-    double factor = 1;  ///< for a percentage, or a width at half maximum
-    int exponent = 1;   ///< 2 for a variance
-    bool is_relative = false;
-
-    bool operator==(const Arithmetic&) const = default;
-};
 
 struct Label {
     std::string text{};

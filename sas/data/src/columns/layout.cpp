@@ -177,7 +177,7 @@ void add_units_from_names(const Names& names, Layout& layout) {
         if (column.quantity == Unused || !column.unit.empty() || column.arithmetic != Arithmetic{}) continue;
         const Label name = name_of(index);
         if (!is_width(column.quantity) || name.unit != q_unit_in_file) column.unit = name.unit;
-        if (name.arithmetic == Arithmetic{} || (column.quantity != Error && !is_width(column.quantity))) continue;
+        if (name.arithmetic == Arithmetic{} || !is_error_or_width(column.quantity)) continue;
         column.arithmetic = name.arithmetic;
         layout.notices.push_back(fmt::format("column {} is named {}, and is converted to a standard deviation",
                                              index + 1, quote(name.text)));

@@ -109,7 +109,7 @@ std::optional<Names> names_in(const Table& table, std::size_t index) {
         const bool starts_with_abscissa = labels[0].quantity == Q || names_other_abscissa(labels);
         const bool names_some = starts_with_abscissa || (separator != " " && count_exact(labels) > 0 &&
                                                          (has(labels, Q) || has(labels, Intensity)));
-        int rank = 0;
+        int rank = 0;  // 3: a complete naming that lines up; 2: a complete one; 1: a partial one
         if (lines_up && (is_nearby ? is_complete(labels) : is_convincing(labels))) {
             rank = 3;
         } else if (is_convincing(labels) && (is_nearby || is_pattern(labels))) {

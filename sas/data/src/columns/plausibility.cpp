@@ -10,7 +10,7 @@ namespace {
 using enum Quantity;
 using Values = std::vector<double>;
 
-constexpr std::size_t rows_to_judge = 5;  // with fewer, any likeness may be chance
+constexpr std::size_t rows_to_judge = 5;  // with fewer, any correlation may be chance
 
 struct Pair {
     double x;
@@ -33,11 +33,11 @@ Values finite(Values values) {
 }
 
 template <typename List, typename Test>
-double share_of(const List& list, Test test) {
+double fraction_of(const List& list, Test test) {
     return list.empty() ? 0 : static_cast<double>(std::ranges::count_if(list, test)) / static_cast<double>(list.size());
 }
 
-/// Pearson's; 0 if either is constant, or if there are too few.
+/// Pearson's coefficient; 0 if either column is constant, or if there are too few rows.
 double correlation(const Pairs& pairs) {
     if (pairs.size() < rows_to_judge) return 0;
     const auto count = static_cast<double>(pairs.size());
@@ -59,7 +59,7 @@ double correlation(const Pairs& pairs) {
 bool is_whole(double value) { return value == std::floor(value); }
 bool is_negative(double value) { return value < 0; }
 
-/// The share of the steps that go against the usual direction.
+/// The fraction of the steps that go against the usual direction.
 double disorder(const Values& values) {
     std::size_t up = 0;
     std::size_t down = 0;
@@ -80,26 +80,27 @@ bool repeats(const Values& sorted) {
 /// Errors follow the intensity too, but are well below it where it is strongest.
 std::string_view doubt_about_errors(const Values& intensity, const Values& column, bool is_last) {
     Pairs pairs = pairs_of(intensity, column);
-    const double likeness = correlation(pairs);
-    if (likeness == 0) return {};
-    if (share_of(pairs, [](Pair pair) { return pair.y < 0 && pair.y != -1; }) > 1.0 / 3) return "is often negative";
+    const double with_intensity = correlation(pairs);
+    if (with_intensity == 0) return {};
+    if (fraction_of(pairs, [](Pair pair) { return pair.y < 0 && pair.y != -1; }) > 1.0 / 3) return "is often negative";
 
     // Simulated data may have such errors, but then no further column.
-    const bool is_minute = share_of(pairs, [](Pair pair) { return std::abs(pair.y) < 1e-5 * std::abs(pair.x); }) > 0.5;
-    if (is_minute && likeness > 0.9999 && !is_last) return "is the intensity in another unit";
+    const bool is_minute =
+        fraction_of(pairs, [](Pair pair) { return std::abs(pair.y) < 1e-5 * std::abs(pair.x); }) > 0.5;
+    if (is_minute && with_intensity > 0.9999 && !is_last) return "is the intensity in another unit";
 
     std::ranges::sort(pairs, std::greater{}, &Pair::x);
     pairs.resize(std::max<std::size_t>(3, pairs.size() / 4));
-    const bool is_as_large = share_of(pairs, [](Pair pair) { return pair.y > 0.6 * pair.x; }) > 0.5;
-    const bool is_close = share_of(pairs, [](Pair pair) { return std::abs(pair.y - pair.x) < 0.2 * pair.x; }) > 0.8;
-    return is_close || (is_as_large && likeness > 0.9) ? "follows the intensity, as a fitted curve does" : "";
+    const bool is_as_large = fraction_of(pairs, [](Pair pair) { return pair.y > 0.6 * pair.x; }) > 0.5;
+    const bool is_close = fraction_of(pairs, [](Pair pair) { return std::abs(pair.y - pair.x) < 0.2 * pair.x; }) > 0.8;
+    return is_close || (is_as_large && with_intensity > 0.9) ? "follows the intensity, as a fitted curve does" : "";
 }
 
 std::string_view doubt_about_widths(const Values& q, const Values& intensity, const Values& column) {
     const Pairs with_q = pairs_of(q, column);
-    const double likeness = correlation(pairs_of(intensity, column));
-    if (likeness > 0.7 && likeness > correlation(with_q)) return "follows the intensity";
-    if (share_of(with_q, [](Pair pair) { return pair.y > 0.5 * std::abs(pair.x); }) > 0.5) {
+    const double with_intensity = correlation(pairs_of(intensity, column));
+    if (with_intensity > 0.7 && with_intensity > correlation(with_q)) return "follows the intensity";
+    if (fraction_of(with_q, [](Pair pair) { return pair.y > 0.5 * std::abs(pair.x); }) > 0.5) {
         return "is nearly as large as q, or larger";
     }
     Values values = finite(column);
@@ -126,7 +127,7 @@ std::string_view doubt_about_abscissa(const Table& table, const Measurement& mea
     if (!has_q_unit && q.size() < 3 && table.header.size() + table.footer.size() > 2 * q.size()) {
         return "the text has too few rows of numbers for a curve";
     }
-    if (share_of(q, is_negative) > 0.6 && std::ranges::min(q) < -1 && std::ranges::max(q) < 1) {
+    if (fraction_of(q, is_negative) > 0.6 && std::ranges::min(q) < -1 && std::ranges::max(q) < 1) {
         return "the first column is mostly negative, like a logarithm";
     }
     const bool has_negative = std::ranges::any_of(q, is_negative);
@@ -158,7 +159,8 @@ bool looks_like_pattern(const Values& first, const Values& second) {
 
 Resemblance resemblance(const Values& q, const Values& intensity, const Values& column) {
     const bool can_be_resolution = doubt_about_widths(q, intensity, column).empty();
-    if (share_of(column, [](double value) { return value > 0; }) < 0.9) return {.can_be_resolution = can_be_resolution};
+    if (fraction_of(column, [](double value) { return value > 0; }) < 0.9)
+        return {.can_be_resolution = can_be_resolution};
 
     Pairs logarithms = pairs_of(intensity, column);
     std::erase_if(logarithms, [](Pair pair) { return pair.x <= 0 || pair.y <= 0; });
@@ -175,9 +177,10 @@ void check_is_curve(const Table& table, const Measurement& measurement, bool has
     const Line& first = table.rows[0];
     const auto has_point = [](const Line& row) { return contains(row.text, ".") || contains(row.text, "\""); };
     if (table.separator == ',' && table.width >= 4 && std::ranges::none_of(table.rows, has_point)) {
-        fail_at(first,
-                "the commas in {} may part columns or decimals; use decimal points, or semicolons between the columns",
-                quote(first.text));
+        fail_at(
+            first,
+            "the commas in {} may separate columns or decimals; use decimal points, or semicolons between the columns",
+            quote(first.text));
     }
     if (const std::string_view doubt = doubt_about_abscissa(table, measurement, has_q_unit); !doubt.empty()) {
         fail_at(first, "{}, so it is not read as I(q); {}", doubt, columns_advice);

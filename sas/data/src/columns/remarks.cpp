@@ -68,7 +68,7 @@ std::string q_unit_in(const Setting& setting) {
     // "angular-unit: nanometer" leaves out the reciprocal.
     const std::string length = leading_unit_of_length(setting.value);
     if (is_q && unit.empty()) return conversion(length, angstrom) ? "1/" + length : setting.value;
-    // A unit of nothing in particular is that of the intensity, unless it is 1/Å or 1/nm.
+    // A bare "unit: ..." is that of the intensity, unless it is 1/Å or 1/nm.
     return is_q || is_x || conversion(unit, per_angstrom).value_or(0) > 0.01 ? unit : "";
 }
 
@@ -85,7 +85,7 @@ bool mentions_nanometres(std::string folded) {
     return contains(folded, "1/nm") || contains(folded, "nm-1");
 }
 
-/// A definition of q mentions it too, within a sine.
+/// A definition of q mentions the angle too, but within a sine.
 bool mentions_two_theta(std::string folded) {
     std::erase_if(folded, [](char c) { return c == ' ' || c == '-' || c == '_'; });
     return (contains(folded, "2theta") || contains(folded, "twotheta")) && !contains(folded, "sin");
@@ -113,7 +113,8 @@ Remarks read_remarks(Lines lines) {
             remarks.line_with_nanometres = line.number;
         }
         if (!remarks.line_with_two_theta && mentions_two_theta(folded)) remarks.line_with_two_theta = line.number;
-        // The history of desmeared data speaks of smeared ones too, so only the columns' names overrule it.
+        // A header of desmeared data also mentions their smeared source. So once a line has said desmeared, only the
+        // last line, which names the columns, can say otherwise.
         if (const auto is_desmeared = says_desmeared(folded)) {
             if (remarks.is_desmeared != true || &line == &lines.back()) remarks.is_desmeared = is_desmeared;
         }

@@ -145,7 +145,7 @@ bool starts_table(Lines lines, const Run& first, const Run& before, const Run& a
            opening(last_between) == opening(lines[first.begin - 1]);
 }
 
-/// Two runs with no column names between them: one must be a short stray, set off by real text.
+/// Two runs with no column names between them are damage, unless one is a line or two of numbers in a header or footer.
 void check_gap(Lines lines, const Run& before, const Run& after, bool has_stray, const Dialect& dialect) {
     const Line* culprit = nullptr;
     for (const Line& line : lines.subspan(before.end, after.begin - before.end)) {
@@ -188,7 +188,7 @@ std::vector<Table> find_tables(Lines lines) {
         return !run.is_named && run.rows.size() <= longest_stray_run && run.rows.size() < longest;
     };
     const Run* first = nullptr;
-    const Run* last = nullptr;  // both among the runs so far that are no strays
+    const Run* last = nullptr;  // the first and last runs so far that belong to a table
     for (std::size_t index = 0; index < runs.size(); ++index) {
         Run& run = runs[index];
         if (!is_stray(run)) {
@@ -207,7 +207,8 @@ std::vector<Table> find_tables(Lines lines) {
         if (is_stray(run)) {
             if (tables.empty() && &run != &runs.back() && std::next(&run)->is_named) continue;
             for (const Line& row : run.rows) {
-                strays.push_back(fmt::format("line {} looks like data, but text parts it from the table", row.number));
+                strays.push_back(
+                    fmt::format("line {} looks like data, but text separates it from the table", row.number));
             }
             continue;
         }

@@ -24,16 +24,16 @@ std::size_t count_in(const Line& line) {
 }
 
 Measurement read_counted_rows(const Line& count_line, Lines rows, const ReadOptions& options) {
-    const std::size_t promised = count_in(count_line);
-    if (rows.empty()) fail_at(count_line, "the header counts {} rows, but none follow", promised);
+    const std::size_t expected = count_in(count_line);
+    if (rows.empty()) fail_at(count_line, "the header counts {} rows, but none follow", expected);
 
     std::vector<Measurement> tables = read_columns(rows, options, Order::Defined);
     if (tables.size() > 1) fail_at(count_line, "more than one table follows this header");
     Measurement& measurement = tables[0];
     const std::size_t found = measurement.columns.at(Quantity::Intensity).values.size();
-    const std::string mismatch = fmt::format("the header counts {} rows, but {} follow", promised, found);
-    if (found < promised) fail_at(count_line, "{}: the file is cut short, or the count needs correcting", mismatch);
-    if (found > promised) measurement.notices.push_back(mismatch);
+    const std::string mismatch = fmt::format("the header counts {} rows, but {} follow", expected, found);
+    if (found < expected) fail_at(count_line, "{}: the file is cut short, or the count needs correcting", mismatch);
+    if (found > expected) measurement.notices.push_back(mismatch);
     return std::move(measurement);
 }
 

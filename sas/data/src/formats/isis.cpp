@@ -117,10 +117,10 @@ Measurement read_pattern(Lines lines, std::size_t format) {
     Values values = read_pixels(lines.subspan(format + 1));
     for (double& value : values) value *= sizes[2];
     const std::size_t pixels = x.size() * y.size();
-    const std::size_t promised = content_of(lines[format]) == '3' ? 2 * pixels : pixels;
-    if (values.size() != promised) {
-        fail_at(sizes_line, "the header counts {} values, but {} follow{}", promised, values.size(),
-                values.size() < promised ? ": the file is cut short" : "");
+    const std::size_t expected = content_of(lines[format]) == '3' ? 2 * pixels : pixels;
+    if (values.size() != expected) {
+        fail_at(sizes_line, "the header counts {} values, but {} follow{}", expected, values.size(),
+                values.size() < expected ? ": the file is cut short" : "");
     }
 
     Measurement pattern;

@@ -38,6 +38,8 @@ constexpr bool is_width(Quantity quantity) {
     return (quantity >= Dq && quantity <= SlitWidth) || (quantity >= DqParallel && quantity <= DqY);
 }
 
+constexpr bool is_error_or_width(Quantity quantity) { return quantity == Quantity::Error || is_width(quantity); }
+
 struct Column {
     std::vector<double> values{};
     std::string unit{};  ///< as written; empty if the file names none

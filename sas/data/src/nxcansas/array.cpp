@@ -64,7 +64,7 @@ Dimensions other_dimensions(const Dimensions& dimensions, const Extents& whole) 
     return others;
 }
 
-std::vector<double> spread(const std::vector<double>& values, const Dimensions& dimensions, const Extents& whole) {
+std::vector<double> broadcast(const std::vector<double>& values, const Dimensions& dimensions, const Extents& whole) {
     std::vector<double> everywhere(count_of(whole));
     const std::vector<std::size_t> own = offsets_along(dimensions, whole);
     for (const std::size_t start : offsets_along(other_dimensions(dimensions, whole), whole)) {

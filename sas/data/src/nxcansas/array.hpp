@@ -40,6 +40,6 @@ std::vector<std::size_t> offsets_along(const Dimensions& dimensions, const Exten
 Dimensions other_dimensions(const Dimensions& dimensions, const Extents& whole);
 
 /// Values that run along these dimensions, repeated over the others.
-std::vector<double> spread(const std::vector<double>& values, const Dimensions& dimensions, const Extents& whole);
+std::vector<double> broadcast(const std::vector<double>& values, const Dimensions& dimensions, const Extents& whole);
 
 }  // namespace clprog::sas::data

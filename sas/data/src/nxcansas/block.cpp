@@ -194,7 +194,7 @@ void Block::add_mask() {
 /// The attribute names an array, or is the factor itself.
 void Block::apply_scaling_factor(const Hdf5Node& signal) {
     if (const auto factor = signal.numeric_attribute("scaling_factor"); factor.size() == 1) {
-        return scale_intensity(spread(factor, {}, shape_));
+        return scale_intensity(broadcast(factor, {}, shape_));
     }
     const std::string name = signal.attribute("scaling_factor");
     if (name.empty()) return;
@@ -204,7 +204,7 @@ void Block::apply_scaling_factor(const Hdf5Node& signal) {
     std::vector<Dimensions> guesses = guesses_for(name);
     if (!indices_of(name)) guesses.insert(guesses.begin(), other_dimensions(point_dimensions_, shape_));
     for (const Dimensions& along : guesses) {
-        if (factors.spans(along, shape_)) return scale_intensity(spread(factors.column.values, along, shape_));
+        if (factors.spans(along, shape_)) return scale_intensity(broadcast(factors.column.values, along, shape_));
     }
     fail("the shape of {} does not match the intensity's", factors.path);
 }
@@ -244,7 +244,7 @@ void Block::add(Quantity quantity, Array array, const std::vector<Dimensions>& g
     for (const Dimensions& along : guesses) {
         if (is_q && array.has_edges(along, shape_)) array.edges_to_centres();
         if (!array.spans(along, shape_)) continue;
-        measurement_.columns[quantity] = {spread(array.column.values, along, shape_), array.column.unit};
+        measurement_.columns[quantity] = {broadcast(array.column.values, along, shape_), array.column.unit};
         if (is_q) {
             std::set<std::size_t> both(q_dimensions_.begin(), q_dimensions_.end());
             both.insert(along.begin(), along.end());

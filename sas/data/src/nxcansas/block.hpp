@@ -6,7 +6,7 @@
 
 namespace clprog::sas::data {
 
-/// One SASdata group. Its arrays are all spread to the shape of I, and then cut into frames.
+/// One SASdata group. Its arrays are all broadcast to the shape of I, and then cut into frames.
 class Block {
 public:
     explicit Block(const Hdf5Node& group);
@@ -37,7 +37,7 @@ private:
     /// What NAME_indices says, if anything.
     [[nodiscard]] std::optional<Dimensions> indices_of(const std::string& name) const;
 
-    /// Where an array may lie, the likeliest first.
+    /// The dimensions of I that an array may run along, the likeliest first.
     [[nodiscard]] std::vector<Dimensions> guesses_for(const std::string& name) const;
     [[nodiscard]] bool is_q_axis(std::size_t dimension) const;
     [[nodiscard]] bool is_vector(const Array& array) const;

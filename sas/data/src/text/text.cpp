@@ -30,6 +30,12 @@ std::string replace_symbols(std::string_view text, std::span<const Replacement> 
     return result;
 }
 
+bool replace_first(std::string& text, std::string_view part, std::string_view replacement) {
+    const std::size_t at = text.find(part);
+    if (at != std::string::npos) text.replace(at, part.size(), replacement);
+    return at != std::string::npos;
+}
+
 std::vector<Line> split_lines(std::string_view text) {
     std::vector<Line> lines;
     for (std::size_t number = 1; !text.empty(); ++number) {

@@ -51,6 +51,11 @@ std::string quote(std::string_view text);
 /// The runs of ASCII letters and digits.
 std::vector<std::string_view> words_of(std::string_view text);
 
+inline std::string joined(std::span<const std::string_view> words) { return fmt::format("{}", fmt::join(words, "")); }
+
+/// Returns whether the part was there.
+bool replace_first(std::string& text, std::string_view part, std::string_view replacement = " ");
+
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool is_alphanumeric(char c) { return is_digit(c) || is_letter(c); }
