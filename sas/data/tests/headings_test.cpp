@@ -41,12 +41,12 @@ void check_errors_and_widths(const DataSet& set) {
 }  // namespace
 
 TEST_CASE("errors and resolutions are known by many names") {
-    const std::string heading =
-        GENERATE("Q, I, DelI, Q_Unc", "# X , Y , E , DX Distribution=true", "X Y E DX Distribution=false",
-                 "Q (A-1), I0(run_7),I0(err), Q(err)", "q I ISigma QSigma", "q(1/A) I(1/cm) dI(1/cm) dq(1/A)",
-                 "q\tI\tu(I)\tΔ(q)", "q I(q) σ(q) d(q)", "q,I,I (s.e.m.),q width", "q\tI\tdI (1 sigma)\tdq (1 sigma)",
-                 "q\tdΣ/dΩ (1/cm)\t±\tsmearing", "q\tI\t+/-\tQres", "$q$\t$I$\t$\\sigma_I$\t$\\Delta q$",
-                 "q\tI\t\\g(s)\\-(I)\t\\g(s)\\-(q)", "q(1/A) I(1/cm) sd(1/cm) sd(1/A)");
+    const std::string heading = GENERATE(
+        "Q, I, DelI, Q_Unc", "# X , Y , E , DX Distribution=true", "X Y E DX Distribution=false",
+        "Q (A-1), I0(run_7),I0(err), Q(err)", "q I ISigma QSigma", "q,I,uncorrelated error,dQ (Gaussian)",
+        "q(1/A) I(1/cm) dI(1/cm) dq(1/A)", "q\tI\tu(I)\tΔ(q)", "q I(q) σ(q) d(q)", "q,I,I (s.e.m.),q width",
+        "q\tI\tdI (1 sigma)\tdq (1 sigma)", "q\tdΣ/dΩ (1/cm)\t±\tsmearing", "q\tI\t+/-\tQres",
+        "$q$\t$I$\t$\\sigma_I$\t$\\Delta q$", "q\tI\t\\g(s)\\-(I)\t\\g(s)\\-(q)", "q(1/A) I(1/cm) sd(1/cm) sd(1/A)");
     CAPTURE(heading);
     const DataSet set = only_set(file(heading, {decay, errors, widths}));
     check_errors_and_widths(set);
@@ -74,7 +74,10 @@ TEST_CASE("arithmetic in the name of an error is undone") {
     const auto [name, column] = GENERATE_COPY(table<std::string, Formula>({
         {"dI/I", relative},
         {"RelErr", relative},
-        {"uncorrelated error", errors},
+        {"dIrel", relative},
+        {"dI_over_I", relative},
+        {"sigma_squared", variance},
+        {"SigmaSq", variance},
         {"sigma(I)/I(q)", relative},
         {"relative error", relative},
         {"error (%)", times(100, relative)},
@@ -108,6 +111,7 @@ TEST_CASE("arithmetic in the name of a resolution is undone") {
     }));
     CAPTURE(name);
     check_errors_and_widths(only_set(file("q\tI\tdI\t" + name, {decay, errors, column})));
+    check_errors_and_widths(only_set(file("q I dI dq / q", {decay, errors, relative})));
 }
 
 TEST_CASE("a column that could be either, or that is a formula, is refused") {
@@ -119,6 +123,9 @@ TEST_CASE("a column that could be either, or that is a formula, is refused") {
         {"q I 2*sigma", {decay, errors}, "the error in a form"},
         {"q I 2σ", {decay, errors}, "the error in a form"},
         {"q,I,error 95%", {decay, errors}, "the error in a form"},
+        {"q I 100*dI/I", {decay, errors}, "the error in a form"},
+        {"q I sqrt(var)", {decay, errors}, "the error in a form"},
+        {"q,I x 1000,dI", {decay, errors}, "to hold the intensity"},
         {"q I weight", {decay, errors}, "the error in a form"},
         {"q I dI dq/2", {decay, errors, widths}, "the resolution in a form"},
         {"q I sigma2", {decay, errors}, "may or may not be a square"},

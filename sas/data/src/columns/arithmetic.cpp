@@ -18,13 +18,14 @@ Quantity quantity_of(std::string_view name) {
     return exact != Unknown ? exact : likely_quantity(words);
 }
 
-/// Removes the "rel" of "rel_err" and "RelErr", but not that of "correlated error".
+/// Removes the "rel" of "rel_err", "RelErr" and "dIrel", but not that of "correlated error".
 bool take_relative(std::string& name) {
+    const auto is_rest = [](std::string_view rest) { return rest.empty() || is_error_or_width(exact_quantity(rest)); };
     for (const std::string_view word : words_of(name)) {
         for (const std::string_view mark : {"relative", "fractional", "frac", "rel"}) {
-            if (!word.starts_with(mark)) continue;
-            if (word != mark && !is_error_or_width(exact_quantity(word.substr(mark.size())))) continue;
-            name.erase(static_cast<std::size_t>(word.data() - name.data()), mark.size());
+            const std::size_t at = word.find(mark);
+            if (at == npos || !is_rest(word.substr(0, at)) || !is_rest(word.substr(at + mark.size()))) continue;
+            name.erase(static_cast<std::size_t>(word.data() - name.data()) + at, mark.size());
             return true;
         }
     }
@@ -56,7 +57,7 @@ Arithmetic take_arithmetic(std::string& name) {
         const Quantity below = measured_quantity(joined(words_of(std::string_view(rest).substr(slash))));
         // In "dq/q^2" the power is not that of the ratio.
         const bool is_plain_ratio = arithmetic.exponent == 1 || rest.starts_with('(');
-        if ((below != Q && below != Intensity) || !is_plain_ratio) return {};
+        if ((below != Q && below != Intensity) || !is_plain_ratio || is_formula(rest.substr(0, slash))) return {};
         if (above != uncertainty_of(below) && !is_uncertainty(joined(words_of(rest.substr(0, slash))))) return {};
         rest = below == Q ? "dq" : "di";
         arithmetic.is_relative = true;
@@ -95,7 +96,9 @@ bool is_formula(std::string_view name) {
 bool is_function_call(Words words) {
     if (words.empty()) return false;
     const std::string_view first = words[0].substr(0, words[0].find_last_not_of("0123456789") + 1);
-    const auto is_argument = [](std::string_view word) { return measured_quantity(word) != Unknown; };
+    const auto is_argument = [](std::string_view word) {
+        return measured_quantity(word) != Unknown || is_error_or_width(exact_quantity(word));
+    };
     if (is_one_of(first, {"log", "ln", "lg", "arcsinh", "sqrt"})) return std::ranges::any_of(words, is_argument);
     return is_one_of(first, {"logq", "lnq", "lgq", "logi", "lni", "lgi", "logiq", "lniq"});
 }

@@ -25,7 +25,7 @@ bool is_part_of_name(std::string_view inside) {
         const Quantity quantity = exact_quantity(word);
         return quantity == Quantity::Error || quantity == Quantity::Dq ||
                is_one_of(word, {"i", "y", "q", "qx", "qy", "intensity", "rel", "relative", "percent", "bin"}) ||
-               is_one_of(word, {"fwhm", "hwhm"});
+               is_one_of(word, {"fwhm", "hwhm", "gauss", "gaussian", "pinhole", "rms"});
     };
     return contains(inside, "%") || std::ranges::any_of(words_of(inside), is_name);
 }

@@ -19,6 +19,14 @@ constexpr std::size_t longest_label = 200;
 std::string normalised(std::string_view text) {
     static constexpr auto spellings = std::to_array<Replacement>({
         {"**", "^"},
+        {"_over_", "/"},
+        {" over ", "/"},
+        {"squared", "^2"},
+        {"_sq ", "^2"},
+        {"sigmasq ", "sigma^2"},
+        {"errsq ", "err^2"},
+        {"dqsq ", "dq^2"},
+        {" x 1", "*1"},
         {"+/-", " error "},
         {"(1sigma", "(sigma"},
         {"[1sigma", "[sigma"},
@@ -31,10 +39,10 @@ std::string normalised(std::string_view text) {
         {"distribution=true", ""},  // Mantid ends its line of names with one of these
         {"distribution=false", ""},
     });
-    std::string name = fold(without_markup(text));
+    std::string name = fold(without_markup(text)) + ' ';  // so that a spelling can match only at the end
     for (const auto& [from, to] : spellings) replace_first(name, from, to);
     if (name.starts_with("d(q)")) name.replace(0, 4, "dq");
-    return name;
+    return std::string(trim(name));
 }
 
 /// An abscissa is often known by its last word, as in "Radial distance" and "Lag time", or by its unit.
@@ -153,7 +161,8 @@ std::vector<std::string> split_labels(std::string_view line, std::string_view se
                                           is_one_of(piece, {"/", "in", "a.u.", "%", "sr-1", "sr^-1"}) ||
                                           piece.starts_with("Distribution="));
         const bool is_squared_ratio = piece.starts_with('(') && contains(piece, ")^");
-        if (is_unit && !is_squared_ratio && !labels.empty()) {
+        const bool follows_slash = is_blank && !labels.empty() && labels.back().ends_with(" /");
+        if (follows_slash || (is_unit && !is_squared_ratio && !labels.empty())) {
             labels.back() += fmt::format(" {}", piece);
         } else {
             labels.emplace_back(piece);

@@ -48,7 +48,8 @@ std::vector<Rewrite> make_rewrites() {
         {R"(\\[,;: ]|~)", " "},
         {R"(\\(left|right|rm|it|bf|math[a-z]+|text[a-z]*|si|unit|mbox|!) ?)", ""},
 
-        // Igor, Grace and HTML.
+        // Igor, Grace, PGPLOT and HTML.
+        {R"(\\u(-?\d)\\d)", "^$1"},
         {R"(\\S|<sup>)", "^"},
         {R"(\\[Bs]|<sub>)", "_"},
         {R"(\\([MN0]|F'[^']*'|Zr\d{3}|[Zf]\d\d|K\([^)]*\)|f\{[^}]*\})|</(sup|sub|i|b)>|<[ib]>)", ""},
