@@ -1,6 +1,10 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 
+#include <filesystem>
+#include <map>
+#include <optional>
+
 #include "bindings.hpp"
 #include "conversions.hpp"
 #include "gil.hpp"
@@ -30,15 +34,18 @@ nb::dict read_data_set(const fs::path& file, nb::handle options, std::optional<s
 
 nb::dict make_data_set(const nb::dict& points, std::map<std::string, std::string> units, const Numbers& intensity,
                        const Numbers& error, const Numbers& masked, const std::string& title) {
-    return to_dict(sas::make_data_set({.title = title,
-                                       .points = to_points(points),
-                                       .intensity = {intensity.data(), intensity.data() + intensity.size()},
-                                       .error = {error.data(), error.data() + error.size()},
-                                       .masked = std::vector<bool>(masked.data(), masked.data() + masked.size()),
-                                       .q_unit = units["q_unit"],
-                                       .intensity_unit = units["intensity_unit"],
-                                       .length_unit = units["length_unit"],
-                                       .wavelength_unit = units["wavelength_unit"]}));
+    sas::DataSet data = sas::make_data_set({.title = title,
+                                            .points = to_points(points),
+                                            .intensity = {intensity.data(), intensity.data() + intensity.size()},
+                                            .error = {error.data(), error.data() + error.size()},
+                                            .masked = std::vector<bool>(masked.data(), masked.data() + masked.size()),
+                                            .q_unit = units["q_unit"],
+                                            .intensity_unit = units["intensity_unit"],
+                                            .length_unit = units["length_unit"],
+                                            .wavelength_unit = units["wavelength_unit"]});
+    // The caller has set the mask, and needs no notice of it or of the points under it.
+    data.notices = data.unmasked().notices;
+    return to_dict(std::move(data));
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ def test_sesans_levels_off_beyond_the_diameter():
 
 def test_many_broadcasts_its_parameters():
     spheres = sas.Evaluator("sphere", Q.reshape(2, 12))
-    curves = spheres.many(radius=[[20], [30], [40]], scale=(1, 2), background=0, radius_pd_type="schulz")
+    curves = spheres.many(radius=[[20], [30], [40]], scale=(1, 2), background=0, radius_pd=0, radius_pd_type="schulz")
     assert curves.shape == (3, 2, 2, 12)
     assert_allclose(curves[2, 1].ravel(), 2 * ball(Q, 40), rtol=1e-9)
     assert_allclose(spheres.many(radius=20), spheres(radius=20), rtol=1e-12)

@@ -144,7 +144,7 @@ def test_an_evaluator_takes_every_point_of_an_object():
 
 @pytest.mark.parametrize("kind", [bool, int, np.uint8, float, np.flatnonzero, np.nonzero])
 def test_a_mask_is_never_taken_for_indices(kind):
-    spoilt = Q > 0.05
+    spoilt = (Q > 0.01) & (Q < 0.02)
     masked = spoilt.astype(kind) if isinstance(kind, type) else kind(spoilt)
     result = sas.fit(problem({"points": POINTS | {"masked": masked}}))
     assert_array_equal(result.curves[0].data.q, Q[~spoilt])
@@ -186,9 +186,11 @@ def test_what_has_not_converged_warns():
     with pytest.warns(sas.SasWarning) as caught:
         assert not sas.fit(given, local=True, max_iterations=0).converged
     assert "did not converge" in str(caught[0].message)
-    ring = {"a": {"range": [-2, 2]}, "b": {"range": [-2, 2]}, "radius": {"formula": "42 + 1e4 * (hypot(a, b) - 1)"}}
+    side = {"range": [-2, 2]}
+    ring = {"a": side, "b": side, "slope": 0, "intercept": {"formula": "1e5 * (hypot(a, b) - 1)"}}
+    level = {"points": {"q": [1, 2, 3, 4], "intensity": 4, "error": 1}}
     with pytest.warns(sas.SasWarning, match="do not agree"):
-        assert not sas.sample(given | {"values": ring | {"background": 1}}, max_steps=24).converged
+        assert not sas.sample({"model": "line", "values": ring, "data": level}, max_steps=24).converged
 
 
 def test_a_value_without_effect_warns():

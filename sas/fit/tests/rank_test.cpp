@@ -11,10 +11,11 @@ TEST_CASE_METHOD(WarmDevice, "a ranking marks a fit that it cut short") {
 }
 
 TEST_CASE_METHOD(WarmDevice, "a ranking finishes a capped fit that could win") {
-    // The ratio of the axes is beyond the cap of the quick fit.
+    // The ratio of the axes is beyond the cap of the quick fit. The length is fixed, so that no axes can swap.
     const Model model("elliptical_cylinder");
     const Parameters truth{{"radius_minor", 10.0}, {"axis_ratio", 5.0}, {"length", 200.0}};
-    const auto ranked = rank(simulate(model, curve(0.005, 0.2, 40), truth), {model, Model("sphere")});
+    const auto ranked =
+        rank(simulate(model, curve(0.005, 0.2, 40), truth), {model, Model("sphere")}, {.values = {{"length", 200.0}}});
     CHECK(ranked[0].limit.empty());
     CHECK(ranked[0].fit.chi2_reduced < 1.5);
     CHECK_THAT(std::get<double>(ranked[0].fit.curves[0].values.at("axis_ratio")), WithinRel(5.0, 0.05));

@@ -185,8 +185,7 @@ private:
         descents = std::move(kept);
     }
 
-    // Takes the shared variables from the best descent, and each data set's own from the descent that fits that set
-    // best.
+    // Takes the shared variables from the best descent, and each data set's own from the one that fits that set best.
     [[nodiscard]] Vector recombined(const Descents& descents) const {
         Vector x = descents.front().current.x;
         for (std::size_t k = 0; k < problem_.data.size(); ++k) {
