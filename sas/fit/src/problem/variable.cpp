@@ -48,7 +48,7 @@ double value_within(Range range, double wanted) {
     return range.low > 0 ? std::sqrt(range.low * range.high) : std::midpoint(range.low, range.high);
 }
 
-// The range in which a parameter with this role lies for highest real samples.
+// The range in which a parameter with this role lies for most real samples.
 Range usual_range(const Variable& variable, const DataScales& scales, Range slds) {
     const double start = variable.start;
     const Range around_start = start > 0 ? Range{start / 10, start * 10} : Range{2 * start - 1, 1};
