@@ -57,6 +57,7 @@ def test_every_built_in_model_is_taken():
         ("cylinder", PIXELS, spread("theta", 20) | spread("phi", 10, type="uniform") | spread("radius", 0.1, 3)),
         ("core_multi_shell", [Q], {"n": 2, "thickness2": 15, "sld2": 4} | spread("thickness2", 0.2)),
         ("power_law", [Q, Q], {"power": 3}),
+        ("teubner_strey", PIXELS, {"sld_a": 1}),
         ("sphere@hardsphere", [Q], spread("radius", 0.2) | {"structure_factor_mode": 1}),
         ("sphere@hardsphere", [Q], {"radius_effective": 70, "radius_effective_mode": 0}),
         ("cylinder@hardsphere", PIXELS, MAGNET | {"radius_effective_mode": 3}),

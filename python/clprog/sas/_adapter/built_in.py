@@ -35,7 +35,9 @@ def our_model(expression: str) -> Model:
 
 
 def has_our_parameters(info: Any, expression: str) -> bool:
-    return all(one.name in our_model(expression).parameters for one in info.parameters.call_parameters)
+    """Magnetic ones do not count. sasmodels 1.0 lists them for models in Python too, but cannot evaluate them."""
+    ours = our_model(expression).parameters
+    return all(one.name in ours or one.type == "magnetic" for one in info.parameters.call_parameters)
 
 
 def objection(info: Any) -> str:
