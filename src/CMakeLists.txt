@@ -1,8 +1,10 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
+# A folder includes only those to its right: tuning, native > launch > memory, opencl, cuda > source > core > platform.
 file(GLOB sources CONFIGURE_DEPENDS
-     core/*.cpp launch/*.cpp memory/*.cpp opencl/*.cpp platform/*.cpp random/*.cpp source/*.cpp tuning/*.cpp)
+     core/*.cpp launch/*.cpp memory/*.cpp native/*.cpp opencl/*.cpp platform/*.cpp random/*.cpp source/*.cpp
+     tuning/*.cpp)
 add_library(clprog ${sources})
 target_compile_features(clprog PUBLIC cxx_std_20)
 target_include_directories(clprog PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ../common/include)

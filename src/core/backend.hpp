@@ -3,8 +3,8 @@
 // - A failure throws DeviceError, or BuildError for source that does not compile.
 // - Any thread may call, and several at once, except that each Kernel has one caller at a time.
 // - No size is zero. The core skips empty transfers and launches, and binds a null Buffer for an empty array.
-// - An object may be destroyed while queued work still uses it; the work must complete. The Queues go last, and
-//   of those the one that the Device opened.
+// - An object may be destroyed while queued work still uses it; the work must complete. Queues are destroyed
+//   last, and the first Queue after its siblings.
 // - In a forked child, and once the process is exiting, the core neither calls nor destroys any of these but Device.
 #pragma once
 
@@ -36,8 +36,8 @@ public:
 /// Device memory.
 class Buffer : public Object {
 public:
-    /// The same memory from `offset` on, a multiple of the device's `view_alignment`. It serves only as an argument.
-    [[nodiscard]] virtual std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes) const = 0;
+    /// A sub-buffer, for use as a kernel argument only. `offset` is a multiple of the device's `view_alignment`.
+    [[nodiscard]] virtual std::unique_ptr<Buffer> sub_buffer(std::size_t offset, std::size_t bytes) const = 0;
 };
 
 struct ImageShape {
@@ -83,6 +83,8 @@ public:
     /// Built-in types have the names that DataType::named knows ("uint", not "unsigned int"). Asked once.
     [[nodiscard]] virtual std::vector<KernelInfo> kernels() const = 0;
     [[nodiscard]] virtual std::unique_ptr<Kernel> create_kernel(const std::string& name) const = 0;
+    /// A sentence for the user, if a known fault of the driver could be why `kernels` is empty.
+    [[nodiscard]] virtual std::string missing_kernels_advice() const { return {}; }
 };
 
 struct Launch {
@@ -105,8 +107,12 @@ public:
     /// `options` are OpenCL's. Errors in the log are placed by the source's `#line` directives.
     [[nodiscard]] virtual std::unique_ptr<Module> build(const std::string& source, const std::string& options) = 0;
 
-    /// What each of these type names means at the end of the source. Throws BuildError for an incomplete type.
-    /// An enum is its underlying integer, and whatever is not a number or a vector is a Struct of its size.
+    /// What each of these type names means at the end of the source. Throws BuildError if one does not compile.
+    /// An enum is its underlying integer, a bool is uchar, and an incomplete struct is Void. Whatever else is not a
+    /// number or a vector is a Struct of its size.
+    ///
+    /// A name may be `CLPROG_ELEMENT_TYPE(expression)`, the type of `expression[0]`. For a struct, that is Void or a
+    /// BuildError. A back end whose compiler prints its errors answers Void.
     [[nodiscard]] virtual std::vector<DataType> resolve_types(const std::string& source, const std::string& options,
                                                               std::span<const std::string> type_names) = 0;
 
@@ -129,9 +135,9 @@ public:
     /// Launches after all queued work, waits, and returns the kernel's seconds by the device's clock.
     virtual double timed_launch(Kernel& kernel, const Launch& launch) = 0;
 
-    /// An event after all queued work, which from now on proceeds without further calls.
+    /// Records an event after all queued work, and flushes the queue.
     [[nodiscard]] virtual std::unique_ptr<Event> mark() = 0;
-    /// Holds back the work that is queued from now on until an event of a sibling. The host does not wait.
+    /// Makes all later work on this queue wait for an event of a sibling. The host does not wait.
     virtual void wait_for(const Event& event) = 0;
     virtual void finish() = 0;
 
@@ -150,6 +156,9 @@ public:
 
 /// Each returns an empty list where its driver is absent. `choose_device` asks CUDA only if it has to.
 std::vector<std::shared_ptr<const Device>> opencl_devices();
-std::vector<std::shared_ptr<const Device>> cuda_devices();  // defined, and called, if CLPROG_WITH_CUDA is
+std::vector<std::shared_ptr<const Device>> cuda_devices();  // defined only with CLPROG_WITH_CUDA
+
+/// The cause and the cure, if an OpenCL driver for the CPU is installed but cannot offer its device. Otherwise empty.
+[[nodiscard]] std::string missing_opencl_cpu_advice();
 
 }  // namespace clprog::backend

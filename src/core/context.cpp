@@ -7,12 +7,12 @@ namespace clprog {
 namespace detail {
 namespace {
 
-/// Knows the live contexts, and owns none.
-class Registry {
+/// Weak references to all contexts, to share them by device and to finish their work at exit.
+class ContextRegistry {
 public:
     // Never destroyed: contexts in globals outlive any static.
-    static Registry& instance() {
-        static auto* const registry = new Registry;
+    static ContextRegistry& instance() {
+        static auto* const registry = new ContextRegistry;
         return *registry;
     }
 
@@ -62,7 +62,7 @@ private:
 struct ExitWatcher {
     ~ExitWatcher() {
         if (!driver_usable() || !on_main_thread()) return;
-        Registry::instance().drain_all();
+        ContextRegistry::instance().drain_all();
         note_exit();
     }
 };
@@ -76,7 +76,7 @@ struct ExitWatcher {
 
 ContextState::ContextState(Device device, std::unique_ptr<backend::Queue> queue)
     : device_(std::move(device)), properties_(device_.properties()), main_stream_(std::move(queue), open_streams_) {
-    // Made after any thread-local of the driver's (Oclgrind has one), this watcher is destroyed before it.
+    // A driver may have thread-locals too, as Oclgrind has. This watcher is made later, and so destroyed earlier.
     thread_local const ExitWatcher watcher;
 }
 
@@ -87,7 +87,7 @@ StreamState& ContextState::open_stream() {
         closed_streams_.push_back(&further_streams_.emplace_back(queue().open_sibling(), open_streams_));
     }
     StreamState& stream = *closed_streams_.back();
-    // From the count on, the main stream records its uses. The event covers all that came before.
+    // Once the count is raised, the main stream records what each command uses. The event covers earlier commands.
     ++open_streams_;
     try {
         stream.queue().wait_for(*queue().mark());
@@ -122,10 +122,9 @@ void ContextState::drain() noexcept {
 }
 
 Statistics ContextState::statistics() {
-    const std::lock_guard lock(cache_mutex_);
     return {.builds = counters_.builds,
             .type_probes = counters_.type_probes,
-            .cached_programs = cache_.size(),
+            .cached_programs = programs_.size(),
             .allocations = counters_.allocations,
             .live_allocations = counters_.live_allocations,
             .live_bytes = counters_.live_bytes,
@@ -136,29 +135,17 @@ Statistics ContextState::statistics() {
             .launches = counters_.launches};
 }
 
-std::shared_ptr<CompiledProgram> ContextState::cached_program(std::string_view source, std::string_view options) {
-    const std::lock_guard lock(cache_mutex_);
-    // Sources mostly differ in length, so a search costs less than hashing one of them would.
-    for (const auto& program : cache_) {
-        if (program->options() == options && program->source() == source) return program;
-    }
-    return cache_.emplace_back(std::make_shared<CompiledProgram>(queue(), counters_, source, options));
-}
-
-void ContextState::evict(const std::shared_ptr<CompiledProgram>& program) {
-    const std::lock_guard lock(cache_mutex_);
-    std::erase(cache_, program);
-}
-
 Context adopt_queue(const Device& device, void* queue) {
-    return Internals::wrap<Context>(Registry::instance().adopt(device, queue));
+    return Internals::wrap<Context>(ContextRegistry::instance().adopt(device, queue));
 }
 
 }  // namespace detail
 
-Context::Context(const Device& device) : state_(detail::Registry::instance().open(device, false)) {}
+Context::Context(const Device& device) : state_(detail::ContextRegistry::instance().open(device, false)) {}
 
-Context Context::shared(const Device& device) { return Context(detail::Registry::instance().open(device, true)); }
+Context Context::shared(const Device& device) {
+    return Context(detail::ContextRegistry::instance().open(device, true));
+}
 
 const Device& Context::device() const { return state_->device(); }
 

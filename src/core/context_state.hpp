@@ -5,14 +5,13 @@
 #include <list>
 #include <memory>
 #include <mutex>
-#include <string_view>
 #include <vector>
 
 #include "core/backend.hpp"
-#include "core/compiled_program.hpp"
 #include "core/counters.hpp"
+#include "core/pinned_ranges.hpp"
+#include "core/program_cache.hpp"
 #include "core/stream_state.hpp"
-#include "memory/pinned_ranges.hpp"
 
 namespace clprog::detail {
 
@@ -30,19 +29,16 @@ public:
     [[nodiscard]] backend::Queue& queue() const { return main_stream_.queue(); }
     [[nodiscard]] PinnedRanges& pinned() { return pinned_; }
     [[nodiscard]] Counters& counters() { return counters_; }
+    [[nodiscard]] ProgramCache& programs() { return programs_; }
     [[nodiscard]] Statistics statistics();
 
-    /// A further stream, which starts behind all that the main one holds so far. Closing it waits for its work.
+    /// Another stream, whose work runs after all that is queued on the main one so far. Closing it waits for its work.
     [[nodiscard]] StreamState& open_stream();
     void close_stream(StreamState& stream) noexcept;
 
     /// Waits for every stream. `drain` is for destructors: it never throws.
     void finish();
     void drain() noexcept;
-
-    /// The cache's entry, which is new and unbuilt if there was none. Different programs can so build at once.
-    [[nodiscard]] std::shared_ptr<CompiledProgram> cached_program(std::string_view source, std::string_view options);
-    void evict(const std::shared_ptr<CompiledProgram>& program);
 
 private:
     Device device_;
@@ -54,8 +50,7 @@ private:
     std::vector<StreamState*> closed_streams_;
     PinnedRanges pinned_;
     Counters counters_;
-    std::mutex cache_mutex_;
-    std::vector<std::shared_ptr<CompiledProgram>> cache_;
+    ProgramCache programs_{main_stream_.queue(), counters_};
 };
 
 /// A context that works through a queue of the user's.

@@ -5,8 +5,8 @@
 #include <clprog/error.hpp>
 #include <optional>
 
+#include "core/backend.hpp"
 #include "core/text.hpp"
-#include "opencl/pocl_cache.hpp"
 #include "platform/environment.hpp"
 
 namespace clprog::detail {
@@ -83,10 +83,10 @@ Request request_for(std::string_view selector) {
             " CUDA needs an NVIDIA GPU, its driver, the NVRTC library (libnvrtc.so, version 12 or later), and a clprog "
             "built with the toolkit's headers.";
     }
-    const std::string cache_fault = opencl::pocl_cache_fault();
+    const std::string cpu_advice = backend::missing_opencl_cpu_advice();
     const bool has_cpu = std::ranges::any_of(opencl, &Device::is_cpu);
-    if (!has_cpu && !cache_fault.empty()) {
-        message += ' ' + cache_fault;
+    if (!has_cpu && !cpu_advice.empty()) {
+        message += ' ' + cpu_advice;
     } else if (opencl.empty()) {
         message += " No OpenCL driver was found: install your GPU's, or the package pocl-opencl-icd for the CPU.";
     }

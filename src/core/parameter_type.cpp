@@ -17,19 +17,17 @@ std::string ParameterType::array_mismatch(DataType given) const {
     if (serves_for(given, type_)) return {};
     std::string mismatch = value_mismatch(given);
     if (mismatch.empty()) return {};
-    const auto inner = part();
+    const auto inner = element();
     return inner ? inner->array_mismatch(given) : mismatch;
 }
 
-// Probes call all of these structs. Only the compiler can tell them apart, by what it accepts.
-std::optional<ParameterType> ParameterType::part() const {
+// A probe reports an array as a struct of its size, so it takes a second question to tell them apart.
+std::optional<ParameterType> ParameterType::element() const {
     if (type_.kind != DataType::Kind::Struct) return std::nullopt;
-    if (type_.size == 1 && resolver_->resolve("__typeof__((" + name_ + ")0 + 0)").type) {
-        return ParameterType(*resolver_, "uchar", DataType::of<std::uint8_t>());
-    }
-    const std::string element = "__typeof__(" + object_of(name_) + "[0])";
-    const auto type = resolver_->resolve(element).type;
-    return type ? std::optional(ParameterType(*resolver_, element, *type)) : std::nullopt;
+    const std::string name = element_type_of(name_);
+    const auto type = resolver_->resolve(name).type;
+    if (!type || type->kind == DataType::Kind::Void) return std::nullopt;
+    return ParameterType(*resolver_, name, *type);
 }
 
 }  // namespace clprog::detail

@@ -9,7 +9,7 @@
 namespace clprog::detail {
 
 /// The type of a kernel's value parameter, or of what a pointer points to, and which host types agree with it.
-/// A mismatch is returned in words, and is empty if there is none.
+/// The `_mismatch` functions return the reason for a refusal, or an empty string.
 class ParameterType {
 public:
     /// The resolver must outlive this.
@@ -27,8 +27,8 @@ public:
     static constexpr const char* types_differ = "the types differ";
 
 private:
-    /// What an array type is made of, and the byte behind a bool.
-    [[nodiscard]] std::optional<ParameterType> part() const;
+    /// The element type, if this is an array type such as `float[3]`.
+    [[nodiscard]] std::optional<ParameterType> element() const;
 
     TypeResolver* resolver_;
     std::string name_;

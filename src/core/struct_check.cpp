@@ -10,7 +10,7 @@
 namespace clprog::detail {
 namespace {
 
-/// A member at any depth, and the types to ask for about its namesake in the kernel.
+/// A member at any depth, and the types to ask for about the member of the same name in the kernel.
 struct Question {
     std::string path;    ///< "corners[0].x"
     std::size_t offset;  ///< on the host, from the start of the outermost struct
@@ -46,7 +46,7 @@ std::vector<std::string> types_in(std::span<const Question> questions) {
     return types;
 }
 
-/// The first question that does not compile; there is one. Halving keeps the builds few for a long struct.
+/// Finds by bisection the first question that does not compile. There must be one.
 const Question& first_unanswerable(TypeResolver& resolver, std::span<const Question> questions) {
     while (questions.size() > 1) {
         const std::size_t half = questions.size() / 2;
@@ -59,11 +59,9 @@ const Question& first_unanswerable(TypeResolver& resolver, std::span<const Quest
 bool agree(TypeResolver& resolver, const Question& question, DataType device) {
     const DataType host = question.member->type;
     if (same_layout(host, device) || (host.size == device.size && serves_for(host, device))) return true;
-    // A bool, or an array where the host has a vector.
-    if (device.kind != DataType::Kind::Struct || host.kind == DataType::Kind::Struct) return false;
-    const std::string element = object_of(question.level_types.back());
-    if (host.lanes > 1) return resolver.resolve("__typeof__(" + element + "[0])").type == lane_type(host);
-    return host == DataType::of<std::uint8_t>() && resolver.resolve("__typeof__(" + element + " + 0)").type;
+    // The kernel may have an array where the host has a vector.
+    if (device.kind != DataType::Kind::Struct || host.lanes == 1) return false;
+    return resolver.resolve(element_type_of(question.level_types.back())).type == lane_type(host);
 }
 
 std::string difference(TypeResolver& resolver, const Question& question) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -13,6 +14,13 @@ inline std::string in_quotes(std::string_view text) { return '"' + std::string(t
 /// "1 element", "3 elements".
 inline std::string counted(std::size_t count, const char* noun) {
     return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+/// "64 x 4".
+inline std::string extent_text(const std::array<std::size_t, 3>& extent, std::size_t dimensions) {
+    std::string text = std::to_string(extent[0]);
+    for (std::size_t axis = 1; axis < dimensions; ++axis) text.append(" x ").append(std::to_string(extent[axis]));
+    return text;
 }
 
 inline std::string_view trimmed(std::string_view text) {

@@ -81,7 +81,7 @@ void Bindings::refuse_lost_results() const {
 
 void Bindings::zero_outputs(StreamState& stream) const {
     for (const Binding& binding : bindings_) {
-        if (binding.is_zeroed) stream.zero(binding.held);
+        if (binding.is_zeroed) zero_region(stream, binding.held);
     }
 }
 
@@ -94,7 +94,7 @@ std::size_t Bindings::copy_in(StreamState& stream) {
         scratch.resize_for_overwrite(binding.held.bytes);
         binding.target = scratch.whole();
         // Even an output, since the elements that the kernel skips must stay as they are.
-        stream.copy(binding.held, binding.target);
+        copy_region(stream, binding.held, binding.target);
     }
     return allocations;
 }
@@ -112,7 +112,7 @@ void Bindings::copy_out(StreamState& stream) const {
         const Binding& leader = *binding.leader;
         const bool is_done_by_leader = !binding.leads() && binding.held == leader.held;
         if (leader.is_written && binding.held != leader.target && !is_done_by_leader) {
-            stream.copy(leader.target, binding.held);
+            copy_region(stream, leader.target, binding.held);
         }
     }
 }

@@ -22,7 +22,7 @@ constexpr std::size_t widest_guard = std::size_t{64} << 20;
 
 Bytes contents(StreamState& stream, const Region& region) {
     Bytes bytes(region.bytes);
-    stream.read(region, bytes.data(), backend::Wait::Yes);
+    read_region(stream, region, bytes.data(), backend::Wait::Yes);
     return bytes;
 }
 
@@ -56,7 +56,7 @@ public:
         const std::size_t room = limit - std::min(limit, bytes_ + narrowest_guard);
         const std::size_t trailing = std::min(narrowest_guard + by_grid - std::min(by_grid, bytes_), room);
         allocate(narrowest_guard + bytes_ + trailing);
-        stream_.fill(copy_->whole(), guard_value_);
+        fill_region(stream_, copy_->whole(), guard_value_);
         start({copy_.get(), narrowest_guard, bytes_}, first_poison);
         if (parameter().info.address_space != AddressSpace::Constant) binding_.target.bytes += trailing;
     }
@@ -116,9 +116,9 @@ private:
     void start(const Region& target, std::byte poison) {
         binding_.target = target;
         if (is_poisoned()) {
-            stream_.fill(target, poison);
+            fill_region(stream_, target, poison);
         } else {
-            stream_.copy(binding_.held, target);
+            copy_region(stream_, binding_.held, target);
         }
     }
 

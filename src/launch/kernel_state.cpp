@@ -28,7 +28,7 @@ decltype(auto) KernelState::naming_parameter(std::size_t index, Action action) c
     }
 }
 
-KernelState::KernelState(std::shared_ptr<ContextState> context, std::shared_ptr<CompiledProgram> program,
+KernelState::KernelState(std::shared_ptr<ContextState> context, std::shared_ptr<CachedProgram> program,
                          const KernelInfo& info, std::span<const ParameterType> types,
                          std::span<const Descriptor> descriptors, Reporter reporter, bool is_checked)
     : context_(std::move(context)),

@@ -8,13 +8,13 @@
 #include <variant>
 #include <vector>
 
-#include "core/compiled_program.hpp"
+#include "core/cached_program.hpp"
 #include "core/context_state.hpp"
-#include "core/reporter.hpp"
 #include "launch/array_slot.hpp"
 #include "launch/bindings.hpp"
 #include "launch/call_state.hpp"
 #include "launch/image_slots.hpp"
+#include "launch/reporter.hpp"
 #include "launch/size_rule.hpp"
 #include "launch/value_slots.hpp"
 
@@ -24,7 +24,7 @@ namespace clprog::detail {
 class KernelState {
 public:
     /// The descriptors must have been checked against `info` and `types`, which belong to `program`.
-    KernelState(std::shared_ptr<ContextState> context, std::shared_ptr<CompiledProgram> program, const KernelInfo& info,
+    KernelState(std::shared_ptr<ContextState> context, std::shared_ptr<CachedProgram> program, const KernelInfo& info,
                 std::span<const ParameterType> types, std::span<const Descriptor> descriptors, Reporter reporter,
                 bool is_checked);
 
@@ -70,7 +70,7 @@ private:
     void run_timed(const Plan& plan, StreamState& stream);
 
     std::shared_ptr<ContextState> context_;
-    std::shared_ptr<CompiledProgram> program_;
+    std::shared_ptr<CachedProgram> program_;
     const KernelInfo& info_;
     const std::vector<Descriptor> descriptors_;
     const Reporter reporter_;

@@ -5,8 +5,7 @@
 
 #include "core/text.hpp"
 
-namespace clprog {
-namespace detail {
+namespace clprog::detail {
 namespace {
 
 // Months of work for any device, so a grid beyond it is a mistake, such as a negative size cast to unsigned.
@@ -26,10 +25,10 @@ Grid::Extent work_group(const Grid& grid, const KernelInfo& kernel, const Device
     if (has_zero(group)) return required;
 
     const auto refusal = [&](const std::string& reason) {
-        return about(kernel) + "a work-group of " + describe(group, grid.dimensions()) + reason;
+        return about(kernel) + "a work-group of " + extent_text(group, grid.dimensions()) + reason;
     };
     if (!has_zero(required) && group != required) {
-        throw ArgumentError(refusal(" was given, but the kernel requires " + describe(required, 3)));
+        throw ArgumentError(refusal(" was given, but the kernel requires " + extent_text(required, 3)));
     }
     if (holds_more_than(group, kernel.max_work_group_size)) {
         throw DeviceError(refusal(" exceeds the " + counted(kernel.max_work_group_size, "work-item") + " that " +
@@ -37,7 +36,7 @@ Grid::Extent work_group(const Grid& grid, const KernelInfo& kernel, const Device
     }
     for (std::size_t axis = 0; axis < group.size(); ++axis) {
         if (group[axis] <= device.max_work_group_extent[axis]) continue;
-        throw DeviceError(refusal(" exceeds the extent " + describe(device.max_work_group_extent, 3) + " that " +
+        throw DeviceError(refusal(" exceeds the extent " + extent_text(device.max_work_group_extent, 3) + " that " +
                                   device.name + " allows"));
     }
     return group;
@@ -45,23 +44,17 @@ Grid::Extent work_group(const Grid& grid, const KernelInfo& kernel, const Device
 
 }  // namespace
 
-std::string describe(const Grid::Extent& extent, std::size_t dimensions) {
-    std::string text = std::to_string(extent[0]);
-    for (std::size_t axis = 1; axis < dimensions; ++axis) text.append(" x ").append(std::to_string(extent[axis]));
-    return text;
-}
-
 std::optional<backend::Launch> launch_shape(const Grid& grid, const KernelInfo& kernel,
                                             const DeviceProperties& device) {
     backend::Launch launch{grid.dimensions(), grid.size(), work_group(grid, kernel, device), grid.origin(),
                            kernel.max_work_group_size};
     if (has_zero(launch.global)) return std::nullopt;
     if (holds_more_than(launch.global, max_work_items)) {
-        throw ArgumentError(about(kernel) + "the grid " + describe(grid.size(), grid.dimensions()) +
+        throw ArgumentError(about(kernel) + "the grid " + extent_text(grid.size(), grid.dimensions()) +
                             " exceeds the limit of " + counted(max_work_items, "work-item"));
     }
     if (std::ranges::max(launch.offset) > max_work_items) {
-        throw ArgumentError(about(kernel) + "the offset " + describe(launch.offset, grid.dimensions()) +
+        throw ArgumentError(about(kernel) + "the offset " + extent_text(launch.offset, grid.dimensions()) +
                             " exceeds the limit of " + counted(max_work_items, "work-item"));
     }
     if (has_zero(launch.local)) {
@@ -75,9 +68,9 @@ std::optional<backend::Launch> launch_shape(const Grid& grid, const KernelInfo& 
         const std::size_t remainder = launch.global[axis] % launch.local[axis];
         if (remainder == 0) continue;
         if (!grid.rounds_up()) {
-            throw ArgumentError(about(kernel) + "the grid " + describe(grid.size(), launch.dimensions) +
+            throw ArgumentError(about(kernel) + "the grid " + extent_text(grid.size(), launch.dimensions) +
                                 " is not a whole number of work-groups of " +
-                                describe(launch.local, launch.dimensions) +
+                                extent_text(launch.local, launch.dimensions) +
                                 "; add round_up() if the kernel checks its bounds");
         }
         launch.global[axis] += launch.local[axis] - remainder;
@@ -85,32 +78,4 @@ std::optional<backend::Launch> launch_shape(const Grid& grid, const KernelInfo& 
     return launch;
 }
 
-}  // namespace detail
-
-Grid Grid::with_group(std::size_t dimensions, const Extent& group) const {
-    if (dimensions != dimensions_ || detail::has_zero(group)) {
-        throw ArgumentError("the grid " + detail::describe(size_, dimensions_) + " cannot have a work-group of " +
-                            detail::describe(group, dimensions) + ": it needs one size above zero for each dimension");
-    }
-    Grid grid = *this;
-    grid.local_size_ = group;
-    return grid;
-}
-
-Grid Grid::with_origin(std::size_t dimensions, const Extent& origin) const {
-    if (dimensions != dimensions_) {
-        throw ArgumentError("the grid " + detail::describe(size_, dimensions_) + " cannot have an offset of " +
-                            detail::describe(origin, dimensions) + ": it needs one for each dimension");
-    }
-    Grid grid = *this;
-    grid.origin_ = origin;
-    return grid;
-}
-
-Grid Grid::round_up() const {
-    Grid grid = *this;
-    grid.rounds_up_ = true;
-    return grid;
-}
-
-}  // namespace clprog
+}  // namespace clprog::detail

@@ -4,7 +4,6 @@
 #include <clprog/grid.hpp>
 #include <clprog/kernel_info.hpp>
 #include <optional>
-#include <string>
 
 #include "core/backend.hpp"
 
@@ -14,8 +13,5 @@ namespace clprog::detail {
 /// itself or the kernel, and DeviceError for one beyond the device.
 [[nodiscard]] std::optional<backend::Launch> launch_shape(const Grid& grid, const KernelInfo& kernel,
                                                           const DeviceProperties& device);
-
-/// "64 x 4".
-[[nodiscard]] std::string describe(const Grid::Extent& extent, std::size_t dimensions);
 
 }  // namespace clprog::detail

@@ -16,7 +16,7 @@ DeviceMemory::DeviceMemory(std::shared_ptr<ContextState> context, DataType type,
 
 void DeviceMemory::resize(std::size_t bytes) {
     if (bytes > capacity_) grow(bytes, bytes_);
-    if (bytes > bytes_) context_->main_stream().zero({this, bytes_, bytes - bytes_});
+    if (bytes > bytes_) zero_region(context_->main_stream(), {this, bytes_, bytes - bytes_});
     bytes_ = bytes;
 }
 

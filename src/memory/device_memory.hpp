@@ -5,9 +5,9 @@
 #include <memory>
 
 #include "core/context_state.hpp"
+#include "core/use_history.hpp"
 #include "memory/allocation.hpp"
 #include "memory/region.hpp"
-#include "memory/use_history.hpp"
 
 namespace clprog::detail {
 

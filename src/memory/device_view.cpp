@@ -9,21 +9,6 @@ namespace clprog {
 
 using namespace detail;
 
-Region detail::region_of(const DeviceReference& reference) {
-    DeviceMemory& memory = *reference.memory;
-    const Region region{&memory, reference.offset, reference.bytes.value_or(memory.bytes())};
-    if (region.offset + region.bytes <= memory.bytes()) return region;
-    throw ArgumentError("the view ends at byte " + std::to_string(region.offset + region.bytes) +
-                        ", but its DeviceArray has shrunk to " + counted(memory.bytes(), "byte"));
-}
-
-Region detail::region_matching(const DeviceReference& reference, const HostArray& host) {
-    const Region region = region_of(reference);
-    if (region.bytes == host.bytes()) return region;
-    throw ArgumentError("there are " + counted(region.bytes / reference.type.size, "element") +
-                        " on the device, but the host array has " + std::to_string(host.count));
-}
-
 DeviceViewBase::DeviceViewBase(const DeviceReference& whole, std::size_t first, std::size_t count) : state_(whole) {
     const std::size_t size = region_of(whole).bytes / whole.type.size;
     if (first > size || count > size - first) {
@@ -56,7 +41,7 @@ void DeviceViewBase::download_to(const HostArray& to) const {
 void DeviceViewBase::fill_with(const void* element) const {
     require_driver();
     const std::span pattern(static_cast<const std::byte*>(element), state_.type.size);
-    state_.memory->context()->main_stream().fill(region_of(state_), pattern);
+    fill_region(state_.memory->context()->main_stream(), region_of(state_), pattern);
 }
 
 void DeviceViewBase::copy(const DeviceViewBase& from) const {
@@ -70,12 +55,12 @@ void DeviceViewBase::copy(const DeviceViewBase& from) const {
     const Region target = region_of(state_);
     StreamState& stream = context->main_stream();
     if (!source.overlaps(target)) {
-        stream.copy(source, target);
+        copy_region(stream, source, target);
     } else if (source != target) {
         DeviceMemory between(context);
         between.resize_for_overwrite(source.bytes);
-        stream.copy(source, between.whole());
-        stream.copy(between.whole(), target);
+        copy_region(stream, source, between.whole());
+        copy_region(stream, between.whole(), target);
     }
 }
 

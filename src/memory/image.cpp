@@ -5,7 +5,6 @@
 
 #include "core/internals.hpp"
 #include "core/text.hpp"
-#include "launch/launch_shape.hpp"
 #include "memory/image_memory.hpp"
 
 namespace clprog {
@@ -30,12 +29,12 @@ void check_pixel(DataType pixel, bool normalized) {
 /// The bytes of an image that the device can hold.
 std::size_t image_bytes(const DeviceProperties& device, const backend::ImageShape& shape) {
     check_pixel(shape.pixel, shape.normalized);
-    const std::string subject = "an image of " + describe(shape.extent, shape.dimensions) + " pixels";
+    const std::string subject = "an image of " + extent_text(shape.extent, shape.dimensions) + " pixels";
     if (std::ranges::count(shape.extent, 0) > 0) throw ArgumentError("there cannot be " + subject);
     if (!device.has_images) throw DeviceError(device.name + " has no images through " + device.backend);
     const auto& largest = shape.dimensions == 2 ? device.max_image2d_extent : device.max_image3d_extent;
     if (!std::ranges::equal(shape.extent, largest, std::less_equal())) {
-        throw DeviceError(subject + " exceeds the " + describe(largest, shape.dimensions) + " that " + device.name +
+        throw DeviceError(subject + " exceeds the " + extent_text(largest, shape.dimensions) + " that " + device.name +
                           " allows");
     }
     return allocatable_bytes(device, shape.pixel, shape.extent[0] * shape.extent[1] * shape.extent[2]);
@@ -55,7 +54,7 @@ ImageMemory::ImageMemory(std::shared_ptr<ContextState> context, const backend::I
 void ImageMemory::check_size(const HostArray& host) const {
     if (host.count == pixels()) return;
     throw ArgumentError("the image has " + counted(pixels(), "pixel") + " (" +
-                        describe(shape_.extent, shape_.dimensions) + "), but the host array has " +
+                        extent_text(shape_.extent, shape_.dimensions) + "), but the host array has " +
                         std::to_string(host.count));
 }
 

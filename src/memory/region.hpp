@@ -2,6 +2,9 @@
 
 #include <clprog/device_view.hpp>
 #include <cstddef>
+#include <span>
+
+#include "core/stream_state.hpp"
 
 namespace clprog::detail {
 
@@ -24,5 +27,19 @@ struct Region {
 
 /// As `region_of`, for a copy from or to a host array. Throws ArgumentError unless both have the same size.
 [[nodiscard]] Region region_matching(const DeviceReference& reference, const HostArray& host);
+
+[[nodiscard]] Use reading(const Region& region);
+[[nodiscard]] Use writing(const Region& region);
+
+// Each of these queues a command on the stream, or nothing for an empty region.
+
+void write_region(StreamState& stream, const Region& to, const void* from, backend::Wait wait);
+void read_region(StreamState& stream, const Region& from, void* to, backend::Wait wait);
+/// The regions have the same size, and do not overlap.
+void copy_region(StreamState& stream, const Region& from, const Region& to);
+/// The size of `to` is a multiple of the pattern's.
+void fill_region(StreamState& stream, const Region& to, std::span<const std::byte> pattern);
+void fill_region(StreamState& stream, const Region& to, std::byte value);
+inline void zero_region(StreamState& stream, const Region& to) { fill_region(stream, to, std::byte{0}); }
 
 }  // namespace clprog::detail

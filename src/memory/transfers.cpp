@@ -41,7 +41,7 @@ void Transfers::upload(const HostArray& from, const Region& to) {
         stream_.submit(writing(to), [&] { stream_.staging().write(*to.memory->buffer(), to.offset, data, bytes); });
     } else {
         in_flight_ = in_flight_ || route == Route::InPlace;
-        stream_.write(to, data, route == Route::InPlace ? Wait::No : Wait::Yes);
+        write_region(stream_, to, data, route == Route::InPlace ? Wait::No : Wait::Yes);
     }
     uploaded_bytes_ += bytes;
     ++context_.counters().uploads;
@@ -58,7 +58,7 @@ void Transfers::download(const Region& from, const HostArray& to, Wait wait) {
         landing = deliveries_.emplace_back(Delivery{to, nullptr, std::vector<std::byte>(bytes)}).landing();
     }
     in_flight_ = true;
-    stream_.read(from, landing, wait);
+    read_region(stream_, from, landing, wait);
     in_flight_ = wait == Wait::No;
     ++context_.counters().downloads;
     context_.counters().downloaded_bytes += bytes;

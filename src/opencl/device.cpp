@@ -1,11 +1,9 @@
 #include <algorithm>
 #include <climits>
 #include <clprog/error.hpp>
-#include <mutex>
 
 #include "core/text.hpp"
 #include "opencl/api.hpp"
-#include "opencl/pocl_cache.hpp"
 
 namespace clprog {
 namespace opencl {
@@ -132,8 +130,6 @@ void fail(const cl::Error& error) {
 }  // namespace opencl
 
 std::vector<std::shared_ptr<const backend::Device>> backend::opencl_devices() {
-    static std::once_flag first_call;
-    std::call_once(first_call, opencl::provide_pocl_cache);
     return opencl::checked([] {
         std::vector<std::shared_ptr<const Device>> found;
         const auto platforms = opencl::platforms();

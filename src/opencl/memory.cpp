@@ -46,7 +46,7 @@ Buffer::Buffer(const cl::Context& context, std::size_t bytes, bool on_host) {
     host_data_ = static_cast<std::byte*>(storage.release());
 }
 
-std::unique_ptr<backend::Buffer> Buffer::part(std::size_t offset, std::size_t bytes) const {
+std::unique_ptr<backend::Buffer> Buffer::sub_buffer(std::size_t offset, std::size_t bytes) const {
     return checked([&] {
         // An adopted buffer may be a sub-buffer, and those cannot nest.
         const cl::Memory parent = buffer_.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();

@@ -16,7 +16,7 @@ public:
     static const Buffer& of(const backend::Buffer& buffer) { return static_cast<const Buffer&>(buffer); }
 
     [[nodiscard]] void* native() const override { return buffer_(); }
-    [[nodiscard]] std::unique_ptr<backend::Buffer> part(std::size_t offset, std::size_t bytes) const override;
+    [[nodiscard]] std::unique_ptr<backend::Buffer> sub_buffer(std::size_t offset, std::size_t bytes) const override;
     [[nodiscard]] const cl::Buffer& get() const { return buffer_; }
     /// The very memory that kernels use, if it is the host's; else null.
     [[nodiscard]] std::byte* host_data() const { return host_data_; }

@@ -7,7 +7,8 @@
 #include "opencl/api.hpp"
 #include "platform/environment.hpp"
 
-namespace clprog::opencl {
+namespace clprog {
+namespace opencl {
 namespace {
 
 namespace fs = std::filesystem;
@@ -23,15 +24,19 @@ fs::path cache_folder() {
 
 }  // namespace
 
-void provide_pocl_cache() {
-    if (is_in_environment(variable) || can_write_in(cache_folder())) return;
-    if (const fs::path folder = private_temporary_folder(); !folder.empty()) set_environment(variable, folder / "pocl");
+std::string damaged_pocl_cache_advice() {
+    return "If the source does define it, PoCL's cache may be damaged: delete the folder " +
+           in_quotes(cache_folder().string()) + ", which PoCL then rebuilds";
 }
 
-std::string pocl_cache_fault() {
+}  // namespace opencl
+
+// PoCL offers no device if it cannot write its cache.
+std::string backend::missing_opencl_cpu_advice() {
+    using namespace opencl;
     if (can_write_in(cache_folder()) || !checked([] { return std::ranges::any_of(platforms(), is_pocl); })) return {};
     return "The OpenCL driver PoCL is installed, but cannot write its cache " + in_quotes(cache_folder().string()) +
            ": set " + variable + " to a folder that can be written.";
 }
 
-}  // namespace clprog::opencl
+}  // namespace clprog

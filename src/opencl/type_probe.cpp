@@ -4,57 +4,59 @@
 #include <cstdint>
 
 #include "core/concat.hpp"
+#include "source/embedded.hpp"
 
 namespace clprog::opencl {
 namespace {
 
 using detail::concat;
 
+/// A built-in type that a type name may turn out to be.
 struct Candidate {
     std::string name;
-    const char* extension;  // that the type needs, or null
+    const char* test;  // the macro of type_probe.h that compares a type with it
+    DataType type;
 };
 
 std::vector<Candidate> built_in_types() {
-    std::vector<Candidate> types;
+    std::vector<Candidate> types = {{"void", "CLPROG_IS_TYPE", DataType()},
+                                    {"bool", "CLPROG_IS_TYPE", DataType::of<std::uint8_t>()}};
     for (const std::string scalar :
          {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"}) {
         for (const char* lanes : {"", "2", "3", "4", "8", "16"}) {
-            const char* extension = scalar == "double" ? "cl_khr_fp64" : nullptr;
-            if (scalar == "half" && *lanes != '\0') extension = "cl_khr_fp16";
-            types.push_back({scalar + lanes, extension});
+            const char* test = scalar == "double" ? "CLPROG_IS_FP64_TYPE" : "CLPROG_IS_TYPE";
+            if (scalar == "half" && *lanes != '\0') test = "CLPROG_IS_FP16_TYPE";
+            types.push_back({scalar + lanes, test, *DataType::named(scalar + lanes)});
         }
     }
     return types;
 }
 
-// Defines CLPROG_INDEX_OF(T): the index of the candidate that a type is, or past the end if it is none.
-//
-// The built-in is not OpenCL C, but it comes with Clang, on which the drivers' compilers are built. The portable tests
-// (vec_step, casts) do not compile for a struct, and so would cost a build for each type.
+/// Defines CLPROG_INDEX_OF(T): the index of the candidate that a type is, or past the end if it is none.
 std::string index_macro(const std::vector<Candidate>& candidates) {
-    std::string text = "#define CLPROG_IS(T, U) __builtin_types_compatible_p(T, U)\n";
-    for (const char* extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
-        text += concat("#ifdef ", extension, "\n#pragma OPENCL EXTENSION ", extension, " : enable\n",  //
-                       "#define CLPROG_IS_", extension, "(T, U) CLPROG_IS(T, U)\n#else\n",             //
-                       "#define CLPROG_IS_", extension, "(T, U) 0\n#endif\n");
-    }
-    text += "#define CLPROG_INDEX_OF(T) (";
+    std::string text = "#define CLPROG_INDEX_OF(T) (";
     for (std::size_t i = 0; i < candidates.size(); ++i) {
-        const auto& [name, extension] = candidates[i];
-        text += concat("CLPROG_IS", extension != nullptr ? concat("_", extension) : "", "(T, ", name, ") ? ", i, " : ");
+        text += concat(candidates[i].test, "(T, ", candidates[i].name, ") ? ", i, " : ");
     }
     return concat(text, candidates.size(), ")\n");
 }
 
-std::string probe_kernel(std::span<const std::string> type_names, const std::vector<Candidate>& candidates) {
-    std::string text = index_macro(candidates) + "__kernel void clprog_probe(__global ulong* clprog_answers) {\n";
-    for (const std::string& name : type_names) {
-        text +=
-            concat("{ typedef __typeof__(", name, ") clprog_type;\n",
-                   "*clprog_answers++ = sizeof(clprog_type); *clprog_answers++ = CLPROG_INDEX_OF(clprog_type); }\n");
+std::string probe_source(std::span<const std::string> type_names, const std::vector<Candidate>& candidates) {
+    std::string typedefs;
+    std::string answers;
+    for (std::size_t i = 0; i < type_names.size(); ++i) {
+        const std::string type = concat("clprog_type_", i);
+        // The type of a member or an element is always complete, and has an address space, which the macro cannot take.
+        if (type_names[i].ends_with(')')) {
+            typedefs += concat("typedef __typeof__(", type_names[i], ") ", type, ";\n");
+        } else {
+            typedefs += concat("typedef __typeof__(", type_names[i], ") ", type, "_given;\n",
+                               "CLPROG_DECLARE_COMPLETE_TYPE(", type, "_given, ", type, ");\n");
+        }
+        answers += concat("*clprog_answers++ = sizeof(", type, "); *clprog_answers++ = CLPROG_INDEX_OF(", type, ");\n");
     }
-    return text + "}\n";
+    return concat(detail::kernel_header("type_probe.h"), index_macro(candidates), typedefs,
+                  "__kernel void clprog_probe(__global ulong* clprog_answers) {\n", answers, "}\n");
 }
 
 }  // namespace
@@ -67,7 +69,7 @@ std::vector<DataType> probe_types(backend::Queue& queue, const std::string& sour
     };
 
     const std::vector<Candidate> candidates = built_in_types();
-    const std::string probe = named_source("type probe", probe_kernel(type_names, candidates));
+    const std::string probe = named_source("type probe", probe_source(type_names, candidates));
     const auto module = queue.build(source + probe, options + " -w");
     const auto kernel = module->create_kernel("clprog_probe");
     std::vector<Answer> answers(type_names.size());
@@ -79,7 +81,7 @@ std::vector<DataType> probe_types(backend::Queue& queue, const std::string& sour
     std::vector<DataType> types;
     types.reserve(answers.size());
     for (const Answer& answer : answers) {
-        types.push_back(answer.candidate < candidates.size() ? *DataType::named(candidates[answer.candidate].name)
+        types.push_back(answer.candidate < candidates.size() ? candidates[answer.candidate].type
                                                              : DataType{DataType::Kind::Struct, 1, answer.size});
     }
     return types;

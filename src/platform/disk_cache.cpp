@@ -10,7 +10,6 @@
 #include <sstream>
 #include <vector>
 
-#include "core/concat.hpp"
 #include "platform/environment.hpp"
 
 namespace clprog::detail {
@@ -31,7 +30,7 @@ std::string digest(std::string_view text) {
     return digits;
 }
 
-std::string heading(std::string_view key) { return concat("\n", key.size(), "\n", key); }
+std::string heading(std::string_view key) { return '\n' + std::to_string(key.size()) + '\n' + std::string(key); }
 
 }  // namespace
 

@@ -5,20 +5,12 @@
 
 #include <atomic>
 #include <clprog/error.hpp>
-#include <new>
 
 namespace clprog::detail {
 namespace {
 
 enum class Stage { Running, Forked, Exiting };
 std::atomic<Stage> stage = Stage::Running;
-
-// Abandoned objects stay reachable, so that users' leak checkers stay quiet.
-struct Abandoned {
-    const backend::Object* object;
-    Abandoned* next;
-};
-std::atomic<Abandoned*> abandoned = nullptr;
 
 }  // namespace
 
@@ -37,13 +29,5 @@ bool on_main_thread() noexcept { return gettid() == getpid(); }
 void note_exit() noexcept { stage = Stage::Exiting; }
 
 bool exiting() noexcept { return stage == Stage::Exiting; }
-
-void ReleaseIfUsable::operator()(const backend::Object* object) const noexcept {
-    if (driver_usable()) {
-        delete object;
-    } else if (auto* entry = new (std::nothrow) Abandoned{object, nullptr}) {
-        entry->next = abandoned.exchange(entry);
-    }
-}
 
 }  // namespace clprog::detail

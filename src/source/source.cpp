@@ -1,23 +1,10 @@
-#include <clprog/error.hpp>
 #include <clprog/source.hpp>
-#include <span>
-#include <utility>
 
 #include "core/precision_mark.hpp"
+#include "source/embedded.hpp"
 
 namespace clprog {
-namespace detail {
-std::span<const std::pair<std::string_view, std::string_view>> kernel_headers();
-}
-
 namespace {
-
-std::string_view kernel_header(std::string_view name) {
-    for (const auto& [path, text] : detail::kernel_headers()) {
-        if (path == name) return text;
-    }
-    throw BuildError("clprog was built without " + std::string(name));
-}
 
 const char* switch_for(Precision precision) {
     switch (precision) {
@@ -37,12 +24,12 @@ const char* switch_for(Precision precision) {
 
 std::string clbase(Precision precision) {
     return detail::precision_mark(precision) + switch_for(precision) +
-           named_source("clbase.h", kernel_header("clbase.h")) + named_source("source", "");
+           named_source("clbase.h", detail::kernel_header("clbase.h")) + named_source("source", "");
 }
 
 std::string named_source(std::string_view name, std::string_view text, std::size_t first_line) {
     std::string source = "\n#line " + std::to_string(first_line) + " \"";
-    // The name stays a name: nothing in it may end the string or the line, or form a trigraph.
+    // Nothing in the name may end the string or the line, or form a trigraph.
     for (const char letter : name) {
         if (letter == '"' || letter == '\\' || letter == '?') source += '\\';
         source += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;

@@ -3,10 +3,10 @@
 #include <clprog/tuner.hpp>
 
 #include "core/concat.hpp"
-#include "core/program_state.hpp"
+#include "launch/program_state.hpp"
 #include "platform/disk_cache.hpp"
 #include "tuning/configuration.hpp"
-#include "tuning/trial.hpp"
+#include "tuning/trial_runner.hpp"
 
 namespace clprog {
 
@@ -53,8 +53,8 @@ TuningReport Tuner::tune(const std::function<TrialCall(const Configuration&)>& c
         TuningReport::Trial& result = report.trials.emplace_back(TuningReport::Trial{configuration});
         try {
             const TrialCall wanted = call(configuration);
-            Trial trial(source_, kernel_, with_macros(options_, configuration), configuration.applied_to(wanted.grid),
-                        wanted.arguments);
+            TrialRunner trial(source_, kernel_, with_macros(options_, configuration),
+                              configuration.applied_to(wanted.grid), wanted.arguments);
             if (is_default) expected = trial.outputs();
             if (!is_default) result.rejection = difference(trial.outputs(), expected, options.tolerance);
             if (result.rejection.empty()) result.seconds = trial.seconds(options.runs);

@@ -15,8 +15,7 @@ inline constexpr int newer_than_any_nvrtc = 990;
 struct NvrtcFixture {
     NvrtcFixture() { setenv("CLPROG_CACHE_DIR", cache.path().c_str(), 1); }
 
-    [[nodiscard]] clprog::cuda::CompiledProgram compile(const std::string& source,
-                                                        const std::string& options = {}) const {
+    [[nodiscard]] clprog::cuda::Binary compile(const std::string& source, const std::string& options = {}) const {
         return clprog::cuda::compile(source, options, target);
     }
 

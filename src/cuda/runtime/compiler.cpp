@@ -203,8 +203,7 @@ bool can_compile_for(const Target& target) {
     }
 }
 
-CompiledProgram compile(const std::string& source, const std::string& options, const Target& target,
-                        GridOffset offset) {
+Binary compile(const std::string& source, const std::string& options, const Target& target, GridOffset offset) {
     Translation translation = translate(source, options, offset);
     Output output = Compiler(target).run(translation.source + translation.entry_points, translation.nvrtc_options);
     const std::string log = translation.warnings + output.log;
@@ -218,7 +217,7 @@ CompiledProgram compile(const std::string& source, const std::string& options, c
 std::vector<DataType> resolve_types(const std::string& source, const std::string& options, const Target& target,
                                     std::span<const std::string> type_names) {
     if (type_names.empty()) return {};
-    std::string aliases = "\n\n";
+    std::string aliases = "\n\n#define CLPROG_ELEMENT_TYPE(array) __typeof__(array[0])\n";
     std::vector<std::string> descriptions;
     for (std::size_t i = 0; i < type_names.size(); ++i) {
         aliases += concat("typedef __typeof__(", type_names[i], ") clprog_type_", i, ";\n");

@@ -17,7 +17,7 @@ struct Target {
     int driver_major = 0;  ///< of the CUDA version that the driver supports; a newer NVRTC's code would not load
 };
 
-struct CompiledProgram {
+struct Binary {
     std::string image;  ///< a cubin, or PTX for a device that is newer than NVRTC
     std::string log;
     std::vector<KernelInfo> kernels;      ///< without the limits, which only loaded code has
@@ -28,8 +28,8 @@ struct CompiledProgram {
 bool can_compile_for(const Target& target);
 
 /// Compiles OpenCL C with OpenCL's build options, or finds the result on disk. Throws BuildError or DeviceError.
-CompiledProgram compile(const std::string& source, const std::string& options, const Target& target,
-                        GridOffset offset = GridOffset::None);
+Binary compile(const std::string& source, const std::string& options, const Target& target,
+               GridOffset offset = GridOffset::None);
 
 /// What each type name means at the end of the source.
 std::vector<DataType> resolve_types(const std::string& source, const std::string& options, const Target& target,

@@ -125,7 +125,7 @@ private:
     std::string source_;
     std::string options_;
     Target target_;
-    CompiledProgram program_;
+    Binary program_;
     LoadedCode code_;
     mutable std::mutex mutex_;
     mutable std::optional<LoadedCode> code_with_offset_;

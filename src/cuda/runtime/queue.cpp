@@ -25,7 +25,8 @@ public:
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the host never follows this pointer
     [[nodiscard]] void* native() const override { return reinterpret_cast<void*>(address_); }
 
-    [[nodiscard]] std::unique_ptr<backend::Buffer> part(std::size_t offset, std::size_t /*bytes*/) const override {
+    [[nodiscard]] std::unique_ptr<backend::Buffer> sub_buffer(std::size_t offset,
+                                                              std::size_t /*bytes*/) const override {
         return std::make_unique<BorrowedBuffer>(address_ + offset);
     }
 

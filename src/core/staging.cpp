@@ -1,4 +1,4 @@
-#include "memory/staging.hpp"
+#include "core/staging.hpp"
 
 #include <cstring>
 

@@ -1,4 +1,4 @@
-#include "memory/use_history.hpp"
+#include "core/use_history.hpp"
 
 #include <algorithm>
 

@@ -7,16 +7,16 @@
 
 #include "core/backend.hpp"
 #include "core/counters.hpp"
+#include "core/owned.hpp"
 #include "core/parameter_type.hpp"
 #include "core/type_resolver.hpp"
-#include "platform/process.hpp"
 
 namespace clprog::detail {
 
-/// A source built for one context, which must outlive it.
-class CompiledProgram {
+/// An entry of a context's ProgramCache: a source, its compiled module, and its kernels' signatures and types.
+class CachedProgram {
 public:
-    CompiledProgram(backend::Queue& queue, Counters& counters, std::string_view source, std::string_view options);
+    CachedProgram(backend::Queue& queue, Counters& counters, std::string_view source, std::string_view options);
 
     /// Compiles, unless that has been done; returns whether it did. The members below need it first.
     bool build();

@@ -1,4 +1,4 @@
-#include "core/compiled_program.hpp"
+#include "core/cached_program.hpp"
 
 #include <algorithm>
 #include <clprog/error.hpp>
@@ -9,12 +9,11 @@
 #include "core/parameter_names.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
-#include "platform/quiet_compiler.hpp"
 
 namespace clprog::detail {
 namespace {
 
-/// Of the parameters that have a size, or point to something.
+/// The type names of all parameters but images and samplers.
 std::vector<std::string> data_type_names(std::span<const KernelInfo> kernels) {
     std::vector<std::string> names;
     for (const KernelInfo& kernel : kernels) {
@@ -29,16 +28,16 @@ std::vector<std::string> data_type_names(std::span<const KernelInfo> kernels) {
 
 }  // namespace
 
-CompiledProgram::CompiledProgram(backend::Queue& queue, Counters& counters, std::string_view source,
-                                 std::string_view options)
+CachedProgram::CachedProgram(backend::Queue& queue, Counters& counters, std::string_view source,
+                             std::string_view options)
     : queue_(queue), counters_(counters), source_(source), options_(options), types_([this](auto type_names) {
           return probe(type_names);
       }) {}
 
 // Unnamed, the source would appear in logs as one of the driver's temporary files.
-std::string CompiledProgram::source_for_compiler() const { return named_source("source", source_); }
+std::string CachedProgram::source_for_compiler() const { return named_source("source", source_); }
 
-bool CompiledProgram::build() {
+bool CachedProgram::build() {
     const std::lock_guard lock(mutex_);
     if (module_) return false;
     const Stopwatch stopwatch;
@@ -52,25 +51,27 @@ bool CompiledProgram::build() {
     return true;
 }
 
-std::vector<std::string> CompiledProgram::kernel_names() const {
+std::vector<std::string> CachedProgram::kernel_names() const {
     std::vector<std::string> names;
     names.reserve(kernels_.size());
     for (const KernelInfo& kernel : kernels_) names.push_back(kernel.name);
     return names;
 }
 
-const KernelInfo& CompiledProgram::kernel_info(std::string_view name) const {
+const KernelInfo& CachedProgram::kernel_info(std::string_view name) const {
     for (const KernelInfo& kernel : kernels_) {
         if (kernel.name == name) return kernel;
     }
     for (const KernelInfo& kernel : kernels_) {
         if (is_called(kernel.name, name)) return kernel;
     }
-    throw DeclarationError("there is no kernel " + in_quotes(name) + "; the program has " +
-                           (kernels_.empty() ? "none" : joined(kernel_names())));
+    const std::string missing = "there is no kernel " + in_quotes(name) + "; the program has ";
+    if (!kernels_.empty()) throw DeclarationError(missing + joined(kernel_names()));
+    const std::string advice = module_->missing_kernels_advice();
+    throw DeclarationError(missing + (advice.empty() ? "none" : "none. " + advice));
 }
 
-std::vector<ParameterType> CompiledProgram::parameter_types(const KernelInfo& kernel) {
+std::vector<ParameterType> CachedProgram::parameter_types(const KernelInfo& kernel) {
     prefetch_types(kernel);
     std::vector<ParameterType> types;
     types.reserve(kernel.parameters.size());
@@ -80,8 +81,8 @@ std::vector<ParameterType> CompiledProgram::parameter_types(const KernelInfo& ke
     return types;
 }
 
-// A type with no size, such as an incomplete struct, fails the whole probe. The others are then asked for in parts.
-void CompiledProgram::prefetch_types(const KernelInfo& kernel) {
+// One probe answers for all kernels. If a type makes that fail, the types of each kernel are probed apart.
+void CachedProgram::prefetch_types(const KernelInfo& kernel) {
     const std::vector<std::string> names = data_type_names(std::span(&kernel, 1));
     if (std::ranges::all_of(names, [](const std::string& name) { return DataType::named(name).has_value(); })) return;
     const std::lock_guard lock(mutex_);
@@ -89,7 +90,7 @@ void CompiledProgram::prefetch_types(const KernelInfo& kernel) {
     types_.prefetch(names);
 }
 
-DataType CompiledProgram::type_of(const KernelInfo& kernel, std::size_t index) {
+DataType CachedProgram::type_of(const KernelInfo& kernel, std::size_t index) {
     const ParameterInfo& parameter = kernel.parameters[index];
     const Descriptor::Kind kind = kind_of(parameter);
     if (kind == Descriptor::Kind::Image && parameter.type_name != "image2d_t" && parameter.type_name != "image3d_t") {
@@ -100,14 +101,12 @@ DataType CompiledProgram::type_of(const KernelInfo& kernel, std::size_t index) {
     if (kind == Descriptor::Kind::Image || kind == Descriptor::Kind::Sampler) return {};
     const auto [type, log] = types_.resolve(parameter.type_name);
     if (type) return *type;
-    if (parameter.is_pointer && log.find("incomplete type") != std::string::npos) return {};
     throw DeclarationError(about_parameter(kernel, index) + "cannot resolve the type " + parameter.type_name + ":\n" +
                            log);
 }
 
-std::vector<DataType> CompiledProgram::probe(std::span<const std::string> type_names) {
+std::vector<DataType> CachedProgram::probe(std::span<const std::string> type_names) {
     ++counters_.type_probes;
-    const QuietCompiler quiet;
     return queue_.resolve_types(source_for_compiler(), options_, type_names);
 }
 

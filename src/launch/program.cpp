@@ -8,9 +8,9 @@
 #include "core/internals.hpp"
 #include "core/parameter_names.hpp"
 #include "core/precision_mark.hpp"
-#include "core/program_state.hpp"
 #include "core/text.hpp"
 #include "launch/kernel_state.hpp"
+#include "launch/program_state.hpp"
 #include "platform/environment.hpp"
 
 namespace clprog {
@@ -54,7 +54,7 @@ Program::Program(std::string_view source, const ProgramOptions& options) : state
     state_->reporter = reporter_for(options);
     state_->is_checked = options.checked || is_switched_on("CLPROG_CHECK");
     check_source(source, device());
-    state_->compiled = state_->context->cached_program(source, options.build_options);
+    state_->compiled = state_->context->programs().find_or_add(source, options.build_options);
     try {
         const bool from_cache = !state_->compiled->build();
         state_->reporter.built(*state_->compiled, device(), from_cache);
@@ -118,6 +118,6 @@ void Program::export_source(const std::string& path) const {
     if (!file) throw Error("cannot write " + in_quotes(path) + ": " + std::strerror(errno));
 }
 
-void Program::evict() const { state_->context->evict(state_->compiled); }
+void Program::evict() const { state_->context->programs().evict(state_->compiled); }
 
 }  // namespace clprog

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/backend.hpp"
-#include "platform/process.hpp"
+#include "core/owned.hpp"
 
 namespace clprog::detail {
 

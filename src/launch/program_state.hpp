@@ -7,15 +7,15 @@
 #include <mutex>
 #include <string>
 
-#include "core/compiled_program.hpp"
+#include "core/cached_program.hpp"
 #include "core/context_state.hpp"
-#include "core/reporter.hpp"
+#include "launch/reporter.hpp"
 
 namespace clprog::detail {
 
 struct ProgramState {
     std::shared_ptr<ContextState> context;
-    std::shared_ptr<CompiledProgram> compiled;
+    std::shared_ptr<CachedProgram> compiled;
     Reporter reporter;
     bool is_checked = false;
     std::mutex mutex;

@@ -3,9 +3,9 @@
 
 #include "core/device_choice.hpp"
 #include "core/internals.hpp"
-#include "core/program_state.hpp"
 #include "core/text.hpp"
 #include "launch/kernel_state.hpp"
+#include "launch/program_state.hpp"
 
 namespace clprog::native {
 namespace {

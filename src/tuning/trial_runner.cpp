@@ -1,4 +1,4 @@
-#include "tuning/trial.hpp"
+#include "tuning/trial_runner.hpp"
 
 #include <algorithm>
 #include <clprog/error.hpp>
@@ -9,14 +9,12 @@
 #include "core/declaration.hpp"
 #include "core/parameter_names.hpp"
 #include "memory/transfers.hpp"
-#include "platform/quiet_compiler.hpp"
 
 namespace clprog::detail {
 namespace {
 
 Program build_checked(const std::string& source, ProgramOptions options) {
     options.checked = true;
-    const QuietCompiler quiet;
     return Program(source, options);
 }
 
@@ -56,8 +54,8 @@ std::optional<std::size_t> first_difference(const TrialOutput& output, const Tri
 
 }  // namespace
 
-Trial::Trial(const std::string& source, const std::string& kernel, ProgramOptions options, const Grid& grid,
-             std::span<const Argument> arguments)
+TrialRunner::TrialRunner(const std::string& source, const std::string& kernel, ProgramOptions options, const Grid& grid,
+                         std::span<const Argument> arguments)
     : checked_program_(build_checked(source, options)),
       timed_program_(build_timed(source, std::move(options))),
       kernel_(checked_program_.kernel_info(kernel)),
@@ -71,7 +69,7 @@ Trial::Trial(const std::string& source, const std::string& kernel, ProgramOption
 }
 
 // An argument of the wrong kind or context stays as it is, for the call to refuse.
-void Trial::copy_arrays() {
+void TrialRunner::copy_arrays() {
     const Context context = checked_program_.context();
     for (std::size_t i = 0; i < std::min(arguments_.size(), kernel_.parameters.size()); ++i) {
         const Descriptor::Kind kind = kind_of(kernel_.parameters[i]);
@@ -92,7 +90,7 @@ void Trial::copy_arrays() {
     }
 }
 
-void Trial::restore(const Copy& copy) const {
+void TrialRunner::restore(const Copy& copy) const {
     DeviceMemory& memory = *copy.working.memory;
     if (const auto* host = Internals::as<HostArray>(copy.original)) {
         allocatable_bytes(memory.context()->properties(), host->type, host->count);
@@ -101,10 +99,10 @@ void Trial::restore(const Copy& copy) const {
     }
     const Region original = region_of(*Internals::as<DeviceReference>(copy.original));
     memory.resize_for_overwrite(original.bytes);
-    memory.context()->main_stream().copy(original, memory.whole());
+    copy_region(memory.context()->main_stream(), original, memory.whole());
 }
 
-std::vector<TrialOutput> Trial::outputs() {
+std::vector<TrialOutput> TrialRunner::outputs() {
     checked_program_.declare(kernel_.name).call(grid_, arguments_);
     std::vector<TrialOutput> found;
     for (const Copy& copy : copies_) {
@@ -112,12 +110,12 @@ std::vector<TrialOutput> Trial::outputs() {
         DeviceMemory& memory = *copy.working.memory;
         found.push_back(
             {kernel_.parameters[copy.index].name, copy.working.type, std::vector<std::byte>(memory.bytes())});
-        memory.context()->main_stream().read(memory.whole(), found.back().bytes.data(), backend::Wait::Yes);
+        read_region(memory.context()->main_stream(), memory.whole(), found.back().bytes.data(), backend::Wait::Yes);
     }
     return found;
 }
 
-double Trial::seconds(std::size_t runs) {
+double TrialRunner::seconds(std::size_t runs) {
     const Kernel kernel = timed_program_.declare(kernel_.name);
     std::vector<double> times(runs);
     for (double& time : times) {

@@ -1,10 +1,9 @@
-#include "core/reporter.hpp"
+#include "launch/reporter.hpp"
 
 #include <cstdio>
 #include <iostream>
 
 #include "core/text.hpp"
-#include "launch/launch_shape.hpp"
 
 namespace clprog::detail {
 namespace {
@@ -20,7 +19,7 @@ void say(const std::string& line) { std::clog << "clprog: " + line + '\n' << std
 
 }  // namespace
 
-void Reporter::built(const CompiledProgram& program, const Device& device, bool from_cache) const {
+void Reporter::built(const CachedProgram& program, const Device& device, bool from_cache) const {
     if (!verbose) return;
     const std::string subject = joined(program.kernel_names()) + " for " + device.name();
     say(from_cache ? "reused " + subject : "built " + subject + " in " + milliseconds(program.build_seconds()));
@@ -29,7 +28,7 @@ void Reporter::built(const CompiledProgram& program, const Device& device, bool 
 
 void Reporter::called(const KernelInfo& kernel, const Grid& grid, const CallReport& report) const {
     if (!verbose) return;
-    say(kernel.name + " [" + describe(grid.size(), grid.dimensions()) +
+    say(kernel.name + " [" + extent_text(grid.size(), grid.dimensions()) +
         "]: " + counted(report.allocations, "allocation") + ", upload " + counted(report.uploaded_bytes, "byte") +
         " in " + milliseconds(report.upload_seconds) + ", kernel " + milliseconds(report.kernel_seconds) +
         ", readback " + counted(report.downloaded_bytes, "byte") + " in " + milliseconds(report.download_seconds));

@@ -14,19 +14,19 @@ struct TrialOutput {
     std::vector<std::byte> bytes;
 };
 
-/// One configuration's runs, on copies of the caller's arrays. Its programs leave the context's cache with it.
-class Trial {
+/// One configuration's runs, on copies of the caller's arrays. Its destructor evicts the program from the cache.
+class TrialRunner {
 public:
     /// Builds. `options` hold the configuration's macros and a Context.
-    Trial(const std::string& source, const std::string& kernel, ProgramOptions options, const Grid& grid,
-          std::span<const Argument> arguments);
-    Trial(const Trial&) = delete;
-    Trial& operator=(const Trial&) = delete;
-    ~Trial() { checked_program_.evict(); }
+    TrialRunner(const std::string& source, const std::string& kernel, ProgramOptions options, const Grid& grid,
+                std::span<const Argument> arguments);
+    TrialRunner(const TrialRunner&) = delete;
+    TrialRunner& operator=(const TrialRunner&) = delete;
+    ~TrialRunner() { checked_program_.evict(); }
 
     /// Runs once in the checking mode, which keeps an overrun from doing harm.
     [[nodiscard]] std::vector<TrialOutput> outputs();
-    /// The median of so many runs.
+    /// The median kernel time of `runs` launches.
     [[nodiscard]] double seconds(std::size_t runs);
 
 private:

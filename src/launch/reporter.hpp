@@ -3,7 +3,7 @@
 #include <clprog/grid.hpp>
 #include <clprog/kernel.hpp>
 
-#include "core/compiled_program.hpp"
+#include "core/cached_program.hpp"
 
 namespace clprog::detail {
 
@@ -12,7 +12,7 @@ struct Reporter {
     bool timed = false;
     bool verbose = false;
 
-    void built(const CompiledProgram& program, const Device& device, bool from_cache) const;
+    void built(const CachedProgram& program, const Device& device, bool from_cache) const;
     void called(const KernelInfo& kernel, const Grid& grid, const CallReport& report) const;
 };
 
