@@ -1,5 +1,5 @@
-// Sends a long signal through the device in chunks. While one chunk is computed, the next goes up and the last comes
-// back. No event is written: the order follows from which arrays each step reads and writes.
+// Sends a long signal through the device in chunks. While one chunk is computed, the next is uploaded and the
+// previous one downloaded. No event is written: the order follows from which arrays each step reads and writes.
 #include <algorithm>
 #include <clprog/clprog.hpp>
 #include <iostream>

@@ -61,18 +61,25 @@ CLBASE_SWITCHED_TYPES(fp, float)
 #define FP_LITERAL(value) ((fp_t)(value))
 #define FPL(value) FP_LITERAL(value)
 
+// A literal without the suffix is a double, about which a device that has none warns.
+#ifdef cl_khr_fp64
+#define CLBASE_CONSTANT(digits) FPL(digits)
+#else
+#define CLBASE_CONSTANT(digits) FPL(digits##f)
+#endif
+
 #define FP_0 FPL(0)
-#define FP_1d27 FPL(0.037037037037037037037)
+#define FP_1d27 CLBASE_CONSTANT(0.037037037037037037037)
 #define FP_0p25 FPL(0.25f)
 #define FP_0p5 FPL(0.5f)
 #define FP_1 FPL(1)
 #define FP_1p5 FPL(1.5f)
 #define FP_2 FPL(2)
 #define FP_2p5 FPL(2.5f)
-#define FP_HALF_PI FPL(1.5707963267948966192)
-#define FP_PI FPL(3.1415926535897932385)
-#define FP_2PI FPL(6.2831853071795864769)
-#define FP_COS_30 FPL(0.86602540378443864676)
+#define FP_HALF_PI CLBASE_CONSTANT(1.5707963267948966192)
+#define FP_PI CLBASE_CONSTANT(3.1415926535897932385)
+#define FP_2PI CLBASE_CONSTANT(6.2831853071795864769)
+#define FP_COS_30 CLBASE_CONSTANT(0.86602540378443864676)
 #define FP_INF FPL(INFINITY)
 
 // FP_MAX_INT: every integer up to this one is exact in fp_t.

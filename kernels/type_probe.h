@@ -19,6 +19,8 @@
 
 #define CLPROG_IS_TYPE(T, U) __builtin_types_compatible_p(T, U)
 
+#define CLPROG_SIZE_OF(T) sizeof(*__builtin_choose_expr(CLPROG_IS_TYPE(T, void), (char*)0, (T*)0))
+
 // 12 and 13 are GCC's type classes for a struct and a union.
 #define CLPROG_IS_RECORD(object) (__builtin_classify_type(object) == 12 || __builtin_classify_type(object) == 13)
 

@@ -71,7 +71,7 @@ struct Places {
     }
 };
 
-// By comparisons, since an index that varies would move the vector from registers to memory.
+// Selects by comparisons, since a variable index would move the vector from registers to memory.
 template <class T, int N>
 T component(Vector<T, N> vector, ulong index) {
     T result = vector[0];

@@ -7,7 +7,7 @@ namespace opencl {
 template <class... T>
 using Real = Either<Floating<Lane<Common<T...>>>, Common<T...>, double>;
 
-// What a lane is computed in.
+// The type in which one lane is computed.
 template <class T>
 using Working = Either<is_same<Lane<T>, half>, float, Lane<T>>;
 
@@ -163,7 +163,7 @@ template <class T>
 T integer_root(T x, int n) {
     if (n == 0 || (x < 0 && n % 2 == 0)) return not_a_number;
     T root = pow(fabs(double(x)), 1.0 / n);
-    // 1.0 / n is inexact, and one Newton step mends that.
+    // 1.0 / n is inexact, and one Newton step corrects for that.
     const T ratio = fabs(x) / integer_power(root, n);
     if (ratio > T(0.5) && ratio < 2) root += root * (ratio - 1) / n;
     return copysign(root, n % 2 != 0 ? x : 1);
@@ -310,7 +310,7 @@ template <class T>
 Lane<T> length(T v) {
     const Lane<T> squared = dot(v, v);
     if (isnormal(squared)) return sqrt(squared);
-    Lane<T> result = 0;  // the square has left the range
+    Lane<T> result = 0;  // the square has overflowed or underflowed
     for (int i = 0; i < int(width<T>); ++i) result = hypot(result, lane_of(v, i));
     return result;
 }

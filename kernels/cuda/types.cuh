@@ -198,8 +198,8 @@ struct Shift {
         }                                                                     \
     }                                                                         \
     template <class T, class Count>                                           \
-    void operator op##=(T&& value, ShiftOperand<Count> count) {               \
-        value = +value op Shift() op count.value;                             \
+    auto operator op##=(T&& value, ShiftOperand<Count> count) {               \
+        return +(value = +value op Shift() op count.value);                   \
     }
 CLPROG_SHIFT_OPERATOR(<<)
 CLPROG_SHIFT_OPERATOR(>>)

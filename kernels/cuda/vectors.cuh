@@ -239,6 +239,15 @@ private:
     }
 };
 
+// `(int4)x` is translated to `(int4)(CastOperand<int4>)x`, since a cast of `true` to a vector gives -1 in each lane.
+template <class V>
+struct CastOperand : V {
+    template <class T>
+        requires(!is_among<T, bool> && requires(const T& value) { V(value); })
+    constexpr CastOperand(const T& value) : V(value) {}
+    constexpr CastOperand(bool value) : V(value ? -1 : 0) {}
+};
+
 #define CLPROG_VECTOR_TYPES(name, T) \
     using name##2 = Vector<T, 2>;    \
     using name##3 = Vector<T, 3>;    \

@@ -48,7 +48,7 @@ inline void mem_fence(cl_mem_fence_flags flags) {
 inline void read_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 inline void write_mem_fence(cl_mem_fence_flags flags) { mem_fence(flags); }
 
-// The work-items share the copy among them at once, so waiting for it is a barrier.
+// The work-items do the copy together and at once, so waiting for it is only a barrier.
 using event_t = int;
 
 template <class T>
@@ -64,7 +64,7 @@ event_t async_work_group_copy(T* to, const Type<T>* from, size_t count, event_t 
     return copy_by_work_group(to, 1, from, 1, count, event);
 }
 
-// The stride is that of the side in global memory.
+// The stride applies to whichever array is in global memory.
 template <class T>
 event_t async_work_group_strided_copy(T* to, const Type<T>* from, size_t count, size_t stride, event_t event) {
     const bool gathers = __isShared((const void*)to);

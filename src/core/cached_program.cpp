@@ -63,7 +63,7 @@ const KernelInfo& CachedProgram::kernel_info(std::string_view name) const {
         if (kernel.name == name) return kernel;
     }
     for (const KernelInfo& kernel : kernels_) {
-        if (is_called(kernel.name, name)) return kernel;
+        if (is_same_name(kernel.name, name)) return kernel;
     }
     const std::string missing = "there is no kernel " + in_quotes(name) + "; the program has ";
     if (!kernels_.empty()) throw DeclarationError(missing + joined(kernel_names()));
@@ -95,8 +95,8 @@ DataType CachedProgram::type_of(const KernelInfo& kernel, std::size_t index) {
     const Descriptor::Kind kind = kind_of(parameter);
     if (kind == Descriptor::Kind::Image && parameter.type_name != "image2d_t" && parameter.type_name != "image3d_t") {
         throw DeclarationError(about_parameter(kernel, index) +
-                               "of images, only image2d_t and image3d_t can be declared, not " + parameter.type_name +
-                               "; use the handles in clprog/native.hpp");
+                               "the only images that can be declared are image2d_t and image3d_t, not " +
+                               parameter.type_name + "; use the handles in clprog/native.hpp");
     }
     if (kind == Descriptor::Kind::Image || kind == Descriptor::Kind::Sampler) return {};
     const auto [type, log] = types_.resolve(parameter.type_name);

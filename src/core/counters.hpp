@@ -18,7 +18,7 @@ struct Counters {
     Count downloads = 0;
     Count downloaded_bytes = 0;
     Count launches = 0;
-    Count buffers = 0;  // allocated or adopted; it numbers them
+    Count buffers = 0;  // gives each allocated or adopted buffer its serial number
 };
 
 }  // namespace clprog::detail

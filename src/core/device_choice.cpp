@@ -62,12 +62,12 @@ bool may_match_cuda(const std::string& keyword) {
     return keyword != "cpu" && keyword != "opencl" && !is_index(keyword.substr(0, keyword.find(':')));
 }
 
-struct Request {
-    std::string selector;
+struct Selector {
+    std::string text;
     std::string origin;  // for messages
 };
 
-Request request_for(std::string_view selector) {
+Selector selector_for(std::string_view selector) {
     if (!trimmed(selector).empty()) return {std::string(selector), ""};
     for (const char* variable : {"CLPROG_DEVICE", "PYOPENCL_CTX"}) {
         const std::string value = environment(variable);
@@ -76,9 +76,9 @@ Request request_for(std::string_view selector) {
     return {"default", ""};
 }
 
-[[noreturn]] void refuse(const Request& request, const std::vector<Device>& opencl, const std::vector<Device>& cuda) {
-    std::string message = "no device matches " + in_quotes(request.selector) + request.origin + ".";
-    if (cuda.empty() && mentions(request.selector, "cuda")) {
+[[noreturn]] void refuse(const Selector& wanted, const std::vector<Device>& opencl, const std::vector<Device>& cuda) {
+    std::string message = "no device matches " + in_quotes(wanted.text) + wanted.origin + ".";
+    if (cuda.empty() && mentions(wanted.text, "cuda")) {
         message +=
             " CUDA needs an NVIDIA GPU, its driver, the NVRTC library (libnvrtc.so, version 12 or later), and a clprog "
             "built with the toolkit's headers.";
@@ -102,8 +102,8 @@ Request request_for(std::string_view selector) {
 }  // namespace
 
 Device choose_among(std::string_view selector, const DeviceLister& opencl, const DeviceLister& cuda) {
-    const Request request = request_for(selector);
-    for (const std::string& keyword : split(lower(request.selector), ',')) {
+    const Selector wanted = selector_for(selector);
+    for (const std::string& keyword : split(lower(wanted.text), ',')) {
         const bool only_cuda = keyword == "cuda" || keyword.starts_with("cuda:");
         const std::optional<Device> best = only_cuda ? std::nullopt : best_match(opencl(), keyword);
         if (!(best && best->is_gpu()) && may_match_cuda(keyword)) {
@@ -111,7 +111,7 @@ Device choose_among(std::string_view selector, const DeviceLister& opencl, const
         }
         if (best) return *best;
     }
-    refuse(request, opencl(), cuda());
+    refuse(wanted, opencl(), cuda());
 }
 
 }  // namespace clprog::detail

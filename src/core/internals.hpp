@@ -7,7 +7,7 @@
 
 namespace clprog::detail {
 
-/// The library's way in to the public handles.
+/// Gives the library access to the private members of its public classes.
 struct Internals {
     template <class Handle>
     static const auto& state(const Handle& handle) {

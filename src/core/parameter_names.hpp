@@ -18,7 +18,7 @@ namespace clprog::detail {
 inline constexpr std::string_view pocl_prefix = "_cl_";
 
 /// Whether `given` is this name, or the name as PoCL spells it.
-[[nodiscard]] inline bool is_called(std::string_view name, std::string_view given) {
+[[nodiscard]] inline bool is_same_name(std::string_view name, std::string_view given) {
     return given == name || (given.starts_with(pocl_prefix) && given.substr(pocl_prefix.size()) == name);
 }
 
@@ -33,7 +33,7 @@ template <class Refusal>
     std::size_t found = kernel.parameters.size();
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
         if (kernel.parameters[i].name == name) return i;
-        if (is_called(kernel.parameters[i].name, name)) found = i;
+        if (is_same_name(kernel.parameters[i].name, name)) found = i;
     }
     if (found < kernel.parameters.size()) return found;
     throw Refusal("kernel " + to_string(kernel) + " has no parameter " + in_quotes(name));
@@ -45,7 +45,7 @@ template <class Item>
     return std::ranges::any_of(items, [](const Item& item) { return !Internals::name(item).empty(); });
 }
 
-/// `defaults`, which has an item for each parameter, with each given item in the place that it is meant for.
+/// `defaults`, which has an item for each parameter, with each given item put at its position or its name.
 template <class Refusal, class Item>
 [[nodiscard]] std::vector<Item> in_parameter_order(const KernelInfo& kernel, std::span<const Item> given,
                                                    std::vector<Item> defaults) {

@@ -24,7 +24,7 @@ void Staging::write(backend::Buffer& to, std::size_t offset, const void* from, s
 // One event for each chunk, not for each upload: events cost microseconds.
 void Staging::start_chunk() {
     if (!chunks_.empty()) chunks_.back().drained = own(queue_.mark());
-    // A lone chunk's event was queued just now. Asking it would leave to chance when the second chunk comes.
+    // With one chunk, its event was queued just now. Polling it would make the second allocation depend on timing.
     if (chunks_.size() == max_chunks || (chunks_.size() > 1 && chunks_.front().drained->reached())) {
         chunks_.front().drained->wait();
         chunks_.push_back({std::move(chunks_.front().memory), nullptr});

@@ -14,7 +14,7 @@ void UseHistory::order(const Use& use, backend::Queue& queue) {
 
 void UseHistory::record(const Use& use, const backend::Queue& queue, std::shared_ptr<backend::Event> end) {
     const std::lock_guard lock(mutex_);
-    // An entry can go if the new one ends after it, and makes at least the same work wait.
+    // An earlier entry is redundant if the new one finishes after it, and blocks everything that it blocked.
     std::erase_if(entries_, [&](const Entry& earlier) {
         const bool is_covered = use.begin <= earlier.use.begin && earlier.use.end <= use.end;
         return is_covered && (use.writes || (earlier.queue == &queue && !earlier.use.writes));

@@ -19,7 +19,7 @@ struct Use {
     bool writes;
 };
 
-/// The work that may still be using one buffer or image, from which the order between streams follows.
+/// The queued work that may still be using one buffer or image. Dependencies between streams are derived from it.
 class UseHistory {
 public:
     /// Makes `queue` wait for the work on other queues that `use` must not overtake.

@@ -11,7 +11,7 @@
 namespace clprog::detail {
 namespace {
 
-// A type's alignment divides its size, and that of double16 is the widest.
+// A type's alignment divides its size, and is at most that of double16.
 std::size_t alignment_for(DataType element, const DeviceProperties& device) {
     constexpr std::size_t widest = 128;
     return std::max(device.view_alignment, std::size_t{1} << std::countr_zero(element.size | widest));
@@ -25,11 +25,8 @@ ArraySlot::ArraySlot(DeclaredParameter parameter)
       own_memory_(std::make_shared<DeviceMemory>(parameter_.context)),
       scratch_(std::make_unique<DeviceMemory>(parameter_.context)),
       accepted_(parameter_.descriptor.type()) {
-    const auto initializer = parameter_.descriptor.initializer_bytes();
-    if (!initializer) return;
-    const HostArray values{.type = accepted_,
-                           .count = initializer->size() / accepted_.size,
-                           .data = const_cast<std::byte*>(initializer->data())};
+    if (!parameter_.descriptor.initializer_bytes()) return;
+    const HostArray values = initializer();
     check_elements(values.type, allocatable_bytes(parameter_.context->properties(), values.type, values.count), false);
     check_constant_size(values.bytes());
     Transfers(*parameter_.context, Completion::Never).upload(values, *own_memory_);
@@ -49,7 +46,7 @@ void ArraySlot::check(const Argument& argument, Purpose purpose) const {
         check_elements(device->type, region_of(*device).bytes, is_raw);
         if (is_written && !device->writable) throw ArgumentError("results cannot go into a const DeviceArray");
         if (device->memory->context() != parameter_.context)
-            throw ArgumentError("the DeviceArray is of another context");
+            throw ArgumentError("the DeviceArray belongs to another context");
     } else if (Internals::as<Keep>(argument) == nullptr) {
         throw ArgumentError("expected an array of " + parameter_.descriptor.type().name() + ", but got " +
                             what_is(argument));
@@ -61,14 +58,14 @@ void ArraySlot::check_elements(DataType given, std::size_t bytes, bool is_raw) c
     if (!is_raw && (given != accepted_ || given.members != accepted_.members)) check_type(given);
     const DataType whole = parameter_.type.type();
     if (given.size == whole.size || bytes % whole.size == 0) return;
-    throw ArgumentError(counted(bytes / given.size, "element") + " of " + given.name() + " are no whole number of " +
+    throw ArgumentError(counted(bytes / given.size, "element") + " of " + given.name() + " are not a whole number of " +
                         parameter_.info.type_name + ", which has " + counted(whole.size, "byte"));
 }
 
 void ArraySlot::check_type(DataType given) const {
     const DataType declared = parameter_.descriptor.type();
     std::string mismatch = parameter_.type.array_mismatch(given);
-    // Where the kernel takes anything, the declaration is all there is to go by.
+    // A pointer to void takes any type, so only the declared type can be checked.
     if (parameter_.type.type().kind == DataType::Kind::Void && !same_layout(given, declared) &&
         !serves_for(given, declared)) {
         mismatch = ParameterType::types_differ;
@@ -96,38 +93,78 @@ Region ArraySlot::region_for(const Argument& argument) const {
     return region_of(device != nullptr ? *device : held_);
 }
 
-void ArraySlot::assign(const Argument& argument, bool uploads, Transfers& transfers) {
+void ArraySlot::assign(const Argument& argument, Contents contents, Transfers& transfers) {
     if (const auto* device = Internals::as<DeviceReference>(argument)) {
         held_ = *device;
         return;
     }
     const HostArray& host = *Internals::as<HostArray>(argument);
-    if (uploads) {
-        transfers.upload(host, *own_memory_);
-    } else {
-        own_memory_->resize(host.bytes());
+    switch (contents) {
+        case Contents::HostArray:
+            transfers.upload(host, *own_memory_);
+            break;
+        case Contents::Initializer:
+            start_from_initializer(host.bytes(), transfers.stream());
+            break;
+        case Contents::Any:
+            own_memory_->resize(host.bytes());
+            break;
     }
     if (held_.memory != own_memory_) held_ = {own_memory_, {}};
 }
 
-void ArraySlot::bind(backend::Kernel& kernel, const Region& region) {
+HostArray ArraySlot::initializer() const {
+    const DataType type = parameter_.descriptor.type();
+    const auto bytes = parameter_.descriptor.initializer_bytes().value_or(std::span<const std::byte>());
+    return {.type = type, .count = bytes.size() / type.size, .data = const_cast<std::byte*>(bytes.data())};
+}
+
+void ArraySlot::start_from_initializer(std::size_t bytes, StreamState& stream) {
+    own_memory_->resize_for_overwrite(bytes);
+    HostArray values = initializer();
+    values.count = std::min(values.count, bytes / values.type.size);
+    // Not among the call's own transfers: an asynchronous call may outlive the descriptor that holds these values.
+    Transfers(*parameter_.context, stream, Completion::Never).upload(values, {own_memory_.get(), 0, values.bytes()});
+    zero_region(stream, {own_memory_.get(), values.bytes(), bytes - values.bytes()});
+}
+
+bool ArraySlot::needs_sub_buffer(const Region& region) const {
+    if (region.bytes == 0) return false;
+    // A driver compares the size of the whole buffer with its constant memory.
+    return region.offset > 0 || (parameter_.info.address_space == AddressSpace::Constant &&
+                                 region.memory->capacity_bytes() > parameter_.context->properties().constant_memory);
+}
+
+void ArraySlot::bind(backend::Kernel& kernel, const Region& region, bool forces_sub_buffer) {
     const backend::Buffer* buffer = region.bytes > 0 ? region.memory->buffer() : nullptr;
-    // A driver holds the size of the whole buffer against its constant memory.
-    const bool is_too_large = parameter_.info.address_space == AddressSpace::Constant &&
-                              region.memory->capacity_bytes() > parameter_.context->properties().constant_memory;
-    const bool is_part = region.offset > 0 || is_too_large;
-    const Bound wanted =
-        buffer == nullptr ? Bound{} : Bound{region.memory->serial(), region.offset, is_part ? region.bytes : 0};
+    const std::size_t sub_buffer_bytes = forces_sub_buffer || needs_sub_buffer(region) ? region.bytes : 0;
+    const Bound wanted = buffer == nullptr ? Bound{} : Bound{region.memory->serial(), region.offset, sub_buffer_bytes};
     if (bound_ == wanted) return;
 
-    Owned<backend::Buffer> part = wanted.bytes > 0 ? own(buffer->part(region.offset, region.bytes)) : nullptr;
-    kernel.set_object(parameter_.index, part ? part.get() : buffer);
-    bound_part_ = std::move(part);
+    Owned<backend::Buffer> sub_buffer =
+        wanted.bytes > 0 ? own(buffer->sub_buffer(region.offset, region.bytes)) : nullptr;
+    if (sub_buffer) buffer = sub_buffer.get();
+    kernel.set_object(parameter_.index, buffer);
+    sub_buffer_ = std::move(sub_buffer);
+    bound_buffer_ = buffer;
     bound_ = wanted;
 }
 
+void ArraySlot::bind_same_as(backend::Kernel& kernel, const ArraySlot& other) {
+    kernel.set_object(parameter_.index, other.bound_buffer_);
+    sub_buffer_.reset();
+    bound_.reset();
+}
+
+void ArraySlot::release() noexcept {
+    sub_buffer_.reset();
+    bound_.reset();
+    held_ = {};
+    own_memory_->release();
+    scratch_->release();
+}
+
 const HostArray& ArraySlot::download_target(const Argument& argument) const {
-    if (!is_given()) throw ArgumentError("there is nothing to download: it was never given, and has no initializer");
     const auto* host = Internals::as<HostArray>(argument);
     if (host == nullptr || !host->writable) throw ArgumentError("a download needs a host array that can be written");
     if (!Internals::is_raw(argument)) check_type(host->type);

@@ -13,20 +13,28 @@ namespace clprog::detail {
 /// An array parameter. It holds a host array's copy in memory of its own, or refers to the user's device memory.
 class ArraySlot {
 public:
+    /// What the slot's own memory holds once a host array is assigned. Zeros follow the end of an initializer.
+    enum class Contents { HostArray, Initializer, Any };
+
     explicit ArraySlot(DeclaredParameter parameter);
 
     void check(const Argument& argument, Purpose purpose) const;
-    /// A host array is uploaded if `uploads`, and else only gives the size.
-    void assign(const Argument& argument, bool uploads, Transfers& transfers);
-    /// `region` is what the slot holds, or a stand-in for that. Its offset is a multiple of `alignment()`.
-    void bind(backend::Kernel& kernel, const Region& region);
+    void assign(const Argument& argument, Contents contents, Transfers& transfers);
+    /// `region` is what the slot holds, or a copy of that. Its offset is a multiple of `alignment()`.
+    void bind(backend::Kernel& kernel, const Region& region, bool forces_sub_buffer);
+    /// Gives the kernel the very buffer that `other` has just bound.
+    void bind_same_as(backend::Kernel& kernel, const ArraySlot& other);
+    /// Frees its own memory, and drops its reference to the user's.
+    void release() noexcept;
 
     [[nodiscard]] bool is_given() const { return held_.memory != nullptr; }
     [[nodiscard]] std::size_t size() const;
     [[nodiscard]] const DeclaredParameter& parameter() const { return parameter_; }
-    /// What the slot holds once it has taken the argument.
+    /// What the slot will hold once the argument is assigned.
     [[nodiscard]] Region region_for(const Argument& argument) const;
     [[nodiscard]] std::size_t alignment() const { return alignment_; }
+    /// Whether the region's whole buffer would not do as the argument.
+    [[nodiscard]] bool needs_sub_buffer(const Region& region) const;
     /// Memory for a copy of what the kernel cannot be given in place.
     [[nodiscard]] DeviceMemory& scratch() { return *scratch_; }
 
@@ -42,6 +50,8 @@ private:
         bool operator==(const Bound&) const = default;
     };
 
+    [[nodiscard]] HostArray initializer() const;
+    void start_from_initializer(std::size_t bytes, StreamState& stream);
     void check_elements(DataType given, std::size_t bytes, bool is_raw) const;
     void check_type(DataType given) const;
     void check_constant_size(std::size_t bytes) const;
@@ -51,9 +61,10 @@ private:
     std::shared_ptr<DeviceMemory> own_memory_;
     std::unique_ptr<DeviceMemory> scratch_;
     DeviceReference held_;
-    mutable DataType accepted_;  // the latest type that has passed, since checking one may cost a build
+    mutable DataType accepted_;  // the last type that passed `check_type`, which may cost a build
     std::optional<Bound> bound_;
-    Owned<backend::Buffer> bound_part_;
+    const backend::Buffer* bound_buffer_ = nullptr;
+    Owned<backend::Buffer> sub_buffer_;
 };
 
 }  // namespace clprog::detail

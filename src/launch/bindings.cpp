@@ -1,82 +1,101 @@
 #include "launch/bindings.hpp"
 
+#include <algorithm>
 #include <clprog/error.hpp>
-#include <functional>
 
 #include "core/internals.hpp"
 #include "core/parameter_names.hpp"
+#include "launch/host_overlap.hpp"
 
 namespace clprog::detail {
-namespace {
 
-bool are_same(const HostArray* a, const HostArray* b) {
-    return a != nullptr && b != nullptr && a->data == b->data && a->object == b->object && a->bytes() == b->bytes();
+ArraySlot::Contents Binding::starting_contents() const {
+    if (is_read) return ArraySlot::Contents::HostArray;
+    return is_zeroed || is_overwritten ? ArraySlot::Contents::Any : ArraySlot::Contents::Initializer;
 }
-
-bool overlap(const HostArray* a, const HostArray* b) {
-    if (a == nullptr || b == nullptr || a->data == nullptr || b->data == nullptr) return false;
-    const auto starts_before_end = [](const HostArray* first, const HostArray* second) {
-        return std::less<const void*>()(first->data, static_cast<const std::byte*>(second->data) + second->bytes());
-    };
-    return starts_before_end(a, b) && starts_before_end(b, a);
-}
-
-}  // namespace
 
 void Bindings::plan(std::span<const Argument> arguments) {
     bindings_.resize(slots_.size());
     std::size_t outputs = 0;
     bool any_copied = false;
+    bool any_sub_buffer = false;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         ArraySlot& slot = *slots_[i];
         const Descriptor& descriptor = slot.parameter().descriptor;
         const Argument& argument = arguments[slot.parameter().index];
         const Region held = slot.region_for(argument);
         const bool is_written = descriptor.access() != Access::Read;
+        const bool is_copied = held.bytes > 0 && (copies_all_ || (held.offset & (slot.alignment() - 1)) != 0);
         bindings_[i] = {.slot = &slot,
                         .held = held,
                         .output = is_written && held.bytes > 0 ? Internals::as<HostArray>(argument) : nullptr,
-                        .leader = &bindings_[i],
+                        .primary = &bindings_[i],
                         .is_read = descriptor.access() != Access::Write,
                         .is_written = is_written,
                         .is_zeroed = descriptor.is_zeroed(),
-                        .is_copied = held.bytes > 0 && (copies_all_ || (held.offset & (slot.alignment() - 1)) != 0),
+                        .is_overwritten = descriptor.is_overwritten(),
+                        .is_copied = is_copied,
+                        .is_sub_buffer = !is_copied && slot.needs_sub_buffer(held),
                         .target = held};
         outputs += bindings_[i].output != nullptr ? 1 : 0;
-        any_copied = any_copied || bindings_[i].is_copied;
+        any_copied = any_copied || is_copied;
+        any_sub_buffer = any_sub_buffer || bindings_[i].is_sub_buffer;
     }
-    if (outputs > 1 || any_copied) find_leaders();
-    if (any_copied) refuse_lost_results();
+    if (outputs > 1 || any_copied || any_sub_buffer) share_buffers();
+    if (any_sub_buffer) separate_sub_buffers();
+    if (any_copied || any_sub_buffer) refuse_overlapping_device_outputs();
 }
 
-// A host array that is only read keeps a buffer of its own, so that a kernel may compute its replacement from it.
-void Bindings::find_leaders() {
-    for (Binding& follower : bindings_) {
-        for (Binding& leader : std::span(bindings_.data(), &follower)) {
-            if (!leader.leads() || (leader.held != follower.held && !are_same(leader.output, follower.output)))
-                continue;
-            follower.leader = &leader;
-            leader.is_read = leader.is_read || follower.is_read;
-            leader.is_written = leader.is_written || follower.is_written;
-            leader.is_zeroed = leader.is_zeroed || follower.is_zeroed;
-            leader.is_copied = leader.is_copied || follower.is_copied;
+// A host array that is only read keeps its own buffer, so that a kernel can read it while it writes the same array.
+void Bindings::share_buffers() {
+    for (Binding& later : bindings_) {
+        for (Binding& earlier : std::span(bindings_.data(), &later)) {
+            if (!earlier.is_primary()) continue;
+            const bool are_outputs = earlier.output != nullptr && later.output != nullptr;
+            const Overlap overlap = are_outputs ? overlap_of(*earlier.output, *later.output) : Overlap::None;
+            if (overlap == Overlap::Partial) refuse_overlap(earlier, later);
+            if (overlap == Overlap::None && earlier.held != later.held) continue;
+            later.primary = &earlier;
+            earlier.is_read = earlier.is_read || later.is_read;
+            earlier.is_written = earlier.is_written || later.is_written;
+            earlier.is_zeroed = earlier.is_zeroed || later.is_zeroed;
+            earlier.is_overwritten = earlier.is_overwritten && later.is_overwritten;
+            earlier.is_copied = earlier.is_copied || later.is_copied;
+            earlier.is_sub_buffer = earlier.is_sub_buffer || later.is_sub_buffer;
             break;
         }
     }
 }
 
-void Bindings::refuse_lost_results() const {
-    for (const Binding& second : bindings_) {
-        for (const Binding& first : std::span(bindings_.data(), &second)) {
-            if (!first.leads() || !second.leads() || !first.is_written || !second.is_written) continue;
-            if (!first.is_copied && !second.is_copied) continue;
-            if (!first.held.overlaps(second.held) && !overlap(first.output, second.output)) continue;
-            throw ArgumentError(about_parameter(kernel_, second.index()) + "it overlaps " +
-                                in_quotes(kernel_.parameters[first.index()].name) +
-                                " in part, and both are written, so results would be lost; if the kernel only reads "
-                                "one of them, declare that with Access::Read");
+void Bindings::separate_sub_buffers() {
+    for (Binding& binding : bindings_) {
+        binding.is_sub_buffer = std::ranges::any_of(bindings_, [&](const Binding& other) {
+            return other.is_sub_buffer && other.held.memory == binding.held.memory;
+        });
+        if (!binding.is_sub_buffer || binding.is_written || !binding.is_primary()) continue;
+        binding.is_copied = binding.is_copied || std::ranges::any_of(bindings_, [&](const Binding& other) {
+                                return other.is_written && other.held.overlaps(binding.held);
+                            });
+    }
+}
+
+// Outputs that both start at the buffer's first byte get the buffer itself, and may overlap as two pointers would.
+void Bindings::refuse_overlapping_device_outputs() const {
+    const auto is_separate_output = [](const Binding& binding) { return binding.is_copied || binding.is_sub_buffer; };
+    for (const Binding& later : bindings_) {
+        for (const Binding& earlier : std::span(bindings_.data(), &later)) {
+            if (!earlier.is_primary() || !later.is_primary() || !earlier.is_written || !later.is_written) continue;
+            if (!is_separate_output(earlier) && !is_separate_output(later)) continue;
+            if (earlier.held.overlaps(later.held)) refuse_overlap(earlier, later);
         }
     }
+}
+
+void Bindings::refuse_overlap(const Binding& first, const Binding& second) const {
+    throw ArgumentError(about_parameter(kernel_, second.index()) + "it overlaps " +
+                        in_quotes(kernel_.parameters[first.index()].name) +
+                        " in part, and both are written, so results would be lost; if the kernel only reads one of "
+                        "them, declare that with Access::Read");
 }
 
 void Bindings::zero_outputs(StreamState& stream) const {
@@ -88,12 +107,12 @@ void Bindings::zero_outputs(StreamState& stream) const {
 std::size_t Bindings::copy_in(StreamState& stream) {
     std::size_t allocations = 0;
     for (Binding& binding : bindings_) {
-        if (!binding.is_copied || !binding.leads()) continue;
+        if (!binding.is_copied || !binding.is_primary()) continue;
         DeviceMemory& scratch = binding.slot->scratch();
         if (binding.held.bytes > scratch.capacity_bytes()) ++allocations;
         scratch.resize_for_overwrite(binding.held.bytes);
         binding.target = scratch.whole();
-        // Even an output, since the elements that the kernel skips must stay as they are.
+        // An output is copied too, since the elements that the kernel skips must stay as they are.
         copy_region(stream, binding.held, binding.target);
     }
     return allocations;
@@ -101,18 +120,22 @@ std::size_t Bindings::copy_in(StreamState& stream) {
 
 void Bindings::bind(backend::Kernel& kernel, std::vector<Use>& uses) const {
     for (const Binding& binding : bindings_) {
-        const Region& target = binding.leader->target;
-        binding.slot->bind(kernel, target);
-        if (binding.leads() && target.bytes > 0) uses.push_back(binding.is_written ? writing(target) : reading(target));
+        if (!binding.is_primary()) {
+            binding.slot->bind_same_as(kernel, *binding.primary->slot);
+            continue;
+        }
+        const Region& target = binding.target;
+        binding.slot->bind(kernel, target, binding.is_sub_buffer && !binding.is_copied);
+        if (target.bytes > 0) uses.push_back(binding.is_written ? writing(target) : reading(target));
     }
 }
 
 void Bindings::copy_out(StreamState& stream) const {
     for (const Binding& binding : bindings_) {
-        const Binding& leader = *binding.leader;
-        const bool is_done_by_leader = !binding.leads() && binding.held == leader.held;
-        if (leader.is_written && binding.held != leader.target && !is_done_by_leader) {
-            copy_region(stream, leader.target, binding.held);
+        const Binding& primary = *binding.primary;
+        const bool is_done_by_primary = !binding.is_primary() && binding.held == primary.held;
+        if (primary.is_written && binding.held != primary.target && !is_done_by_primary) {
+            copy_region(stream, primary.target, binding.held);
         }
     }
 }

@@ -1,7 +1,11 @@
 // Which memory the kernel gets for each array of one call. Mostly that is what the slot holds, but:
 //
+// - Parameters that are given the same array share one buffer, as two pointers would. The first of them is the primary.
 // - A view that the device cannot address in place is copied before the launch, and back after it.
-// - Parameters that are given the same array share one buffer, as two pointers would. The first of them leads.
+// - OpenCL leaves it undefined to write a buffer while its sub-buffer is used, or a sub-buffer while one that overlaps
+// it
+//   is. So where one part of a buffer is a sub-buffer, all its parts are, and an input that overlaps an output is
+//   copied.
 #pragma once
 
 #include <clprog/kernel_info.hpp>
@@ -17,16 +21,19 @@ struct Binding {
     ArraySlot* slot;
     Region held;
     const HostArray* output;  ///< the host array that is read back, or null
-    Binding* leader;          ///< itself, unless it shares another's buffer
-    // A leader's flags speak for all that follow it.
+    Binding* primary;         ///< itself, unless it shares an earlier parameter's buffer
+    // The flags of a primary cover all parameters that share its buffer.
     bool is_read;
     bool is_written;
     bool is_zeroed;
+    bool is_overwritten;
     bool is_copied;
-    Region target;  ///< what the kernel gets; set for leaders only
+    bool is_sub_buffer;
+    Region target;  ///< what the kernel gets; set for primaries only
 
-    [[nodiscard]] bool leads() const { return leader == this; }
+    [[nodiscard]] bool is_primary() const { return primary == this; }
     [[nodiscard]] std::size_t index() const { return slot->parameter().index; }
+    [[nodiscard]] ArraySlot::Contents starting_contents() const;
 };
 
 class Bindings {
@@ -35,23 +42,26 @@ public:
     Bindings(const KernelInfo& kernel, std::vector<ArraySlot*> slots, bool copies_all)
         : kernel_(kernel), slots_(std::move(slots)), copies_all_(copies_all) {}
 
-    /// Decides for arguments that the slots have passed. Throws ArgumentError if results would be lost.
+    /// Plans a call whose arguments the slots have checked. Throws ArgumentError if results would be lost.
     void plan(std::span<const Argument> arguments);
 
-    /// These need the slots to have taken the arguments.
+    // The next four need the arguments to have been assigned to the slots.
+
     void zero_outputs(StreamState& stream) const;
-    /// Gives each leader its target, and fills those that are copies. Returns how many allocations that took.
+    /// Gives each primary its target, and fills those that are copies. Returns how many allocations that took.
     std::size_t copy_in(StreamState& stream);
     /// Adds what the launch will use to `uses`.
     void bind(backend::Kernel& kernel, std::vector<Use>& uses) const;
-    /// Brings the results from the targets to what the slots hold.
+    /// Copies the results from the targets back to what the slots hold.
     void copy_out(StreamState& stream) const;
 
     [[nodiscard]] std::span<Binding> all() { return bindings_; }
 
 private:
-    void find_leaders();
-    void refuse_lost_results() const;
+    void share_buffers();
+    void separate_sub_buffers();
+    void refuse_overlapping_device_outputs() const;
+    [[noreturn]] void refuse_overlap(const Binding& first, const Binding& second) const;
 
     const KernelInfo& kernel_;
     std::vector<ArraySlot*> slots_;

@@ -19,7 +19,7 @@ public:
           transfers_(*context_, stream, Completion::Later) {}
 
     [[nodiscard]] Transfers& transfers() { return transfers_; }
-    /// Once everything is queued.
+    /// Call this once everything is queued.
     void start() { end_ = own(stream_.queue().mark()); }
     [[nodiscard]] bool ready() const { return end_->reached(); }
     void wait() {

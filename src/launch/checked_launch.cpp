@@ -13,7 +13,7 @@ namespace {
 
 using Bytes = std::vector<std::byte>;
 
-// As floats they are NaN and 3e38, which a kernel that adds to its output leaves as they are.
+// Repeated, these bytes are the floats NaN and 3e38. Adding to either changes nothing, so that mistake is found too.
 constexpr std::byte first_poison{0xFF};
 constexpr std::byte second_poison{0x7F};
 
@@ -30,14 +30,14 @@ bool holds_only(std::span<const std::byte> bytes, std::byte value) {
     return std::ranges::all_of(bytes, [&](std::byte byte) { return byte == value; });
 }
 
-// Arithmetic on a GPU turns any NaN into its own, which has the sign bit clear.
+// Arithmetic on a GPU turns any NaN into the canonical one, which has the sign bit clear.
 bool is_first_poison(std::span<const std::byte> element) {
     constexpr std::byte sign_bit{0x80};
     const std::byte ignored = element.size() > 1 ? sign_bit : std::byte{0};
     return holds_only(element.first(element.size() - 1), first_poison) && (element.back() | ignored) == first_poison;
 }
 
-/// One array's way through the two runs.
+/// The copies and the checks of one array, over both runs.
 class CheckedArray {
 public:
     CheckedArray(const KernelInfo& kernel, Binding& binding, StreamState& stream)
@@ -46,11 +46,11 @@ public:
           stream_(stream),
           bytes_(binding.held.bytes),
           element_size_(parameter().element_size()),
-          // Different for each, or copying from beyond one array to beyond another would change nothing.
+          // Differs between arrays, or a copy from one guard band into another would go unnoticed.
           guard_value_(static_cast<std::byte>(0xA1 + binding.index() % 64)) {}
 
-    void start_rehearsal(std::size_t work_items) {
-        // The usual overrun is a grid that is larger than the array. The band is wide enough to take all of that.
+    void start_guarded_run(std::size_t work_items) {
+        // The usual overrun is a grid that is larger than the array. The trailing band is sized to hold all of it.
         const std::size_t by_grid = std::min(work_items, widest_guard / element_size_) * element_size_;
         const std::size_t limit = parameter().context->properties().max_allocation;
         const std::size_t room = limit - std::min(limit, bytes_ + narrowest_guard);
@@ -61,16 +61,16 @@ public:
         if (parameter().info.address_space != AddressSpace::Constant) binding_.target.bytes += trailing;
     }
 
-    void inspect_rehearsal() {
-        rehearsed_ = contents(stream_, copy_->whole());
-        const std::span all(rehearsed_);
+    void inspect_guarded_run() {
+        guarded_result_ = contents(stream_, copy_->whole());
+        const std::span all(guarded_result_);
         const auto is_changed = [&](std::byte byte) { return byte != guard_value_; };
         if (!holds_only(all.first(narrowest_guard), guard_value_)) refuse("the kernel wrote before the array's start");
         const auto trailing = all.subspan(narrowest_guard + bytes_);
         if (const auto last = std::find_if(trailing.rbegin(), trailing.rend(), is_changed); last != trailing.rend()) {
-            const auto reach = static_cast<std::size_t>(trailing.rend() - last);
+            const auto overrun = static_cast<std::size_t>(trailing.rend() - last);
             refuse(concat("the array has ", counted(bytes_ / element_size_, "element"),
-                          ", but the kernel wrote at index ", (bytes_ + reach - 1) / element_size_));
+                          ", but the kernel wrote at index ", (bytes_ + overrun - 1) / element_size_));
         }
         if (binding_.is_written) return;
         const Bytes original = contents(stream_, binding_.held);
@@ -81,17 +81,17 @@ public:
         }
     }
 
-    void start_run() {
+    void start_exact_run() {
         allocate(bytes_);
         start(copy_->whole(), second_poison);
     }
 
-    void inspect_run() const {
+    void inspect_exact_run() const {
         if (!is_poisoned()) return;
         const Bytes result = contents(stream_, copy_->whole());
         for (std::size_t at = 0; at + element_size_ <= bytes_; at += element_size_) {
             if (holds_only(std::span(result).subspan(at, element_size_), second_poison) &&
-                is_first_poison(std::span(rehearsed_).subspan(narrowest_guard + at, element_size_))) {
+                is_first_poison(std::span(guarded_result_).subspan(narrowest_guard + at, element_size_))) {
                 refuse(concat("it is declared with Access::Write, but the kernel did not set the element at index ",
                               at / element_size_, " of ", bytes_ / element_size_,
                               "; if it is meant to skip or add to elements, declare it zeroed, or ReadWrite"));
@@ -102,7 +102,7 @@ public:
 private:
     [[nodiscard]] const DeclaredParameter& parameter() const { return binding_.slot->parameter(); }
 
-    // Device arrays are often filled by several launches, and an initializer is there to show through.
+    // A device array is often filled by several launches, and an initializer gives the values of skipped elements.
     [[nodiscard]] bool is_poisoned() const {
         return binding_.output != nullptr && !binding_.is_read && !binding_.is_zeroed &&
                !parameter().descriptor.initializer_bytes();
@@ -133,35 +133,24 @@ private:
     std::size_t element_size_;
     std::byte guard_value_;
     std::unique_ptr<DeviceMemory> copy_;
-    Bytes rehearsed_;  // with the guard bands
+    Bytes guarded_result_;  // with the guard bands
 };
 
 }  // namespace
-
-void require_work_group(const KernelInfo& kernel, const backend::Launch& launch) {
-    if (launch.local[0] != 0) return;
-    const std::string reason = "local memory is sized for a work-group, but the grid sets none; add local(...)";
-    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
-        if (kernel.parameters[i].address_space != AddressSpace::Local) continue;
-        throw ArgumentError(about_parameter(kernel, i) + reason);
-    }
-    constexpr std::size_t few_counters = 16;  // in bytes; they serve a work-group of any size
-    if (kernel.local_memory > few_counters) throw ArgumentError("kernel " + in_quotes(kernel.name) + ": its " + reason);
-}
 
 void launch_checked(const KernelInfo& kernel, const backend::Launch& shape, Bindings& bindings, StreamState& stream,
                     const std::function<void()>& launch) {
     std::list<CheckedArray> arrays;
     for (Binding& binding : bindings.all()) {
-        if (binding.leads() && binding.held.bytes > 0) arrays.emplace_back(kernel, binding, stream);
+        if (binding.is_primary() && binding.held.bytes > 0) arrays.emplace_back(kernel, binding, stream);
     }
-    for (CheckedArray& array : arrays) array.start_rehearsal(shape.offset[0] + shape.work_items());
+    for (CheckedArray& array : arrays) array.start_guarded_run(shape.offset[0] + shape.work_items());
     launch();
-    for (CheckedArray& array : arrays) array.inspect_rehearsal();
+    for (CheckedArray& array : arrays) array.inspect_guarded_run();
 
-    for (CheckedArray& array : arrays) array.start_run();
+    for (CheckedArray& array : arrays) array.start_exact_run();
     launch();
-    for (const CheckedArray& array : arrays) array.inspect_run();
+    for (const CheckedArray& array : arrays) array.inspect_exact_run();
     bindings.copy_out(stream);
 }
 

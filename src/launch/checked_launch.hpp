@@ -1,6 +1,6 @@
 // The checking mode. It runs a kernel twice, each time on fresh copies of its arrays.
 //
-// The first run is a rehearsal, with a guard band on either side of each array. The second gives the results, in
+// The first run has a guard band on either side of each array. The second gives the results, in
 // buffers of exactly the arrays' sizes, so that Oclgrind and compute-sanitizer also see a read that is out of bounds.
 // Host outputs start from a different poison in each run, so an element that keeps both was not written.
 #pragma once
@@ -12,11 +12,8 @@
 
 namespace clprog::detail {
 
-/// Throws ArgumentError if the kernel has arrays in local memory, but the launch leaves its work-group to the driver.
-void require_work_group(const KernelInfo& kernel, const backend::Launch& launch);
-
-/// Calls `launch` twice, with the bindings' targets set. Throws ArgumentError for what the kernel did wrong. Otherwise,
-/// and only then, the results reach what the slots hold.
+/// Calls `launch` twice, with the bindings' targets set. Throws ArgumentError for what the kernel did wrong. The
+/// results are copied to what the slots hold only if nothing was wrong.
 void launch_checked(const KernelInfo& kernel, const backend::Launch& shape, Bindings& bindings, StreamState& stream,
                     const std::function<void()>& launch);
 

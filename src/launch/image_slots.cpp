@@ -14,7 +14,7 @@ void ImageSlot::check(const Argument& argument, Purpose /*purpose*/) const {
     if (given == nullptr) throw ArgumentError("expected an image, but got " + what_is(argument));
 
     const ImageMemory& image = present(given->memory);
-    if (image.context() != parameter_.context) throw ArgumentError("the image is of another context");
+    if (image.context() != parameter_.context) throw ArgumentError("the image belongs to another context");
     const std::string type_name = concat("image", image.shape().dimensions, "d_t");
     if (type_name != parameter_.info.type_name) {
         throw ArgumentError("expected an " + parameter_.info.type_name + ", but got an " + type_name);
@@ -27,6 +27,11 @@ void ImageSlot::check(const Argument& argument, Purpose /*purpose*/) const {
     if (parameter_.descriptor.access() != Access::Read && !given->writable) {
         throw ArgumentError("results cannot go into a const image");
     }
+}
+
+const ImageMemory& ImageSlot::image_for(const Argument& argument) const {
+    const auto* given = Internals::as<ImageReference>(argument);
+    return given != nullptr ? *given->memory : *memory_;
 }
 
 void ImageSlot::assign(const Argument& argument) {
@@ -48,6 +53,11 @@ void SamplerSlot::check(const Argument& argument, Purpose /*purpose*/) const {
     if (repeats && !given->normalized_coordinates) {
         throw ArgumentError("a Sampler that repeats the image needs normalized_coordinates");
     }
+}
+
+const Sampler& SamplerSlot::sampler_for(const Argument& argument) const {
+    const auto* given = Internals::as<Sampler>(argument);
+    return given != nullptr ? *given : sampler_;
 }
 
 void SamplerSlot::assign(const Argument& argument) {

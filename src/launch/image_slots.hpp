@@ -15,7 +15,11 @@ public:
     void check(const Argument& argument, Purpose purpose) const;
     void assign(const Argument& argument);
     void bind(backend::Kernel& kernel);
+    void release() noexcept { memory_.reset(); }
 
+    [[nodiscard]] const DeclaredParameter& parameter() const { return parameter_; }
+    /// What the slot will hold once the argument is assigned.
+    [[nodiscard]] const ImageMemory& image_for(const Argument& argument) const;
     [[nodiscard]] bool is_given() const { return memory_ != nullptr; }
     [[nodiscard]] std::size_t size() const { return memory_ ? memory_->pixels() : 0; }
     [[nodiscard]] Use use() const { return memory_->use(parameter_.descriptor.access() != Access::Read); }
@@ -34,6 +38,9 @@ public:
     void assign(const Argument& argument);
     void bind(backend::Kernel& kernel);
 
+    [[nodiscard]] const DeclaredParameter& parameter() const { return parameter_; }
+    /// What the slot will hold once the argument is assigned.
+    [[nodiscard]] const Sampler& sampler_for(const Argument& argument) const;
     [[nodiscard]] bool is_given() const { return handle_ != nullptr; }
     [[nodiscard]] std::size_t size() const { return handle_ ? 1 : 0; }
 

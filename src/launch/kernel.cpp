@@ -31,7 +31,7 @@ std::vector<Argument> ordered(const Kernel& kernel, std::span<const Argument> ar
 void wait_quietly(PendingCall& call) noexcept {
     try {
         call.wait();
-    } catch (...) {  // NOLINT(bugprone-empty-catch): whoever drops the handle has given up the result
+    } catch (...) {  // NOLINT(bugprone-empty-catch): a destructor cannot report the failure
     }
 }
 
@@ -53,7 +53,7 @@ Kernel Kernel::on(const Stream& stream) const {
     Kernel queued = *this;
     queued.stream_ = Internals::state(stream);
     if (queued.stream_->context().get() != &declared(state_).context()) {
-        throw ArgumentError("kernel " + in_quotes(info().name) + ": the Stream is of another context");
+        throw ArgumentError("kernel " + in_quotes(info().name) + ": the Stream belongs to another context");
     }
     return queued;
 }

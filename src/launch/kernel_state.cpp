@@ -4,6 +4,7 @@
 #include <clprog/error.hpp>
 #include <type_traits>
 
+#include "core/concat.hpp"
 #include "core/conversion.hpp"
 #include "core/internals.hpp"
 #include "core/parameter_names.hpp"
@@ -16,9 +17,9 @@ namespace clprog::detail {
 
 using backend::Wait;
 
-// Slots do not know their kernel, and a call that succeeds builds no message.
+// Puts the kernel's and the parameter's names before a slot's error. A call that succeeds so builds no message.
 template <class Action>
-decltype(auto) KernelState::naming_parameter(std::size_t index, Action action) const {
+decltype(auto) KernelState::with_parameter_name(std::size_t index, Action action) const {
     try {
         return action();
     } catch (const ArgumentError& error) {
@@ -37,9 +38,11 @@ KernelState::KernelState(std::shared_ptr<ContextState> context, std::shared_ptr<
       descriptors_(descriptors.begin(), descriptors.end()),
       reporter_(reporter),
       is_checked_(is_checked),
+      work_group_requirement_(work_group_requirement(info, program_->source(), is_checked)),
       kernel_(own(program_->module().create_kernel(info.name))),
       slots_(make_slots(types)),
-      bindings_(info, array_slots(), is_checked) {}
+      bindings_(info, slots_of<ArraySlot>(), is_checked),
+      image_rules_(info, slots_of<ImageSlot>(), slots_of<SamplerSlot>()) {}
 
 std::vector<KernelState::Slot> KernelState::make_slots(std::span<const ParameterType> types) const {
     const auto make = [](const DeclaredParameter& parameter) -> Slot {
@@ -60,21 +63,22 @@ std::vector<KernelState::Slot> KernelState::make_slots(std::span<const Parameter
     std::vector<Slot> slots;
     slots.reserve(types.size());
     for (std::size_t i = 0; i < types.size(); ++i) {
-        naming_parameter(i,
-                         [&] { slots.push_back(make({context_, info_.parameters[i], descriptors_[i], types[i], i})); });
+        with_parameter_name(
+            i, [&] { slots.push_back(make({context_, info_.parameters[i], descriptors_[i], types[i], i})); });
     }
     return slots;
 }
 
-std::vector<ArraySlot*> KernelState::array_slots() {
-    std::vector<ArraySlot*> arrays;
+template <class Kind>
+std::vector<Kind*> KernelState::slots_of() {
+    std::vector<Kind*> found;
     for (Slot& any : slots_) {
-        if (auto* array = std::get_if<ArraySlot>(&any)) arrays.push_back(array);
+        if (auto* wanted = std::get_if<Kind>(&any)) found.push_back(wanted);
     }
-    return arrays;
+    return found;
 }
 
-std::unique_lock<std::mutex> KernelState::take_turn() {
+std::unique_lock<std::mutex> KernelState::lock() {
     require_driver();  // first: a forked child may have inherited the mutex locked
     return std::unique_lock(mutex_);
 }
@@ -84,38 +88,43 @@ KernelState::Slot& KernelState::slot(std::size_t index) {
     throw ArgumentError("kernel " + to_string(info_) + " has no parameter at index " + std::to_string(index));
 }
 
-void KernelState::check_argument(std::size_t index, const Argument& argument, Purpose purpose) const {
-    const auto check_slot = [&](const auto& target) {
-        if (Internals::as<Keep>(argument) != nullptr && !target.is_given()) {
-            throw ArgumentError("there is nothing to keep: it was never given, and has no initializer");
-        }
-        target.check(argument, purpose);
-    };
-    naming_parameter(index, [&] { std::visit(check_slot, slots_[index]); });
+void KernelState::refuse_empty(const char* verb) const {
+    throw ArgumentError(concat("there is nothing to ", verb, ": ",
+                               has_released_arrays_ ? "its arrays were released with the last copy of the Kernel that "
+                                                      "declare returned; store that Kernel and call it"
+                                                    : "it was never given, and has no initializer"));
 }
 
-void KernelState::check_sizes(const Grid& grid, const Plan& plan) const {
+void KernelState::check_argument(std::size_t index, const Argument& argument, Purpose purpose) const {
+    const auto check_slot = [&](const auto& target) {
+        if (Internals::as<Keep>(argument) != nullptr && !target.is_given()) refuse_empty("keep");
+        target.check(argument, purpose);
+    };
+    with_parameter_name(index, [&] { std::visit(check_slot, slots_[index]); });
+}
+
+void KernelState::check_sizes(const Grid& grid, const ValidCall& valid) const {
     const SizeRule::Lookup value_of = [&](std::size_t index) {
         const auto& scalar = std::get<ScalarSlot>(slots_[index]);
-        return naming_parameter(index, [&] { return as_count(scalar.value_for(plan.arguments[index])); });
+        return with_parameter_name(index, [&] { return as_count(scalar.value_for(valid.arguments[index])); });
     };
     for (const SizeRule& rule : rules_) {
-        const Argument& argument = plan.arguments[rule.index()];
+        const Argument& argument = valid.arguments[rule.index()];
         const auto* array = std::get_if<ArraySlot>(&slots_[rule.index()]);
         const std::size_t elements = array != nullptr
                                          ? array->region_for(argument).bytes / array->parameter().element_size()
                                          : std::get<LocalMemorySlot>(slots_[rule.index()]).elements_for(argument);
-        rule.check(elements, grid, *plan.launch, value_of);
+        rule.check(elements, grid, *valid.launch, value_of);
     }
 }
 
-KernelState::Plan KernelState::check(const Grid& grid, std::span<const Argument> arguments) {
+KernelState::ValidCall KernelState::check(const Grid& grid, std::span<const Argument> arguments) {
     if (arguments.size() != slots_.size()) {
         throw ArgumentError("kernel " + to_string(info_) + " takes " + counted(slots_.size(), "argument") +
                             ", but got " + std::to_string(arguments.size()));
     }
     const DeviceProperties& device = context_->properties();
-    Plan plan{arguments, launch_shape(grid, info_, device)};
+    ValidCall valid{arguments, launch_shape(grid, info_, device)};
     std::size_t local_bytes = info_.local_memory;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         check_argument(i, arguments[i], Purpose::Launch);
@@ -126,46 +135,52 @@ KernelState::Plan KernelState::check(const Grid& grid, std::span<const Argument>
         throw DeviceError("kernel " + in_quotes(info_.name) + " needs " + counted(local_bytes, "byte") +
                           " of local memory, but " + device.name + " has " + std::to_string(device.local_memory));
     }
-    if (plan.launch && is_checked_) require_work_group(info_, *plan.launch);
-    if (plan.launch && !rules_.empty()) check_sizes(grid, plan);
+    if (valid.launch && valid.launch->local[0] == 0 && !work_group_requirement_.empty()) {
+        throw ArgumentError(work_group_requirement_);
+    }
+    if (valid.launch && !rules_.empty()) check_sizes(grid, valid);
+    image_rules_.check(arguments);
     bindings_.plan(arguments);
-    for (const Binding& binding : bindings_.all()) plan.outputs += binding.output != nullptr ? 1 : 0;
-    return plan;
+    for (const Binding& binding : bindings_.all()) valid.outputs += binding.output != nullptr ? 1 : 0;
+    return valid;
 }
 
-void KernelState::assign(std::size_t index, const Argument& argument, bool uploads, Transfers& transfers) {
+void KernelState::assign(std::size_t index, const Argument& argument, ArraySlot::Contents contents,
+                         Transfers& transfers) {
+    is_used_ = true;
     if (Internals::as<Keep>(argument) != nullptr) return;
     const auto assign_slot = [&]<class Target>(Target& target) {
         if constexpr (std::is_same_v<Target, ArraySlot>) {
-            target.assign(argument, uploads, transfers);
+            target.assign(argument, contents, transfers);
         } else {
             target.assign(argument);
         }
     };
-    naming_parameter(index, [&] { std::visit(assign_slot, slots_[index]); });
+    with_parameter_name(index, [&] { std::visit(assign_slot, slots_[index]); });
 }
 
-void KernelState::send(const Plan& plan, Transfers& transfers) {
+void KernelState::upload_arguments(const ValidCall& valid, Transfers& transfers) {
     report_ = {};
     for (std::size_t i = 0; i < slots_.size(); ++i) {
-        if (!std::holds_alternative<ArraySlot>(slots_[i])) assign(i, plan.arguments[i], false, transfers);
+        if (!std::holds_alternative<ArraySlot>(slots_[i]))
+            assign(i, valid.arguments[i], ArraySlot::Contents::Any, transfers);
     }
     for (const Binding& binding : bindings_.all()) {
         const std::size_t serial = binding.held.memory->serial();
-        assign(binding.index(), plan.arguments[binding.index()], binding.is_read, transfers);
+        assign(binding.index(), valid.arguments[binding.index()], binding.starting_contents(), transfers);
         if (binding.held.memory->serial() != serial) ++report_.allocations;
     }
     report_.uploaded_bytes = transfers.uploaded_bytes();
 }
 
-void KernelState::launch(const Plan& plan, StreamState& stream) {
+void KernelState::launch(const ValidCall& valid, StreamState& stream) {
     bindings_.zero_outputs(stream);
-    if (!plan.launch) return;
+    if (!valid.launch) return;
     if (is_checked_) {
-        launch_checked(info_, *plan.launch, bindings_, stream, [&] { enqueue(*plan.launch, stream); });
+        launch_checked(info_, *valid.launch, bindings_, stream, [&] { enqueue(*valid.launch, stream); });
     } else {
         report_.allocations += bindings_.copy_in(stream);
-        enqueue(*plan.launch, stream);
+        enqueue(*valid.launch, stream);
         bindings_.copy_out(stream);
     }
     ++context_->counters().launches;
@@ -177,7 +192,7 @@ void KernelState::enqueue(const backend::Launch& shape, StreamState& stream) {
         if constexpr (std::is_same_v<Target, ImageSlot>) uses_.push_back(target.use());
     };
     uses_.clear();
-    for (std::size_t i = 0; i < slots_.size(); ++i) naming_parameter(i, [&] { std::visit(bind_slot, slots_[i]); });
+    for (std::size_t i = 0; i < slots_.size(); ++i) with_parameter_name(i, [&] { std::visit(bind_slot, slots_[i]); });
     try {
         bindings_.bind(*kernel_, uses_);
         stream.submit(uses_, [&] {
@@ -192,41 +207,41 @@ void KernelState::enqueue(const backend::Launch& shape, StreamState& stream) {
     }
 }
 
-void KernelState::fetch(const Plan& plan, Transfers& transfers, Wait wait) {
-    std::size_t left = plan.outputs;
+void KernelState::download_results(const ValidCall& valid, Transfers& transfers, Wait wait) {
+    std::size_t left = valid.outputs;
     for (const Binding& binding : bindings_.all()) {
         if (binding.output == nullptr) continue;
-        transfers.download(binding.leader->held, *binding.output, --left == 0 ? wait : Wait::No);
+        transfers.download(binding.primary->held, *binding.output, --left == 0 ? wait : Wait::No);
         report_.downloaded_bytes += binding.output->bytes();
     }
     if (wait == Wait::Yes) transfers.deliver();
 }
 
-void KernelState::run_timed(const Plan& plan, StreamState& stream) {
+void KernelState::run_timed(const ValidCall& valid, StreamState& stream) {
     Transfers transfers(*context_, stream, Completion::BeforeReturn);
     stream.queue().finish();
     const Stopwatch upload;
-    send(plan, transfers);
+    upload_arguments(valid, transfers);
     stream.queue().finish();
     report_.upload_seconds = upload.seconds();
-    launch(plan, stream);
+    launch(valid, stream);
     const Stopwatch download;
-    fetch(plan, transfers, Wait::Yes);
+    download_results(valid, transfers, Wait::Yes);
     report_.download_seconds = download.seconds();
 }
 
 void KernelState::call(const Grid& grid, std::span<const Argument> arguments, StreamState& stream) {
-    const auto turn = take_turn();
-    const Plan plan = check(grid, arguments);
+    const auto guard = lock();
+    const ValidCall valid = check(grid, arguments);
     if (reporter_.timed) {
-        run_timed(plan, stream);
+        run_timed(valid, stream);
         reporter_.called(info_, grid, report_);
         return;
     }
-    Transfers transfers(*context_, stream, plan.outputs > 0 ? Completion::BeforeReturn : Completion::Never);
-    send(plan, transfers);
-    launch(plan, stream);
-    fetch(plan, transfers, Wait::Yes);
+    Transfers transfers(*context_, stream, valid.outputs > 0 ? Completion::BeforeReturn : Completion::Never);
+    upload_arguments(valid, transfers);
+    launch(valid, stream);
+    download_results(valid, transfers, Wait::Yes);
 }
 
 std::unique_ptr<CallState> KernelState::call_async(const Grid& grid, std::span<const Argument> arguments,
@@ -235,47 +250,64 @@ std::unique_ptr<CallState> KernelState::call_async(const Grid& grid, std::span<c
         call(grid, arguments, stream);
         return nullptr;
     }
-    const auto turn = take_turn();
-    const Plan plan = check(grid, arguments);
+    const auto guard = lock();
+    const ValidCall valid = check(grid, arguments);
     auto pending = std::make_unique<CallState>(context_, stream, arguments);
-    send(plan, pending->transfers());
-    launch(plan, stream);
-    fetch(plan, pending->transfers(), Wait::No);
+    upload_arguments(valid, pending->transfers());
+    launch(valid, stream);
+    download_results(valid, pending->transfers(), Wait::No);
     pending->start();
     return pending;
 }
 
 void KernelState::upload(std::size_t index, const Argument& argument, StreamState& stream) {
-    const auto turn = take_turn();
+    const auto guard = lock();
     (void)slot(index);
     check_argument(index, argument, Purpose::Upload);
     Transfers transfers(*context_, stream, Completion::Never);
-    assign(index, argument, true, transfers);
+    assign(index, argument, ArraySlot::Contents::HostArray, transfers);
 }
 
 void KernelState::download(std::size_t index, const Argument& argument, StreamState& stream) {
-    const auto turn = take_turn();
+    const auto guard = lock();
     const auto* source = std::get_if<ArraySlot>(&slot(index));
-    naming_parameter(index, [&] {
+    with_parameter_name(index, [&] {
         if (source == nullptr) throw ArgumentError("only an array parameter can be downloaded");
+        if (!source->is_given()) refuse_empty("download");
         const HostArray& target = source->download_target(argument);
         Transfers(*context_, stream, Completion::BeforeReturn).download_now(source->region_for(keep), target);
     });
 }
 
 void KernelState::require(std::string_view name, std::span<const SizeFactor> factors) {
-    const auto turn = take_turn();
+    const auto guard = lock();
     SizeRule rule(info_, descriptors_, name, factors);
     if (std::ranges::find(rules_, rule) == rules_.end()) rules_.push_back(std::move(rule));
 }
 
+void KernelState::release_arrays() noexcept {
+    if (!driver_usable()) return;
+    const std::lock_guard guard(mutex_);
+    if (!is_used_ || retains_arrays_) return;
+    for (Slot& any : slots_) {
+        if (auto* array = std::get_if<ArraySlot>(&any)) array->release();
+        if (auto* image = std::get_if<ImageSlot>(&any)) image->release();
+    }
+    has_released_arrays_ = true;
+}
+
+void KernelState::retain_arrays() {
+    const auto guard = lock();
+    retains_arrays_ = true;
+}
+
 std::size_t KernelState::size(std::size_t index) {
-    const auto turn = take_turn();
+    const auto guard = lock();
     return std::visit([](const auto& any) { return any.size(); }, slot(index));
 }
 
 CallReport KernelState::last_call() {
-    const auto turn = take_turn();
+    const auto guard = lock();
     return report_;
 }
 

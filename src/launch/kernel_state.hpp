@@ -13,6 +13,7 @@
 #include "launch/array_slot.hpp"
 #include "launch/bindings.hpp"
 #include "launch/call_state.hpp"
+#include "launch/image_rules.hpp"
 #include "launch/image_slots.hpp"
 #include "launch/reporter.hpp"
 #include "launch/size_rule.hpp"
@@ -35,6 +36,11 @@ public:
     void download(std::size_t index, const Argument& argument, StreamState& stream);
     void require(std::string_view name, std::span<const SizeFactor> factors);
 
+    /// For when the last Kernel from `declare` is destroyed. The Program still has this object for calls by name, so
+    /// its arrays would otherwise stay allocated. It does nothing if the kernel is unused, or after `retain_arrays`.
+    void release_arrays() noexcept;
+    void retain_arrays();
+
     [[nodiscard]] std::size_t size(std::size_t index);
     [[nodiscard]] CallReport last_call();
     [[nodiscard]] const KernelInfo& info() const { return info_; }
@@ -46,28 +52,30 @@ private:
     using Slot = std::variant<ScalarSlot, ArraySlot, LocalMemorySlot, ImageSlot, SamplerSlot>;
 
     /// A call that has passed every check.
-    struct Plan {
+    struct ValidCall {
         std::span<const Argument> arguments;
         std::optional<backend::Launch> launch;
         std::size_t outputs = 0;
     };
 
     [[nodiscard]] std::vector<Slot> make_slots(std::span<const ParameterType> types) const;
-    [[nodiscard]] std::vector<ArraySlot*> array_slots();
-    [[nodiscard]] std::unique_lock<std::mutex> take_turn();
+    template <class Kind>
+    [[nodiscard]] std::vector<Kind*> slots_of();
+    [[nodiscard]] std::unique_lock<std::mutex> lock();
     [[nodiscard]] Slot& slot(std::size_t index);
     template <class Action>
-    decltype(auto) naming_parameter(std::size_t index, Action action) const;
+    decltype(auto) with_parameter_name(std::size_t index, Action action) const;
 
+    [[noreturn]] void refuse_empty(const char* verb) const;
     void check_argument(std::size_t index, const Argument& argument, Purpose purpose) const;
-    void check_sizes(const Grid& grid, const Plan& plan) const;
-    [[nodiscard]] Plan check(const Grid& grid, std::span<const Argument> arguments);
-    void assign(std::size_t index, const Argument& argument, bool uploads, Transfers& transfers);
-    void send(const Plan& plan, Transfers& transfers);
-    void launch(const Plan& plan, StreamState& stream);
+    void check_sizes(const Grid& grid, const ValidCall& valid) const;
+    [[nodiscard]] ValidCall check(const Grid& grid, std::span<const Argument> arguments);
+    void assign(std::size_t index, const Argument& argument, ArraySlot::Contents contents, Transfers& transfers);
+    void upload_arguments(const ValidCall& valid, Transfers& transfers);
+    void launch(const ValidCall& valid, StreamState& stream);
     void enqueue(const backend::Launch& shape, StreamState& stream);
-    void fetch(const Plan& plan, Transfers& transfers, backend::Wait wait);
-    void run_timed(const Plan& plan, StreamState& stream);
+    void download_results(const ValidCall& valid, Transfers& transfers, backend::Wait wait);
+    void run_timed(const ValidCall& valid, StreamState& stream);
 
     std::shared_ptr<ContextState> context_;
     std::shared_ptr<CachedProgram> program_;
@@ -75,13 +83,18 @@ private:
     const std::vector<Descriptor> descriptors_;
     const Reporter reporter_;
     const bool is_checked_;
+    const std::string work_group_requirement_;
     std::mutex mutex_;
     Owned<backend::Kernel> kernel_;
     std::vector<Slot> slots_;
     std::vector<SizeRule> rules_;
     Bindings bindings_;
+    ImageRules image_rules_;
     std::vector<Use> uses_;  // of the current launch; a member, so that a call allocates nothing
     CallReport report_;
+    bool is_used_ = false;
+    bool retains_arrays_ = false;
+    bool has_released_arrays_ = false;
 };
 
 }  // namespace clprog::detail

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <clprog/error.hpp>
 
+#include "core/parameter_names.hpp"
 #include "core/text.hpp"
+#include "source/local_arrays.hpp"
 
 namespace clprog::detail {
 namespace {
@@ -76,6 +78,20 @@ std::optional<backend::Launch> launch_shape(const Grid& grid, const KernelInfo& 
         launch.global[axis] += launch.local[axis] - remainder;
     }
     return launch;
+}
+
+std::string work_group_requirement(const KernelInfo& kernel, std::string_view source, bool is_checked) {
+    const std::string reason = "local memory is sized for a work-group, but the grid sets none; add local(...)";
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+        if (kernel.parameters[i].address_space == AddressSpace::Local) return about_parameter(kernel, i) + reason;
+    }
+    if (!is_checked) return {};
+    // A few counters serve a work-group of any size. Intel's driver rounds even one of them up to 32 bytes.
+    constexpr std::size_t counter_bytes = 32;
+    // Recent versions of PoCL report 0 bytes whatever the kernel declares, so its text has to tell.
+    const bool has_arrays =
+        kernel.local_memory > 0 ? kernel.local_memory > counter_bytes : declares_local_array(source, kernel.name);
+    return has_arrays ? about(kernel) + "its " + reason : "";
 }
 
 }  // namespace clprog::detail

@@ -4,6 +4,8 @@
 #include <clprog/grid.hpp>
 #include <clprog/kernel_info.hpp>
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "core/backend.hpp"
 
@@ -13,5 +15,10 @@ namespace clprog::detail {
 /// itself or the kernel, and DeviceError for one beyond the device.
 [[nodiscard]] std::optional<backend::Launch> launch_shape(const Grid& grid, const KernelInfo& kernel,
                                                           const DeviceProperties& device);
+
+/// Why a call of this kernel must set a work-group size, as the message of its refusal; empty if it need not.
+/// A `__local` parameter always needs one. An array that the kernel declares itself may not, so it counts only if
+/// `is_checked`.
+[[nodiscard]] std::string work_group_requirement(const KernelInfo& kernel, std::string_view source, bool is_checked);
 
 }  // namespace clprog::detail

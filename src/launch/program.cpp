@@ -73,11 +73,15 @@ Kernel Program::declare(std::string_view name, std::span<const Descriptor> descr
         ordered = in_parameter_order<DeclarationError>(info, descriptors, derive_descriptors(info, types));
     }
     check_declaration(info, types, ordered);
-    auto declared = Internals::wrap<Kernel>(std::make_shared<KernelState>(
-        state_->context, state_->compiled, info, types, ordered, state_->reporter, state_->is_checked));
-    const std::lock_guard lock(state_->mutex);
-    state_->declared[info.name] = declared;
-    return declared;
+    const auto declared = std::make_shared<KernelState>(state_->context, state_->compiled, info, types, ordered,
+                                                        state_->reporter, state_->is_checked);
+    {
+        const std::lock_guard lock(state_->mutex);
+        state_->declared[info.name] = declared;
+    }
+    // The caller's copies have a reference count of their own, so that the last of them can release the arrays.
+    return Internals::wrap<Kernel>(
+        std::shared_ptr<KernelState>(declared.get(), [declared](KernelState*) { declared->release_arrays(); }));
 }
 
 Kernel Program::declare(std::string_view name) const {
@@ -90,7 +94,10 @@ Kernel Program::kernel(std::string_view name) const {
     require_driver();
     const KernelInfo& info = kernel_info(name);
     const std::lock_guard lock(state_->mutex);
-    if (const auto found = state_->declared.find(info.name); found != state_->declared.end()) return found->second;
+    if (const auto found = state_->declared.find(info.name); found != state_->declared.end()) {
+        found->second->retain_arrays();
+        return Internals::wrap<Kernel>(found->second);
+    }
     throw DeclarationError("kernel " + to_string(info) + " has not been declared: call declare(" + in_quotes(name) +
                            ", ...) first");
 }

@@ -19,7 +19,7 @@ struct ProgramState {
     Reporter reporter;
     bool is_checked = false;
     std::mutex mutex;
-    std::map<std::string, Kernel, std::less<>> declared;
+    std::map<std::string, std::shared_ptr<KernelState>, std::less<>> declared;  ///< the latest of each name
 };
 
 /// Where a program with these options runs.

@@ -7,7 +7,7 @@
 
 namespace clprog::detail {
 
-/// What a program measures, and what it says on std::clog.
+/// What a program measures, and what it logs on std::clog.
 struct Reporter {
     bool timed = false;
     bool verbose = false;

@@ -43,9 +43,6 @@ SizeRule::SizeRule(const KernelInfo& kernel, std::span<const Descriptor> descrip
 
 std::size_t SizeRule::work_items(const Grid& grid, const backend::Launch& launch) const {
     const bool is_local = kernel_->parameters[index_].address_space == AddressSpace::Local;
-    if (is_local && launch.local[0] == 0) {
-        throw ArgumentError(about_parameter(*kernel_, index_) + "its size rule needs a work-group size from local()");
-    }
     std::size_t items = 1;
     for (std::size_t axis = 0; axis < launch.local.size(); ++axis) {
         items = product(items, is_local ? launch.local[axis] : grid.origin()[axis] + grid.size()[axis]);

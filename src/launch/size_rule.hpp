@@ -24,7 +24,7 @@ public:
     SizeRule(const KernelInfo& kernel, std::span<const Descriptor> descriptors, std::string_view name,
              std::span<const SizeFactor> factors);
 
-    /// The parameter that it is about.
+    /// The index of the parameter whose size it checks.
     [[nodiscard]] std::size_t index() const { return index_; }
     /// Throws ArgumentError if `elements` are too few.
     void check(std::size_t elements, const Grid& grid, const backend::Launch& launch, const Lookup& value_of) const;

@@ -2,8 +2,8 @@
 //
 // - `check(argument, purpose)` throws if the slot cannot take the argument, and changes nothing. So a call checks every
 //   slot before it assigns any. The argument is `keep` only if the slot `is_given()`.
-// - `assign(argument)` takes an argument that has passed, and is not `keep`.
-// - `bind` tells the kernel, unless that already has the value.
+// - `assign(argument)` stores an argument that has passed `check`, and is not `keep`.
+// - `bind` sets the kernel's argument, unless it already has that value.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +21,7 @@ namespace clprog::detail {
 /// In a launch the declared access decides what is transferred; `Kernel::upload` always uploads.
 enum class Purpose { Launch, Upload };
 
-/// What a slot is for. Everything that it refers to outlives the slot.
+/// The parameter that a slot belongs to. Everything that it refers to outlives the slot.
 struct DeclaredParameter {
     const std::shared_ptr<ContextState>& context;
     const ParameterInfo& info;
@@ -29,7 +29,7 @@ struct DeclaredParameter {
     ParameterType type;
     std::size_t index;
 
-    /// Of what the kernel indexes. Where that has no size, of what was declared.
+    /// The size of the kernel's element type or, for a pointer to void, of the declared type.
     [[nodiscard]] std::size_t element_size() const { return std::max(type.type().size, descriptor.type().size); }
 };
 

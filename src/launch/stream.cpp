@@ -21,7 +21,7 @@ PendingCall start_transfer(const StreamLease& lease, Direction direction, const 
     if (device == nullptr || host == nullptr) {
         throw ArgumentError("a Stream's upload and download take a DeviceArray or DeviceView, and then a host array");
     }
-    if (device->memory->context() != lease.context()) throw ArgumentError("the DeviceArray is of another context");
+    if (device->memory->context() != lease.context()) throw ArgumentError("the DeviceArray belongs to another context");
     if (host->type != device->type) {
         throw ArgumentError("the device array holds " + device->type.name() + ", but the host array " +
                             host->type.name());

@@ -18,14 +18,14 @@ public:
 
     [[nodiscard]] bool is_given() const { return value_.has_value(); }
     [[nodiscard]] std::size_t size() const { return value_ ? 1 : 0; }
-    /// What the slot holds once it has taken the argument.
+    /// What the slot will hold once the argument is assigned.
     [[nodiscard]] Value value_for(const Argument& argument) const;
 
 private:
     [[nodiscard]] Value from_bytes(const Argument& argument) const;
 
     DeclaredParameter parameter_;
-    mutable const std::span<const Member>* accepted_members_;  // of the latest struct that has passed
+    mutable const std::span<const Member>* accepted_members_;  // of the last struct that passed `check`
     std::optional<Value> value_;
     bool is_bound_ = false;
 };
@@ -40,7 +40,7 @@ public:
 
     [[nodiscard]] bool is_given() const { return count_.has_value(); }
     [[nodiscard]] std::size_t size() const { return count_.value_or(0); }
-    /// What the slot needs once it has taken the argument.
+    /// What the slot will need once the argument is assigned.
     [[nodiscard]] std::size_t bytes_for(const Argument& argument) const;
     [[nodiscard]] std::size_t elements_for(const Argument& argument) const {
         return bytes_for(argument) / parameter_.element_size();

@@ -25,6 +25,12 @@ void DeviceMemory::resize_for_overwrite(std::size_t bytes) {
     bytes_ = bytes;
 }
 
+void DeviceMemory::release() noexcept {
+    buffer_.reset();
+    allocation_.reset();
+    bytes_ = capacity_ = serial_ = 0;
+}
+
 void DeviceMemory::grow(std::size_t bytes, std::size_t bytes_to_keep) {
     if (buffer_ && !allocation_) {
         throw ArgumentError("an adopted array cannot grow to " + counted(bytes, "byte") + ": its buffer has " +

@@ -27,13 +27,15 @@ public:
     [[nodiscard]] UseHistory& history() { return history_; }
     /// Null until the first element.
     [[nodiscard]] backend::Buffer* buffer() const { return buffer_.get(); }
-    /// Tells this buffer from every other of its context, past or present, as its address cannot; 0 if there is none.
+    /// Identifies the buffer within its context, or is 0 if there is none. Unlike an address, it is never reused.
     [[nodiscard]] std::size_t serial() const { return serial_; }
 
     /// Keeps the leading bytes, and zeroes the new ones.
     void resize(std::size_t bytes);
     /// For a caller that is about to write every byte.
     void resize_for_overwrite(std::size_t bytes);
+    /// Frees the buffer, and leaves the size zero.
+    void release() noexcept;
 
 private:
     void grow(std::size_t bytes, std::size_t bytes_to_keep);

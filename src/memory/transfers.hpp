@@ -9,7 +9,7 @@
 
 namespace clprog::detail {
 
-/// When the caller will wait for the device, which decides how long its host arrays can be relied on.
+/// When the caller will wait for the device. Until then, the device may use its host arrays in place.
 enum class Completion { Never, BeforeReturn, Later };
 
 /// The copies between host and device that belong to one call.
@@ -34,6 +34,7 @@ public:
     /// Puts the downloads in their host arrays. The device must be done with them.
     void deliver();
 
+    [[nodiscard]] StreamState& stream() const { return stream_; }
     [[nodiscard]] std::size_t uploaded_bytes() const { return uploaded_bytes_; }
 
 private:
@@ -46,7 +47,7 @@ private:
         [[nodiscard]] std::byte* landing() { return block ? block->data() : buffer.data(); }
     };
 
-    /// How an upload leaves the host: as a copy, from the array while the call goes on, or from it at once.
+    /// An upload goes through pinned staging memory, or straight from the array without or with waiting.
     enum class Route { Staged, InPlace, Blocking };
 
     [[nodiscard]] Route upload_route(const HostArray& from) const;

@@ -35,7 +35,7 @@ Answer ask(Query query, Handle handle, cl_uint question, const char* noun) {
     Answer answer = {};
     constexpr std::size_t size = sizeof(Answer);  // NOLINT(bugprone-sizeof-expression): an answer may be a handle
     if (handle == nullptr || query(handle, question, size, static_cast<void*>(&answer), nullptr) != CL_SUCCESS) {
-        throw ArgumentError(std::string("cannot adopt what is no OpenCL ") + noun);
+        throw ArgumentError(std::string("cannot adopt the handle: it is not an OpenCL ") + noun);
     }
     return answer;
 }
@@ -110,7 +110,7 @@ AdoptedMemory adopt_buffer(const Context& context, DataType type, cl_mem buffer)
     native::require_backend(context.device(), "opencl");
     const auto bytes = native::ask<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE, "buffer");
     if (bytes % type.size != 0) {
-        throw ArgumentError("a buffer of " + counted(bytes, "byte") + " is no whole number of " + type.name());
+        throw ArgumentError("a buffer of " + counted(bytes, "byte") + " is not a whole number of " + type.name());
     }
     return {std::make_shared<DeviceMemory>(Internals::state(context), type, buffer, bytes)};
 }

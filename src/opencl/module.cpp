@@ -1,10 +1,13 @@
 #include <clprog/error.hpp>
 #include <map>
+#include <span>
 
 #include "core/parameter_names.hpp"
 #include "core/text.hpp"
 #include "opencl/api.hpp"
 #include "opencl/build_log.hpp"
+#include "opencl/opaque_typedefs.hpp"
+#include "opencl/pocl_cache.hpp"
 
 namespace clprog::opencl {
 namespace {
@@ -50,15 +53,16 @@ std::string element_type_name(std::string_view name) {
 ParameterInfo describe_parameter(const cl::Kernel& kernel, cl_uint index) {
     const auto qualifiers = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index);
     const auto image_access = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index);
+    const std::string type_name = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index);
     ParameterInfo parameter{.name = std::string(detail::trimmed(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index))),
-                            .type_name = element_type_name(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index)),
+                            .type_name = element_type_name(type_name),
                             .address_space = address_space(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index))};
-    if (image_access != CL_KERNEL_ARG_ACCESS_NONE && parameter.type_name.starts_with("image")) {
+    if (parameter.type_name == "sampler_t") {
+        parameter.address_space = AddressSpace::Private;
+    } else if (image_access != CL_KERNEL_ARG_ACCESS_NONE && type_name.find('*') == std::string::npos) {
         parameter.address_space = AddressSpace::Global;
         if (image_access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) parameter.access = Access::Write;
         if (image_access == CL_KERNEL_ARG_ACCESS_READ_WRITE) parameter.access = Access::ReadWrite;
-    } else if (parameter.type_name == "sampler_t") {
-        parameter.address_space = AddressSpace::Private;
     } else if (parameter.address_space != AddressSpace::Private) {
         parameter.is_pointer = true;
         parameter.is_const =
@@ -83,8 +87,8 @@ KernelInfo describe_kernel(const cl::Kernel& kernel, const cl::Device& device, c
     return info;
 }
 
-// PoCL renames by macro whatever is called as a built-in function is. The source tells whether the prefix is the
-// user's.
+// PoCL's macros add a prefix to every identifier that is also the name of a built-in function. The prefix is the user's
+// own only if the source has it too.
 std::string as_written(const std::string& name, std::string_view source) {
     const bool is_renamed = name.starts_with(detail::pocl_prefix) && source.find(name) == std::string_view::npos;
     return is_renamed ? name.substr(detail::pocl_prefix.size()) : name;
@@ -101,6 +105,9 @@ public:
         log_ = place_by_line_directives(detail::trimmed(program_.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)), source);
         if (status == CL_SUCCESS) {
             describe_kernels(source);
+            const std::vector<KernelInfo> reported = kernels_;
+            resolve_opaque_typedefs(kernels_, context, device_, source, options);
+            if (on_pocl()) note_sampler_typedefs(reported);
             return;
         }
         if (status == CL_INVALID_BUILD_OPTIONS) {
@@ -121,10 +128,32 @@ public:
     [[nodiscard]] std::vector<KernelInfo> kernels() const override { return kernels_; }
 
     [[nodiscard]] std::unique_ptr<backend::Kernel> create_kernel(const std::string& name) const override {
+        if (refusals_.contains(name)) throw DeclarationError(refusals_.at(name));
         return checked([&] { return std::make_unique<Kernel>(cl::Kernel(program_, driver_names_.at(name).c_str())); });
     }
 
+    [[nodiscard]] std::string missing_kernels_advice() const override {
+        return on_pocl() ? damaged_pocl_cache_advice() : "";
+    }
+
 private:
+    [[nodiscard]] bool on_pocl() const {
+        return checked([&] { return is_pocl(cl::Platform(device_.getInfo<CL_DEVICE_PLATFORM>())); });
+    }
+
+    // PoCL knows a sampler parameter only by the name `sampler_t`, and crashes when it launches one of another name.
+    void note_sampler_typedefs(std::span<const KernelInfo> reported) {
+        for (std::size_t k = 0; k < kernels_.size(); ++k) {
+            for (std::size_t i = 0; i < kernels_[k].parameters.size(); ++i) {
+                const std::string& name = reported[k].parameters[i].type_name;
+                if (kernels_[k].parameters[i].type_name != "sampler_t" || name == "sampler_t") continue;
+                refusals_[kernels_[k].name] = detail::about_parameter(kernels_[k], i) +
+                                              "PoCL cannot pass a typedef of a sampler; write sampler_t in place of " +
+                                              name;
+            }
+        }
+    }
+
     void describe_kernels(std::string_view source) {
         if (program_.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0) return;
         for (const std::string& name : detail::split(program_.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';')) {
@@ -143,6 +172,7 @@ private:
     std::string log_;
     std::vector<KernelInfo> kernels_;
     std::map<std::string, std::string> driver_names_;
+    std::map<std::string, std::string> refusals_;  // why a kernel cannot run on this driver
 };
 
 }  // namespace

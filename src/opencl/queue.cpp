@@ -64,7 +64,7 @@ public:
 
     std::unique_ptr<backend::Buffer> allocate(std::size_t bytes) override {
         // On PoCL each command wakes a thread, which costs more than copying a small array. Its CPU device works in
-        // the host memory that a buffer is given, so `read` and `write` can do such copies themselves.
+        // the host memory that a buffer is given, so `read`, `write` and `fill` can bypass the queue.
         const bool on_host = is_pocl_cpu_ && bytes <= std::size_t{1} << 20;
         return checked([&] { return std::make_unique<Buffer>(context_, bytes, on_host); });
     }
@@ -79,7 +79,7 @@ public:
             if (buffer.getInfo<CL_MEM_TYPE>() != CL_MEM_OBJECT_BUFFER)
                 throw ArgumentError("cannot adopt an image as an array");
             if (buffer.getInfo<CL_MEM_CONTEXT>()() != context_()) {
-                throw ArgumentError("the buffer is of another OpenCL context; adopt a queue of that one first");
+                throw ArgumentError("the buffer belongs to another OpenCL context; adopt a queue of that one first");
             }
             return std::make_unique<Buffer>(std::move(buffer));
         });
@@ -123,6 +123,11 @@ public:
 
     void fill(backend::Buffer& buffer, std::size_t offset, std::size_t bytes,
               std::span<const std::byte> word) override {
+        std::byte* const host_data = Buffer::of(buffer).host_data();
+        if (host_data != nullptr && idle() && std::ranges::count(word, word[0]) == std::ssize(word)) {
+            std::fill_n(host_data + offset, bytes, word[0]);
+            return;
+        }
         submit([&] {
             const cl_int status = clEnqueueFillBuffer(queue_(), Buffer::of(buffer).get()(), word.data(), word.size(),
                                                       offset, bytes, 0, nullptr, nullptr);
@@ -165,7 +170,7 @@ public:
     }
 
 private:
-    // Counted once it is in the queue, so that `finish` never claims a command that it has not waited for.
+    // Counts a command only after it is queued, so that `finish` never marks as done one that it has not waited for.
     template <class Command>
     void submit(Command command) {
         checked(command);
@@ -183,7 +188,7 @@ private:
     }
 
     // Left to choose, PoCL finds a new work-group size for nearly every grid, and spends 50 ms compiling each.
-    // Powers of two make for few sizes. Zero leaves a large grid that has no useful one to the driver after all.
+    // Powers of two make for few sizes. For a large grid with no useful one, 0 lets the driver choose.
     [[nodiscard]] std::size_t reusable_group_size(const backend::Launch& launch) const {
         const std::size_t items = launch.work_items();
         const std::size_t limit = std::min({std::size_t{256}, launch.max_group_size, items / compute_units_ + 1});

@@ -53,7 +53,8 @@ std::string probe_source(std::span<const std::string> type_names, const std::vec
             typedefs += concat("typedef __typeof__(", type_names[i], ") ", type, "_given;\n",
                                "CLPROG_DECLARE_COMPLETE_TYPE(", type, "_given, ", type, ");\n");
         }
-        answers += concat("*clprog_answers++ = sizeof(", type, "); *clprog_answers++ = CLPROG_INDEX_OF(", type, ");\n");
+        answers += concat("*clprog_answers++ = CLPROG_SIZE_OF(", type, "); *clprog_answers++ = CLPROG_INDEX_OF(", type,
+                          ");\n");
     }
     return concat(detail::kernel_header("type_probe.h"), index_macro(candidates), typedefs,
                   "__kernel void clprog_probe(__global ulong* clprog_answers) {\n", answers, "}\n");

@@ -1,8 +1,8 @@
-#include "clprog/random.hpp"
+#include <clprog/random.hpp>
 
 #include <limits>
 
-#include "clprog/error.hpp"
+#include <clprog/error.hpp>
 #include "core/concat.hpp"
 #include "random/mwc_multipliers.hpp"
 
@@ -12,7 +12,7 @@ namespace {
 std::uint32_t low_word(std::uint64_t value) { return static_cast<std::uint32_t>(value); }
 std::uint32_t high_word(std::uint64_t value) { return static_cast<std::uint32_t>(value >> 32); }
 
-// Keeps clear of the generator's two fixed points.
+// Excludes the generator's two fixed points.
 bool is_valid_state(std::uint64_t state, std::uint32_t multiplier) {
     return state != 0 && std::uint64_t{high_word(state)} + 1 < multiplier && low_word(state) != 0xFFFFFFFF;
 }
@@ -53,11 +53,11 @@ MwcSeeds mwc_seeds(std::size_t count, std::uint64_t master_seed) {
 
 MwcGenerator::MwcGenerator(std::uint64_t state, std::uint32_t multiplier) : state_(state), multiplier_(multiplier) {
     if (!is_valid_state(state, multiplier)) {
-        throw ArgumentError(
-            detail::concat(state,
-                           " is no valid multiply-with-carry seed: it must not be 0, its low 32 bits must not all be "
-                           "set, and its high 32 bits must be less than the multiplier ",
-                           multiplier, " minus 1"));
+        throw ArgumentError(detail::concat(
+            state,
+            " is not a valid multiply-with-carry seed: it must not be 0, its low 32 bits must not all be "
+            "set, and its high 32 bits must be less than the multiplier ",
+            multiplier, " minus 1"));
     }
 }
 

@@ -70,7 +70,7 @@ public:
         bool once = false;
         Lexer lexer(text);
         while (const auto line = lexer.next_line()) {
-            // One that ends in an open comment is left for the compiler to refuse.
+            // A line that ends in an open comment is left for the compiler to refuse.
             const std::string_view directive = line->unclosed_comment == 0 ? line->directive() : "";
             const auto included = directive == "include" ? find(*line, path) : std::nullopt;
             const bool says_once = directive == "pragma" && line->lexemes.size() > 2 && line->lexemes[2].text == "once";
@@ -90,7 +90,7 @@ public:
     }
 
 private:
-    // One that is not found is left to the compiler, which alone knows whether it is switched off.
+    // An include that is not found is left to the compiler, which alone knows whether an #if disables it.
     [[nodiscard]] std::optional<fs::path> find(const LogicalLine& line, const fs::path& includer) const {
         std::string operand;
         for (const Lexeme& lexeme : std::span(line.lexemes).subspan(2)) {

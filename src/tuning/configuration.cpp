@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t max_configurations = 100'000;
 
-// Anything else would become further build options.
+// A macro's name goes into the build options, where any other text could inject options.
 bool is_identifier(const std::string& name) {
     common::Lexer lexer(name);
     const auto line = lexer.next_line();

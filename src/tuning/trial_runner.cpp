@@ -68,7 +68,7 @@ TrialRunner::TrialRunner(const std::string& source, const std::string& kernel, P
     copy_arrays();
 }
 
-// An argument of the wrong kind or context stays as it is, for the call to refuse.
+// An argument of the wrong kind or context is not copied. The call will refuse it.
 void TrialRunner::copy_arrays() {
     const Context context = checked_program_.context();
     for (std::size_t i = 0; i < std::min(arguments_.size(), kernel_.parameters.size()); ++i) {

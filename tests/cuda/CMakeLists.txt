@@ -9,6 +9,15 @@ clprog_add_test(cuda_compiler_tests
     LIBRARIES clprog_internals clprog_test_kernels
     LABELS cuda)
 
+# Without the loader's cache, NVRTC is found only in the toolkit's folder.
+find_program(LOADER_EXECUTABLE ld.so)
+if(LOADER_EXECUTABLE)
+    add_test(NAME cuda_nvrtc_off_the_path
+             COMMAND ${LOADER_EXECUTABLE} --inhibit-cache $<TARGET_FILE:cuda_compiler_tests> "Warnings and build options*")
+    set_tests_properties(cuda_nvrtc_off_the_path PROPERTIES LABELS cuda SKIP_RETURN_CODE 77
+                                                            ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=unset:)
+endif()
+
 clprog_add_test(cuda_device_tests SOURCES device_test.cpp LIBRARIES clprog_internals LABELS cuda gpu)
 target_include_directories(cuda_device_tests SYSTEM PRIVATE ${CLPROG_CUDA_INCLUDE_DIR})
 

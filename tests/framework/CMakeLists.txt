@@ -1,33 +1,43 @@
 find_package(OpenCL REQUIRED)
 
-foreach(topic call declaration host memory property threads)
-    clprog_add_test(test_${topic} SOURCES ${topic}_test.cpp LIBRARIES clprog::clprog LABELS framework)
+add_library(framework_test_helpers OBJECT helpers.cpp)
+target_link_libraries(framework_test_helpers PRIVATE clprog_test_main clprog::clprog)
+target_compile_options(framework_test_helpers PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+clprog_warnings(framework_test_helpers)
+
+# add_framework_test(<name> <library> <source>...). The library is clprog_internals for tests that reach below the API.
+function(add_framework_test name library)
+    clprog_add_test(${name} SOURCES ${ARGN} $<TARGET_OBJECTS:framework_test_helpers>
+                    LIBRARIES ${library} OpenCL::OpenCL ${CMAKE_DL_LIBS} LABELS framework)
+endfunction()
+foreach(topic call declaration host memory property sub_buffer threads)
+    add_framework_test(test_${topic} clprog::clprog ${topic}_test.cpp)
 endforeach()
 foreach(topic device disk_cache program)
-    clprog_add_test(test_${topic} SOURCES ${topic}_test.cpp LIBRARIES clprog_internals LABELS framework)
+    add_framework_test(test_${topic} clprog_internals ${topic}_test.cpp)
 endforeach()
-clprog_add_test(test_arguments SOURCES image_test.cpp name_test.cpp signature_test.cpp struct_test.cpp view_test.cpp
-                LIBRARIES clprog::clprog OpenCL::OpenCL LABELS framework)
-clprog_add_test(test_queues SOURCES adoption_test.cpp stream_test.cpp
-                LIBRARIES clprog::clprog OpenCL::OpenCL LABELS framework)
-clprog_add_test(test_checking SOURCES checking_test.cpp tuner_test.cpp LIBRARIES clprog::clprog LABELS framework)
+add_framework_test(test_arguments clprog::clprog image_test.cpp name_test.cpp signature_test.cpp struct_test.cpp view_test.cpp)
+add_framework_test(test_queues clprog::clprog adoption_test.cpp stream_test.cpp)
+add_framework_test(test_checking clprog_internals checking_test.cpp tuner_test.cpp)
 foreach(topic arguments call checking declaration memory program property queues)
     clprog_add_oclgrind_test(test_${topic})
 endforeach()
-target_link_libraries(test_memory PRIVATE OpenCL::OpenCL)
 # PoCL then offers two devices.
 set_tests_properties(test_device PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
 
 find_package(xtensor REQUIRED)
-clprog_add_test(test_xtensor SOURCES xtensor_test.cpp LIBRARIES clprog::clprog xtensor LABELS framework)
+add_framework_test(test_xtensor clprog::clprog xtensor_test.cpp)
+target_link_libraries(test_xtensor PRIVATE xtensor)
 clprog_add_oclgrind_test(test_xtensor)
 
 add_executable(process_scenarios process_scenarios.cpp compile_errors.cpp)
 target_link_libraries(process_scenarios PRIVATE clprog::clprog)
+target_include_directories(process_scenarios PRIVATE ..)
+target_compile_options(process_scenarios PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 clprog_warnings(process_scenarios)
-foreach(scenario exit fork early_fork no_driver no_home no_cache quiet_probe)
+foreach(scenario exit fork early_fork no_driver no_home no_cache damaged_cache quiet_probe)
     add_test(NAME process_${scenario} COMMAND process_scenarios ${scenario})
-    set_tests_properties(process_${scenario} PROPERTIES LABELS framework TIMEOUT 300)
+    set_tests_properties(process_${scenario} PROPERTIES LABELS framework TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
 clprog_add_oclgrind_test(process_scenarios exit)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/no_drivers)
@@ -35,7 +45,7 @@ set_tests_properties(process_no_driver PROPERTIES ENVIRONMENT_MODIFICATION
                      "OCL_ICD_VENDORS=set:${CMAKE_CURRENT_BINARY_DIR}/no_drivers;OCL_ICD_FILENAMES=unset:")
 set_tests_properties(process_no_home PROPERTIES ENVIRONMENT_MODIFICATION
                      "HOME=set:/dev/null;XDG_CACHE_HOME=unset:;POCL_CACHE_DIR=unset:")
-set_tests_properties(process_no_cache PROPERTIES ENVIRONMENT "POCL_CACHE_DIR=/dev/null/cache" SKIP_RETURN_CODE 77)
+set_tests_properties(process_no_cache PROPERTIES ENVIRONMENT "POCL_CACHE_DIR=/dev/null/cache")
 set_tests_properties(process_quiet_probe PROPERTIES FAIL_REGULAR_EXPRESSION "generated")
 
 function(expect_compile_error mistake message)

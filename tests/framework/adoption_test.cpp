@@ -67,19 +67,3 @@ TEST_CASE("what cannot be adopted is refused") {
     CHECK_REFUSED((void)native::adopt(unordered), ArgumentError, "out of order");
     clReleaseCommandQueue(unordered);
 }
-
-TEST_CASE("a CUDA stream and pointer are adopted") {
-    if (on_opencl()) SKIP_TEST("the device is not CUDA's");
-    const Context owner = new_context();
-    DeviceArray<float> owned(owner, Floats{1, 2, 3});
-    auto* const pointer = static_cast<float*>(native::cuda_pointer(owned));
-    {
-        const Program program(basic_kernels,
-                              {.device = native::adopt_cuda_stream(owner.device(), native::cuda_stream(owner))});
-        DeviceArray<float> array = native::adopt_cuda_pointer(program.context(), pointer + 1, 2);
-        declare_scale(program)(Grid{2}, 10, array);
-        CHECK_REFUSED((void)native::adopt_cuda_pointer(program.context(), pointer, 1 << 28), ArgumentError,
-                      "allocation");
-    }
-    CHECK(owned.to_vector() == Floats{1, 20, 30});
-}

@@ -2,6 +2,8 @@
 #include <cstdint>
 #include <deque>
 #include <limits>
+#include <ranges>
+#include <span>
 
 #include "helpers.hpp"
 
@@ -49,16 +51,52 @@ TEST_CASE("a buffer is allocated only to grow") {
     CHECK(statistics.live_bytes == 128 * sizeof(float));
 }
 
-TEST_CASE("elements that the kernel skips are zero, or the initializer's") {
+TEST_CASE("elements that the kernel skips are zero, or the initializer's, in every call") {
     const Program program = build(basic_kernels);
-    Ints out(4, -1);
-    declare_add(program)(Grid{1}, Ints{5}, 0, out);
-    CHECK(out == Ints{5, 0, 0, 0});
+    const auto plain = declare_add(program);
+    const auto initialized = program.declare("add", ArgArray<int, Access::Read>(), ArgScalar<int>(0),
+                                             ArgArray<int, Access::Write>({7, 8, 9}));
+    // Small and large arrays take different routes to the device.
+    for (const std::size_t size : {4, 2, 300'000, 4}) {
+        Ints out(size, -1);
+        Ints expected(size);
+        expected[0] = 5;
+        plain(Grid{2}, Ints{1, 1}, 0, out);
+        plain(Grid{1}, Ints{5}, 0, out);
+        CHECK((out == expected));
 
-    const auto add = program.declare("add", ArgArray<int, Access::Read>({5}), ArgScalar<int>(0),
-                                     ArgArray<int, Access::Write>({7, 8, 9}));
-    add(Grid{1}, keep, keep, out);
-    CHECK(out == Ints{5, 8, 9, 0});
+        expected = {5, 8, 9};
+        expected.resize(size);
+        initialized(Grid{2}, Ints{1, 1}, 0, out);
+        initialized.async(Grid{1}, Ints{5}, 0, out).wait();
+        CHECK((out == expected));
+    }
+}
+
+TEST_CASE("an overwritten output is not cleared, and neither is a device array") {
+    const Program program = build(basic_kernels);
+    const auto add = program.declare("add", ArgArray<int, Access::Read>(), ArgScalar<int>(0),
+                                     ArgArray<int, Access::Write>(overwritten));
+    Ints out(2);
+    add(Grid{2}, Ints{1, 2}, 0, out);
+    add(Grid{1}, Ints{5}, 0, out);
+    CHECK(out == Ints{5, 2});
+
+    DeviceArray<int> array(program.context(), Ints{1, 2});
+    declare_add(program)(Grid{1}, Ints{5}, 0, array);
+    CHECK(array.to_vector() == Ints{5, 2});
+}
+
+TEST_CASE("written host arrays that overlap in part are refused") {
+    const Kernel both = build("kernel void both(global int* a, global int* b) { a[0] = 1; b[0] = 2; }").declare("both");
+    Ints values(4);
+    const std::span all(values);
+    CHECK_REFUSED(both(Grid{1}, all, all.subspan(1)), ArgumentError, "\"a\"", "\"b\"", "overlaps");
+    CHECK_REFUSED(both(Grid{1}, all.first(2), all.first(3)), ArgumentError, "overlaps");
+    CHECK_REFUSED(both(Grid{1}, all, all | std::views::reverse), ArgumentError, "overlaps");
+    CHECK(values == Ints(4));
+    both(Grid{1}, all.first(2), all.last(2));
+    CHECK(values == Ints{1, 0, 2, 0});
 }
 
 TEST_CASE("any sized range is an array") {
@@ -160,6 +198,25 @@ TEST_CASE("a kernel is called by name with a list made at run time") {
     CHECK(out == Ints{6, 7});
 }
 
+TEST_CASE("a kernel's arrays are released with its last copy, unless it is called by name") {
+    const Program program = build(basic_kernels);
+    Floats values = {1, 2};
+    {
+        DeviceArray<float> array(program.context(), values);
+        declare_scale(program)(Grid{2}, 2, array);
+        declare_add(program)(Grid{0}, Ints(4), 0, DeviceArray<int>(program.context(), 4).view());
+    }
+    CHECK(program.context().statistics().live_bytes == 0);
+    CHECK_REFUSED(program.kernel("scale")(Grid{2}, 2, keep), ArgumentError, "\"values\"", "released");
+    program.kernel("scale")(Grid{2}, keep, values);
+    CHECK(values == Floats{2, 4});
+
+    program.declare("scale", ArgScalar<float>(3), ArgArray<float>({1, 2}));
+    for (int call = 0; call < 2; ++call) program.call("scale", Grid{2}, std::vector<Argument>{keep, keep});
+    program.kernel("scale").download("values", values);
+    CHECK(values == Floats{9, 18});
+}
+
 TEST_CASE("one argument is uploaded or downloaded without a launch") {
     const Program program = build(basic_kernels);
     const auto add = declare_add(program);
@@ -197,11 +254,12 @@ TEST_CASE("local memory is resized on each call, within the device's") {
                   std::to_string(limit));
     CHECK_REFUSED(reverse(Grid{4}.local(4), keep, SIZE_MAX, out), DeviceError, std::to_string(limit));
     CHECK_REFUSED(reverse(Grid{4}.local(4), keep, -1, out), ArgumentError, "negative");
+    CHECK_REFUSED(reverse(Grid{4}, keep, 4, out), ArgumentError, "\"tile\"", "local(");
     CHECK(reverse.size("tile") == 4);
 
     const Kernel two_tiles = program.declare("two_tiles");
-    CHECK_REFUSED(two_tiles(Grid{1}, limit / 4, limit / 4), DeviceError, "needs", std::to_string(limit));
-    CHECK_NOTHROW(two_tiles(Grid{1}, 0, 0));
+    CHECK_REFUSED(two_tiles(Grid{1}.local(1), limit / 4, limit / 4), DeviceError, "needs", std::to_string(limit));
+    CHECK_NOTHROW(two_tiles(Grid{1}.local(1), 0, 0));
 }
 
 TEST_CASE("a constant array must fit the device's constant memory") {

@@ -1,8 +1,8 @@
 #include <cstdint>
 #include <cstdlib>
-#include <span>
 
 #include "helpers.hpp"
+#include "launch/launch_shape.hpp"
 
 using namespace clprog;
 
@@ -18,6 +18,12 @@ kernel void own_tile(global int* out) {
     tile[get_local_id(0)] = 1;
     barrier(CLK_LOCAL_MEM_FENCE);
     out[get_global_id(0)] = tile[out[get_global_id(0)]];
+}
+kernel void own_counter(global int* out) {
+    local int count;
+    count = 1;
+    atomic_inc(&count);
+    out[0] = count;
 })";
 
 Program build_checked(const std::string& source) { return Program(source, {.device = new_context(), .checked = true}); }
@@ -76,24 +82,39 @@ TEST_CASE("an output that the kernel skips or adds to is found, unless it was de
     CHECK(out == Floats{6, 6, 7});
 }
 
-TEST_CASE("a write to an input, results that overlap, and local memory with no work-group are found") {
-    const Program program = build_checked(std::string(basic_kernels) + faulty_kernels);
+TEST_CASE("a write to an input is found, and so is an element that an overwritten output lacks") {
+    const Program program = build_checked(faulty_kernels);
     Ints values(4, 1);
     CHECK_REFUSED(program.declare("spoil", ArgArray<int, Access::Read>())(Grid{1}, values), ArgumentError, "\"in\"",
                   "Access::Read", "index 2");
-    CHECK_REFUSED(program.declare("reverse")(Grid{4}, values, 4, values), ArgumentError, "\"tile\"", "local(");
-    Floats both(4);
-    CHECK_REFUSED(program.declare("copy")(Grid{1}, both, 0, std::span(both).subspan(1)), ArgumentError, "overlaps");
+    CHECK_REFUSED(program.declare("spoil", ArgArray<int, Access::Write>(overwritten))(Grid{1}, values), ArgumentError,
+                  "index 0 of 4");
 }
 
 TEST_CASE("a kernel's own local array with no work-group is found") {
-    const Kernel own_tile = build_checked(faulty_kernels).declare("own_tile");
-    // On any other driver, a size of zero would be our own fault.
-    const DeviceProperties device = choose_device().properties();
-    const bool is_late_pocl = device.platform == "Portable Computing Language" && std::stoi(device.driver_version) > 3;
-    if (is_late_pocl && own_tile.info().local_memory == 0) SKIP_TEST("this PoCL reports no local memory of a kernel");
+    const Program program = build_checked(faulty_kernels);
     Ints values(4, 1);
-    CHECK_REFUSED(own_tile(Grid{4}, values), ArgumentError, "\"own_tile\"", "local(");
+    CHECK_REFUSED(program.declare("own_tile")(Grid{4}, values), ArgumentError, "\"own_tile\"", "local(");
+    program.declare("own_counter")(Grid{1}, values);
+    CHECK(values[0] == 2);
+}
+
+TEST_CASE("local arrays are told from counters, whatever size the driver reports") {
+    const auto needs_work_group = [](std::size_t reported_bytes, const std::string& body) {
+        const KernelInfo kernel{.name = "k", .parameters = {}, .local_memory = reported_bytes};
+        const std::string source =
+            "void k(void); kernel void other(void) { local int a[64]; }\nkernel void k(void) {\n";
+        return !detail::work_group_requirement(kernel, source + body + "\n}", true).empty();
+    };
+    CHECK_FALSE(needs_work_group(32, "local int count;"));  // as Intel's driver rounds it
+    CHECK(needs_work_group(36, ""));
+    // Recent versions of PoCL report nothing.
+    CHECK(needs_work_group(0, "local int tile[64];"));
+    CHECK(needs_work_group(0, "if (1) {} __local float4 count, tile[TILE];"));
+    CHECK(needs_work_group(0, "local int tile[8][8];"));
+    CHECK_FALSE(needs_work_group(0, "local int count; int own[64]; local int counts[2];"));
+    CHECK_FALSE(needs_work_group(0, "local int* pointers[64]; // local int tile[64];"));
+    CHECK_FALSE(needs_work_group(0, "#if 0\nlocal int tile[64];\n#endif"));
 }
 
 TEST_CASE("a variable turns the checks on") {

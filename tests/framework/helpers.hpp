@@ -1,8 +1,10 @@
 #pragma once
 
 #include <clprog/clprog.hpp>
+#include <initializer_list>
 #include <numeric>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "support/catch.hpp"
@@ -11,14 +13,15 @@ using Floats = std::vector<float>;
 using Ints = std::vector<int>;
 
 /// A new context on the device that CLPROG_DEVICE chooses, so that its statistics start from zero.
-inline clprog::Context new_context() { return clprog::Context(clprog::choose_device()); }
+clprog::Context new_context();
 
-inline clprog::Program build(const std::string& source) { return clprog::Program(source, {.device = new_context()}); }
+/// In a new context.
+clprog::Program build(const std::string& source);
 
-inline bool on_opencl() { return clprog::choose_device().properties().backend == "opencl"; }
-
+bool on_opencl();
+bool on_pocl();
 /// Oclgrind is slow, is not thread-safe, and runs nothing until it is waited for.
-inline bool on_simulator() { return clprog::choose_device().properties().platform == "Oclgrind"; }
+bool on_simulator();
 
 template <class T>
 std::vector<T> counting(std::size_t size, T first = 0) {
@@ -27,28 +30,22 @@ std::vector<T> counting(std::size_t size, T first = 0) {
     return values;
 }
 
-/// The message of the `Expected` that an action throws.
-template <class Expected, class Action>
-std::string refusal(Action action) {
-    try {
-        action();
-    } catch (const Expected& error) {
-        return error.what();
-    }
-    return "(nothing was thrown)";
-}
-
-template <class... Parts>
-void check_mentions(const std::string& text, const Parts&... parts) {
-    for (const std::string& part : {std::string(parts)...}) CHECK_THAT(text, ContainsSubstring(part));
-}
+void check_mentions(const std::string& text, std::initializer_list<std::string_view> parts);
 
 /// Checks that the statement throws this type, with a message that has each of the remaining arguments in it.
-#define CHECK_REFUSED(statement, Expected, ...)                             \
-    do {                                                                    \
-        INFO(#statement << " at line " << __LINE__);                        \
-        check_mentions(refusal<Expected>([&] { statement; }), __VA_ARGS__); \
+/// The assertions are in a function, since Catch2's macros are most of what a test costs to compile.
+#define CHECK_REFUSED(statement, Expected, ...)                               \
+    do {                                                                      \
+        try {                                                                 \
+            statement;                                                        \
+            check_refusal(#statement, __LINE__, nullptr, {});                 \
+        } catch (const Expected& error) {                                     \
+            check_refusal(#statement, __LINE__, error.what(), {__VA_ARGS__}); \
+        }                                                                     \
     } while (false)
+
+/// `message` is null if nothing was thrown.
+void check_refusal(const char* statement, int line, const char* message, std::initializer_list<std::string_view> parts);
 
 inline const char* const basic_kernels = R"(
 __kernel void scale(float factor, __global float* values) { values[get_global_id(0)] *= factor; }
@@ -64,11 +61,9 @@ __kernel void reverse(__global const int* in, __local int* tile, __global int* o
 }
 )";
 
-inline auto declare_scale(const clprog::Program& program) {
-    return program.declare("scale", clprog::ArgScalar<float>(), clprog::ArgArray<float>());
-}
+using ScaleKernel = clprog::TypedKernel<clprog::ArgScalar<float>, clprog::ArgArray<float>>;
+using AddKernel = clprog::TypedKernel<clprog::ArgArray<int, clprog::Access::Read>, clprog::ArgScalar<int>,
+                                      clprog::ArgArray<int, clprog::Access::Write>>;
 
-inline auto declare_add(const clprog::Program& program) {
-    using namespace clprog;
-    return program.declare("add", ArgArray<int, Access::Read>(), ArgScalar<int>(0), ArgArray<int, Access::Write>());
-}
+ScaleKernel declare_scale(const clprog::Program& program);
+AddKernel declare_add(const clprog::Program& program);

@@ -90,12 +90,61 @@ TEST_CASE("what is no fitting image is refused") {
     CHECK_REFUSED(build("kernel void line(read_only image1d_t in) {}").declare("line"), DeclarationError, "native.hpp");
 }
 
-TEST_CASE("on CUDA, only the kernels with images are refused") {
-    if (on_opencl()) SKIP_TEST("the device is not CUDA's");
-    const Program program = build(image_kernels);
-    Ints out(1);
-    program.declare("plain")(Grid{1}, out);
-    CHECK(out[0] == 1);
-    CHECK_REFUSED(program.declare("flip"), DeclarationError, "\"flip\"", "images", "CUDA");
-    CHECK_REFUSED(Image2D<float>(program.context(), 1, 1), DeviceError, "no images");
+TEST_CASE("uses of images that OpenCL leaves undefined are refused") {
+    REQUIRE_IMAGES();
+    const Program program = build(std::string(image_kernels) + R"(
+        kernel void mixed(image2d_t table, image2d_t index, sampler_t smooth, global float* out) {
+            out[0] = read_imagef(table, smooth, (float2)(0.5f)).x + read_imageui(index, nearest, (int2)(0)).x;
+        })");
+    const Context context = program.context();
+    Image2D<Pixel> image(context, 1, 1);
+    const Kernel flip = program.declare("flip");
+    CHECK_REFUSED(flip(Grid{1}, image, image), ArgumentError, "\"out\"", "same image as \"in\"");
+    flip.upload("in", image);
+    CHECK_REFUSED(flip(Grid{1}, keep, image), ArgumentError, "same image");
+
+    const Kernel mixed = program.declare("mixed");
+    const Sampler linear{.filter = Filter::Linear};
+    Image2D<Bytes> integers(context, 1, 1);
+    Image2D<Bytes> fractions(context, 1, 1, {.normalized = true});
+    integers.upload(std::vector<Bytes>{{7, 0, 0, 0}});
+    Floats out(1);
+    CHECK_REFUSED(mixed(Grid{1}, integers, integers, linear, out), ArgumentError, "\"smooth\"", "Filter::Linear");
+    mixed(Grid{1}, fractions, integers, linear, out);
+    CHECK(out[0] == 7);
+}
+
+TEST_CASE("a typedef of an image or a sampler is declared as what it stands for") {
+    REQUIRE_IMAGES();
+    const Program program = build(R"(
+        typedef image2d_t Picture;
+        typedef Picture Input;
+        typedef write_only image2d_t Output;
+        typedef image3d_t Volume;
+        typedef sampler_t Lookup;
+        typedef float Real;
+        kernel void look_up(Input in, Lookup lookup, global float* out) { *out = read_imagef(in, lookup, (int2)(0)).y; }
+        kernel void scale(Input in, sampler_t lookup, Real by, Output out, Volume unused) {
+            write_imagef(out, (int2)(0), by * read_imagef(in, lookup, (int2)(0)));
+        })");
+    Image2D<Pixel> in(program.context(), 1, 1);
+    Image2D<Pixel> out(program.context(), 1, 1);
+    const Image3D<Pixel> volume(program.context(), 2, 2, 2);
+    in.upload(std::vector<Pixel>{{1, 2, 3, 4}});
+    const auto scale = program.declare("scale", ArgImage<Pixel>(), ArgSampler(), ArgScalar<float>(2),
+                                       ArgImage<Pixel, Access::Write>(), ArgImage<Pixel>());
+    scale(Grid{1}, in, Sampler{}, keep, out, volume);
+    CHECK(out.to_vector() == std::vector<Pixel>{{2, 4, 6, 8}});
+    CHECK_REFUSED(scale(Grid{1}, in, keep, keep, out, in), ArgumentError, "\"unused\"", "expected an image3d_t");
+
+    const auto declare_look_up = [&] {
+        return program.declare("look_up", ArgImage<Pixel>(), ArgSampler(), ArgArray<float>());
+    };
+    if (on_pocl()) {
+        CHECK_REFUSED(declare_look_up(), DeclarationError, "\"lookup\"", "write sampler_t in place of Lookup");
+        return;
+    }
+    Floats value(1);
+    declare_look_up()(Grid{1}, in, Sampler{}, value);
+    CHECK(value[0] == 2);
 }

@@ -54,7 +54,7 @@ TEST_CASE("a size rule refuses an array that is too short, and changes nothing")
     CHECK_REFUSED(sum(grid, named("rows", INT64_MAX)), ArgumentError, "needs over");
     CHECK_REFUSED(sum(grid, named("rows", -1)), ArgumentError, "\"rows\"", "negative");
     CHECK_REFUSED(sum(grid, named("tile", 1)), ArgumentError, "\"tile\"", "needs 2");
-    CHECK_REFUSED(sum(Grid{4}, named("out", out)), ArgumentError, "\"tile\"", "local()");
+    CHECK_REFUSED(sum(Grid{4}, named("out", out)), ArgumentError, "\"tile\"", "local(");
     CHECK_REFUSED(sum(grid.offset(1), named("out", out)), ArgumentError, "\"out\"", "needs 5");
     sum(grid, named("out", out));
     CHECK(out == Ints(4, 3));

@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <clprog/clprog.hpp>
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "support/scratch_folder.hpp"
 
 using namespace clprog;
 
@@ -85,30 +88,68 @@ bool without_driver() {
     return refuses([] { (void)choose_device("opencl"); }, "pocl-opencl-icd");
 }
 
-bool without_home() { return marks(new_program().declare("mark")); }
-
-bool without_cache() {
+[[noreturn]] void skip(const char* reason) {
     constexpr int skipped_status = 77;
-    if (std::ranges::any_of(devices(), &Device::is_cpu)) {
-        std::cout << "skipped: this driver for the CPU needs no POCL_CACHE_DIR\n";
-        std::exit(skipped_status);
-    }
-    return refuses([] { (void)choose_device("cpu"); }, "cannot write its cache \"/dev/null/cache\"");
+    std::cout << "skipped: " << reason << '\n';
+    std::exit(skipped_status);
 }
 
-// CTest fails it if the compiler prints anything.
-bool probe_fails() {
-    const Program program("struct Hidden; kernel void mark(global struct Hidden* out) { *(global int*)out = 1; }");
-    return marks(program.declare("mark"));
+bool names_unwritable_cache(const std::string& folder) {
+    if (std::ranges::any_of(devices(), &Device::is_cpu)) skip("this driver for the CPU needs no cache folder");
+    return refuses([] { (void)choose_device("cpu"); }, "its cache \"" + folder + "\": set POCL_CACHE_DIR");
+}
+
+bool without_home() {
+    (void)devices();
+    return std::getenv("POCL_CACHE_DIR") == nullptr && names_unwritable_cache("/dev/null/.cache/pocl/kcache");
+}
+
+bool without_cache() { return names_unwritable_cache("/dev/null/cache"); }
+
+// A child fills the cache, since this process would remember the program.
+bool with_damaged_cache() {
+    if (!holds_in_child([] { return choose_device().properties().platform == "Portable Computing Language"; })) {
+        skip("the driver is not PoCL");
+    }
+    const ScratchFolder cache;
+    setenv("POCL_CACHE_DIR", cache.path().c_str(), 1);
+    const auto declares = [] {
+        Program("kernel void mark(global int* out) { *out = 1; }").declare("mark");
+        return true;
+    };
+    if (!holds_in_child(declares)) return false;
+    for (const std::filesystem::path& file : cache.files()) {
+        if (file.filename() == "program.bc") std::filesystem::resize_file(file, 0);
+    }
+    try {
+        return declares();  // a PoCL that notices the damage needs no advice
+    } catch (const DeclarationError& error) {
+        return std::string(error.what()).find("delete the folder \"" + cache.path().string()) != std::string::npos;
+    }
+}
+
+// CTest fails this if the compiler prints anything.
+bool probes_compile() {
+    const Program program(R"(
+        struct Hidden;
+        typedef struct { int a, b; } Pair;
+        kernel void mark(global struct Hidden* out) { *(global int*)out = 1; }
+        kernel void pairs(global Pair* pair) {})");
+    try {
+        program.declare("pairs", ArgArray<int>());
+        return false;
+    } catch (const DeclarationError&) {
+        return marks(program.declare("mark"));
+    }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-    const std::map<std::string, bool (*)()> scenarios = {{"exit", exit_with_work_queued}, {"fork", fork_after_use},
-                                                         {"early_fork", fork_before_use}, {"no_driver", without_driver},
-                                                         {"no_home", without_home},       {"no_cache", without_cache},
-                                                         {"quiet_probe", probe_fails}};
+    const std::map<std::string, bool (*)()> scenarios = {
+        {"exit", exit_with_work_queued},       {"fork", fork_after_use},       {"early_fork", fork_before_use},
+        {"no_driver", without_driver},         {"no_home", without_home},      {"no_cache", without_cache},
+        {"damaged_cache", with_damaged_cache}, {"quiet_probe", probes_compile}};
     return argc == 2 && scenarios.at(argv[1])() ? EXIT_SUCCESS : EXIT_FAILURE;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -1,13 +1,13 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <sstream>
 
+#include "core/program_cache.hpp"
 #include "helpers.hpp"
 #include "opencl/build_log.hpp"
+#include "support/scratch_folder.hpp"
 
 using namespace clprog;
 
@@ -16,11 +16,7 @@ namespace {
 /// A scratch folder, with a space in its name.
 class Folder {
 public:
-    Folder() { std::filesystem::create_directories(root_); }
-    ~Folder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(root_, ignored);
-    }
+    Folder() { std::filesystem::create_directory(root_); }
 
     [[nodiscard]] std::string path(const std::string& name) const { return root_ / name; }
 
@@ -31,7 +27,8 @@ public:
     }
 
 private:
-    std::filesystem::path root_ = std::filesystem::temp_directory_path() / ("clprog test " + std::to_string(getpid()));
+    ScratchFolder scratch_;
+    std::filesystem::path root_ = scratch_.path() / "my kernels";
 };
 
 class CapturedLog {
@@ -75,6 +72,24 @@ TEST_CASE("programs are cached by source and options, until evicted") {
 
     CHECK_REFUSED(with(""), BuildError, "ANSWER");
     CHECK(context.statistics().cached_programs == 2);
+}
+
+TEST_CASE("a context keeps the programs that are held, and only the latest of the others") {
+    constexpr std::size_t limit = detail::ProgramCache::max_recent;
+    const Context context = new_context();
+    // They differ only in spaces, so that a driver's own cache can spare most of the builds.
+    const auto numbered = [&](std::size_t number) {
+        return Program("#define ANSWER 1" + std::string(number, ' ') + '\n' + answer_kernel, {.device = context});
+    };
+    const Kernel held = numbered(0).declare("answer");
+    for (std::size_t number = 1; number <= limit + 1; ++number) numbered(number);
+    CHECK(context.statistics().cached_programs == limit + 1);
+
+    numbered(limit + 1);
+    numbered(0);
+    CHECK(context.statistics().builds == limit + 2);
+    numbered(1);
+    CHECK(context.statistics().builds == limit + 3);
 }
 
 TEST_CASE("programs on one device share a context by default") {
@@ -203,8 +218,8 @@ TEST_CASE("verbose mode reports builds and calls, and the same is readable from 
     const auto scale = declare_scale(Program(basic_kernels, {.device = new_context(), .verbose = true}));
     Floats values(256, 1);
     scale(Grid{256}, 2.0F, values);
-    check_mentions(log.text(), "built add, reverse, scale", "scale [256]: 1 allocation", "upload 1024 bytes", "kernel ",
-                   "readback 1024 bytes");
+    check_mentions(log.text(), {"built add, reverse, scale", "scale [256]: 1 allocation", "upload 1024 bytes",
+                                "kernel ", "readback 1024 bytes"});
 
     scale.async(Grid{256}, 2.0F, values).wait();
     CHECK(values == Floats(256, 4));

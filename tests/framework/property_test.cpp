@@ -25,9 +25,9 @@ __kernel void mix_up(uint count, uint factor, __global const uint* in, __global 
 enum Role : std::size_t { In, State, Out };
 constexpr std::size_t first_array = 2;
 
-class Trial {
+class RandomCalls {
 public:
-    Trial(const Program& program, unsigned seed, std::size_t large_size)
+    RandomCalls(const Program& program, unsigned seed, std::size_t large_size)
         : random_(seed),
           large_size_(large_size),
           kernel_(program.declare("mix_up", ArgScalar<unsigned>(), ArgScalar<unsigned>(factor_),
@@ -89,8 +89,7 @@ private:
                 return device_arrays_[role];
             default:
                 host = any_words();
-                own_[role].resize(host->size());
-                if (role != Out) own_[role] = *host;
+                own_[role] = role == Out ? Words(host->size()) : *host;
                 held_[role] = &own_[role];
                 return *host;
         }
@@ -135,9 +134,9 @@ private:
 };
 
 /// Works on parts of three arrays through several streams, and waits for nothing until it compares.
-class StreamTrial {
+class RandomStreamWork {
 public:
-    StreamTrial(const Program& program, unsigned seed, std::size_t size)
+    RandomStreamWork(const Program& program, unsigned seed, std::size_t size)
         : random_(seed),
           size_(size),
           context_(program.context()),
@@ -255,7 +254,7 @@ TEST_CASE("random use agrees with a host model") {
     // The large size passes each threshold at which transfers take another route.
     const std::size_t large_size = on_simulator() ? 200 : 100'000;
     for (unsigned seed = 1; seed <= (on_simulator() ? 3U : 20U); ++seed) {
-        Trial trial(program, seed, large_size);
+        RandomCalls trial(program, seed, large_size);
         for (int step = 0; step < 200; ++step) {
             CAPTURE(seed, step);
             trial.step();
@@ -268,7 +267,7 @@ TEST_CASE("random work on views and streams agrees with a host model that does i
     const Program program = build(mix_kernel);
     for (unsigned seed = 1; seed <= (on_simulator() ? 2U : 12U); ++seed) {
         CAPTURE(seed);
-        StreamTrial trial(program, seed, on_simulator() || seed % 2 == 0 ? 300 : 300'000);
+        RandomStreamWork trial(program, seed, on_simulator() || seed % 2 == 0 ? 300 : 300'000);
         for (int step = 0; step < 200; ++step) trial.step();
         trial.compare();
     }

@@ -102,8 +102,11 @@ TEST_CASE("names are as they were written, and PoCL's spelling of them works too
     Floats length(1);
     advance(Grid{1}, named("_cl_own", 0), named("length", length));
     CHECK(length[0] == 2);
+}
 
-    if (choose_device().properties().platform != "Portable Computing Language") SKIP_TEST("only PoCL renames kernels");
+TEST_CASE("a kernel that PoCL renames is found under both names") {
+    if (!on_pocl()) SKIP_TEST("only PoCL renames kernels");
+    Floats length(1);
     const Program renamed = build("kernel void normalize(global float* x) { x[0] = 1; }");
     CHECK(renamed.kernel_names() == std::vector<std::string>{"normalize"});
     renamed.declare("_cl_normalize");

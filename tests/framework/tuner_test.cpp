@@ -46,12 +46,12 @@ TEST_CASE_METHOD(TunerFixture, "the tuner rejects what fails or is wrong, and le
     REQUIRE(report.trials.size() == 7);
     CHECK(to_string(report.trials[0].configuration) == "WAY=0, work-group 2");
     CHECK(report.trials[0].rejection.empty());
-    check_mentions(report.trials[1].rejection, "work-groups of 3");
+    check_mentions(report.trials[1].rejection, {"work-groups of 3"});
     CHECK(report.trials[2].rejection.empty());
-    check_mentions(report.trials[3].rejection, "does not build");
-    check_mentions(report.trials[4].rejection, "\"values\"", "wrote at index 4");
-    check_mentions(report.trials[5].rejection, "\"values\" differs");
-    check_mentions(report.trials[6].rejection, "\"calls\" differs");
+    check_mentions(report.trials[3].rejection, {"does not build"});
+    check_mentions(report.trials[4].rejection, {"\"values\"", "wrote at index 4"});
+    check_mentions(report.trials[5].rejection, {"\"values\" differs"});
+    check_mentions(report.trials[6].rejection, {"\"calls\" differs"});
     CHECK(report.best.seconds == std::min(report.trials[0].seconds, report.trials[2].seconds));
     CHECK(report.best.configuration == ways.configuration());
 
@@ -62,7 +62,7 @@ TEST_CASE_METHOD(TunerFixture, "the tuner rejects what fails or is wrong, and le
     CHECK(calls.to_vector() == Ints(4, 1));
 
     Tuner strict = tuner({.macros = {{"WAY", {0, 1}}}});
-    check_mentions(tune(strict, {.tolerance = 0, .runs = 1}).trials[1].rejection, "differs");
+    check_mentions(tune(strict, {.tolerance = 0, .runs = 1}).trials[1].rejection, {"differs"});
 }
 
 TEST_CASE_METHOD(TunerFixture, "a choice is stored by source and space, and nothing runs unless asked") {

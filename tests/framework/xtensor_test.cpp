@@ -79,3 +79,14 @@ TEST_CASE("a computed expression cannot take results") {
     Matrix matrix = two_by_three();
     CHECK_REFUSED(add(Grid{6}, matrix, 0, matrix + 1), ArgumentError, "\"out\"", "const or temporary");
 }
+
+TEST_CASE("written views of one matrix may interleave, but not cross") {
+    const Kernel both =
+        build("kernel void both(global float* a, global float* b) { a[1] += 1; b[1] += 2; }").declare("both");
+    xt::xarray<float> matrix = {{0, 0}, {0, 0}};
+    both(Grid{1}, xt::col(matrix, 0), xt::col(matrix, 1));
+    CHECK(Floats(matrix.begin(), matrix.end()) == Floats{0, 0, 1, 2});
+    both(Grid{1}, xt::col(matrix, 0), xt::col(matrix, 0));
+    CHECK(matrix(1, 0) == 4);
+    CHECK_REFUSED(both(Grid{1}, xt::row(matrix, 1), xt::col(matrix, 0)), ArgumentError, "overlaps");
+}

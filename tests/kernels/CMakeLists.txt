@@ -7,3 +7,5 @@ clprog_add_test(kernel_tests
     SOURCES language_test.cpp random_test.cpp
     LIBRARIES clprog::clprog clprog_test_kernels
     LABELS framework)
+add_test(NAME kernel_tests_half COMMAND kernel_tests [half])
+set_tests_properties(kernel_tests_half PROPERTIES LABELS framework SKIP_RETURN_CODE 77)

@@ -30,6 +30,15 @@ static void check_shifts(global int* report, int one) {
     EXPECT(value == 2);
     value <<= 1 | count;
     EXPECT(value == 4);
+
+    // An assignment has the value that was stored.
+    uchar byte = 0x81;
+    EXPECT((byte <<= one) == 2 && (value >>= one) == 2);
+    int words = 1;
+    for (ulong wide = ULONG_MAX * one; wide >>= 32;) ++words;
+    EXPECT(words == 2);
+    int4 lanes = (int4)(one, 2, 3, 4);
+    EXPECT((lanes <<= one).w == 8 && (lanes.xy >>= one).y == 2);
 }
 
 static void check_conversions(global int* report, int one) {

@@ -7,8 +7,15 @@
 
 using namespace clprog;
 
-TEST_CASE("OpenCL C and clbase.h mean the same on every device") {
-    const auto build = GENERATE(from_range(test_kernels::self_checking_builds()));
+namespace {
+
+std::vector<test_kernels::Build> builds(bool in_half_precision) {
+    std::vector<test_kernels::Build> chosen = test_kernels::self_checking_builds();
+    std::erase_if(chosen, [&](const auto& build) { return (build.precision == Precision::Half) != in_half_precision; });
+    return chosen;
+}
+
+void run_self_check(const test_kernels::Build& build) {
     CAPTURE(build.file, to_string(build.precision), build.options);
     if (!choose_device().supports(build.needs())) SKIP_TEST("the device lacks " << to_string(build.needs()));
 
@@ -23,6 +30,28 @@ TEST_CASE("OpenCL C and clbase.h mean the same on every device") {
     CAPTURE(failed_lines);
     CHECK(report[0] > 0);
     CHECK(report[1] == 0);
+}
+
+}  // namespace
+
+TEST_CASE("OpenCL C and clbase.h mean the same on every device") {
+    run_self_check(GENERATE(from_range(builds(false))));
+}
+
+// Many devices skip this, so CTest runs it apart.
+TEST_CASE("They mean the same in half precision", "[.half]") { run_self_check(GENERATE(from_range(builds(true)))); }
+
+TEST_CASE("On a device without doubles, no constant of clbase.h is a double literal") {
+    // Without its cast, a constant shows the literal's own type.
+    const Program program("#undef cl_khr_fp64\n" + clbase() + R"(
+        #undef FPL
+        #define FPL(value) (value)
+        kernel void size(global int* out) {
+            *out = sizeof(FP_1d27 + FP_0p25 + FP_0p5 + FP_1p5 + FP_2p5 + FP_HALF_PI + FP_PI + FP_2PI + FP_COS_30 + FP_EPS);
+        })");
+    std::vector<int> size(1);
+    program.declare("size")(Grid{1}, size);
+    CHECK(size[0] == 4);
 }
 
 TEST_CASE("A work-group copies between global and local memory") {

@@ -31,6 +31,20 @@ static void check_construction(global int* report, int one) {
     EXPECT(vec_step(float3) == 4 && vec_step(counting) == 8 && vec_step(one) == 1);
 }
 
+static bool is_one(int value) { return value == 1; }
+
+// A bool that is cast to a vector sets every bit. In a vector literal it is 1, and so is a comparison, which is an int.
+static void check_casts_of_bools(global int* report, int one) {
+    const bool flag = one;
+    bool flags[2] = {false, flag};
+    EXPECT_ALL((int4)flag == (int4)(-1));
+    EXPECT_ALL(select((int4)10, (int4)20, (int4)flag) == (int4)(20));
+    EXPECT_ALL((uint2)flags[one] == (uint2)(UINT_MAX));
+    EXPECT_ALL((int2)is_one(one) + (int2)(bool)one + (int2)flags[0] == (int2)(-2));
+    EXPECT(((Point)flag).w == -1 && ((int2)(flag, flag)).y == 1 && (int)flag == 1);
+    EXPECT_ALL((int2)(one < 2) + (int2)(flag) + (int2)!flags[0] == (int2)(3));
+}
+
 static void check_operators(global int* report, int one) {
     float4 v = (float4)(one, 2, 3, 4);
     v.s0 = 5;
@@ -80,6 +94,7 @@ static void check_functions(global int* report, int one) {
 
 kernel void check(CHECK_PARAMETERS) {
     check_construction(report, one);
+    check_casts_of_bools(report, one);
     check_operators(report, one);
     check_functions(report, one);
 }

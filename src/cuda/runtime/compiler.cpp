@@ -7,7 +7,7 @@
 #include <memory>
 #include <sstream>
 
-#include "clprog/error.hpp"
+#include <clprog/error.hpp>
 #include "core/concat.hpp"
 #include "cuda/translate/translate.hpp"
 #include "platform/disk_cache.hpp"
@@ -60,6 +60,15 @@ int best_architecture(const Nvrtc& nvrtc, const Target& target) {
     return known.empty() ? 0 : std::ranges::max(known);
 }
 
+// NVRTC opens this library by its bare name when it first compiles. That fails in a folder which is not on the loader's
+// path, unless the library is already loaded.
+void preload_builtins(const Nvrtc& nvrtc, const std::string& folder) {
+    int major = 0;
+    int minor = 0;
+    nvrtc.check(nvrtc.version(&major, &minor));
+    const detail::SharedLibrary builtins(concat(folder, "libnvrtc-builtins.so.", major, ".", minor));
+}
+
 /// The newest that suits both the driver and the device: version 13 has dropped Volta and Pascal, which 12 knows.
 Nvrtc find_nvrtc(const Target& target) {
     std::vector<std::string> folders = {""};
@@ -75,7 +84,10 @@ Nvrtc find_nvrtc(const Target& target) {
         for (const std::string& folder : candidates) {
             Nvrtc library(concat(folder, "libnvrtc.so.", major));
             if (!library.is_complete()) continue;
-            if (best_architecture(library, target) != 0) return library;
+            if (best_architecture(library, target) != 0) {
+                if (!folder.empty()) preload_builtins(library, folder);
+                return library;
+            }
             refusal = concat("NVRTC ", major, " no longer compiles for compute capability ", target.architecture / 10,
                              ".", target.architecture % 10);
         }

@@ -21,7 +21,7 @@ struct Binary {
     std::string image;  ///< a cubin, or PTX for a device that is newer than NVRTC
     std::string log;
     std::vector<KernelInfo> kernels;      ///< without the limits, which only loaded code has
-    std::set<std::string> image_kernels;  ///< what was left out since it uses images, kernels among it
+    std::set<std::string> image_kernels;  ///< the kernels and functions that were left out, since they use images
 };
 
 /// Whether NVRTC is there, in a version that suits the driver. None of these functions needs the driver itself.

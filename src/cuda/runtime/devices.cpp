@@ -36,14 +36,14 @@ DeviceProperties describe(CUdevice device, int ordinal, const Target& target, in
         .clock_mhz = attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000,
         .global_memory = memory,
         .local_memory = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
-        // Not our limit, since __constant data lies in global memory, but code that keeps to it also runs on OpenCL.
+        // __constant data lies in global memory here. The limit is kept, so that the same code also runs on OpenCL.
         .constant_memory = attribute(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY),
         .max_allocation = memory,
         .max_work_group_size = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
         .max_work_group_extent = {attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
-        // That of the widest load, so that a kernel may cast its pointer to one of float4.
+        // The alignment of the widest load, so that a kernel may cast its pointer to one of float4.
         .view_alignment = 16,
     };
 }

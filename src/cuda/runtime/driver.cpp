@@ -1,6 +1,6 @@
 #include "cuda/runtime/driver.hpp"
 
-#include "clprog/error.hpp"
+#include <clprog/error.hpp>
 #include "core/concat.hpp"
 
 namespace clprog::cuda {

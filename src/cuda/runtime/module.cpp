@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "clprog/error.hpp"
+#include <clprog/error.hpp>
 #include "core/concat.hpp"
 #include "cuda/translate/translate.hpp"
 

@@ -17,6 +17,17 @@ using backend::Wait;
 
 CUdeviceptr address_of(const backend::Buffer& buffer) { return reinterpret_cast<CUdeviceptr>(buffer.native()); }
 
+// Memory from cuMemMap, such as PyTorch's expandable segments, is reported as several adjoining ranges.
+bool is_allocated(CUdeviceptr address, std::size_t bytes) {
+    for (CUdeviceptr next = address;;) {
+        CUdeviceptr start = 0;
+        std::size_t size = 0;
+        if (driver().allocation_range(&start, &size, next) != CUDA_SUCCESS) return false;
+        next = start + size;
+        if (next - address >= bytes) return true;
+    }
+}
+
 /// Device memory that someone else frees.
 class BorrowedBuffer : public backend::Buffer {
 public:
@@ -154,11 +165,9 @@ public:
     [[nodiscard]] std::unique_ptr<backend::Buffer> adopt(void* handle, std::size_t bytes) override {
         const Stream::Scope scope(stream_);
         const auto address = reinterpret_cast<CUdeviceptr>(handle);
-        CUdeviceptr start = 0;
-        std::size_t size = 0;
-        if (driver().allocation_range(&start, &size, address) != CUDA_SUCCESS || bytes > start + size - address) {
+        if (!is_allocated(address, bytes)) {
             throw ArgumentError(
-                concat("cannot adopt ", bytes, " bytes that do not lie within one allocation of device memory"));
+                concat("cannot adopt ", bytes, " bytes that do not all lie in allocations of device memory"));
         }
         return std::make_unique<BorrowedBuffer>(address);
     }

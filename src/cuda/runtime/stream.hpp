@@ -13,8 +13,8 @@ namespace clprog::cuda {
 
 /// A stream in a device's primary context.
 ///
-/// The driver blocks on a copy to ordinary host memory. So a readback goes to a pinned staging block, and is
-/// delivered to its destination by whoever next learns that the stream has passed it.
+/// The driver blocks on a copy to ordinary host memory. So a readback goes to a pinned staging block. The next
+/// wait or query that finds it complete copies the block to its destination.
 class Stream {
 public:
     /// Makes the context current on this thread for its lifetime, and then restores the one before.
@@ -43,12 +43,12 @@ public:
     void finish();
     /// As `finish`, for destructors.
     void drain() noexcept;
-    /// Before something is freed that any stream of the context may be using.
+    /// Waits for every stream of the context, before memory that they may be using is freed.
     void drain_context() noexcept;
 
     /// The number of readbacks staged so far.
     [[nodiscard]] std::uint64_t readback_count() const;
-    /// Ends the first `count` readbacks: delivers them if the stream has passed them, or forgets them if it failed.
+    /// Ends the first `count` readbacks: copies them to their destinations, or drops them if the stream failed.
     void retire(std::uint64_t count, bool has_arrived) noexcept;
 
 private:

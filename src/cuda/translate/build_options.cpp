@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clprog/error.hpp"
+#include <clprog/error.hpp>
 #include "core/concat.hpp"
 
 namespace clprog::cuda {

@@ -11,7 +11,7 @@ constexpr std::array<std::string_view, 10> operators_by_precedence = {"||",    "
                                                                       "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
 
 // An undefined value, such as that of 1 / 0, is no error in a branch that is not taken.
-struct Value {
+struct Integer {
     std::uint64_t bits = 0;
     bool is_unsigned = false;
     bool is_defined = true;
@@ -19,10 +19,10 @@ struct Value {
     [[nodiscard]] std::int64_t as_signed() const { return static_cast<std::int64_t>(bits); }
 };
 
-Value truth(bool holds, bool is_defined) { return {holds ? 1U : 0U, false, is_defined}; }
+Integer truth(bool holds, bool is_defined) { return {holds ? 1U : 0U, false, is_defined}; }
 
-std::optional<Value> parse_literal(std::string_view text) {
-    if (text.size() == 3 && text[0] == '\'') return Value{static_cast<std::uint64_t>(text[1])};
+std::optional<Integer> parse_literal(std::string_view text) {
+    if (text.size() == 3 && text[0] == '\'') return Integer{static_cast<std::uint64_t>(text[1])};
     const std::string_view suffix = text.substr(text.find_last_not_of("uUlL") + 1);
     text.remove_suffix(suffix.size());
     int base = text.starts_with('0') ? 8 : 10;
@@ -30,16 +30,16 @@ std::optional<Value> parse_literal(std::string_view text) {
         base = 16;
         text.remove_prefix(2);
     }
-    Value value;
+    Integer value;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value.bits, base);
     if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
     value.is_unsigned = suffix.find_first_of("uU") != std::string_view::npos || value.as_signed() < 0;
     return value;
 }
 
-Value divide(Value a, Value b, bool remainder) {
+Integer divide(Integer a, Integer b, bool remainder) {
     const bool is_unsigned = a.is_unsigned || b.is_unsigned;
-    Value result{0, is_unsigned, a.is_defined && b.is_defined && b.bits != 0};
+    Integer result{0, is_unsigned, a.is_defined && b.is_defined && b.bits != 0};
     if (b.bits == 0) return result;
     if (is_unsigned) {
         result.bits = a.bits / b.bits;
@@ -50,10 +50,10 @@ Value divide(Value a, Value b, bool remainder) {
     return result;
 }
 
-Value apply(const Token& operation, Value a, Value b) {
+Integer apply(const Token& operation, Integer a, Integer b) {
     const bool is_unsigned = a.is_unsigned || b.is_unsigned;
     const bool is_defined = a.is_defined && b.is_defined;
-    const auto number = [&](std::uint64_t bits) { return Value{bits, is_unsigned, is_defined}; };
+    const auto number = [&](std::uint64_t bits) { return Integer{bits, is_unsigned, is_defined}; };
     const bool is_equal = a.bits == b.bits;
     const bool is_less = is_unsigned ? a.bits < b.bits : a.as_signed() < b.as_signed();
 
@@ -79,12 +79,12 @@ Value apply(const Token& operation, Value a, Value b) {
             is_defined};
 }
 
-class Parser {
+class ConstantParser {
 public:
-    explicit Parser(TokenSpan tokens) : tokens_(tokens) {}
+    explicit ConstantParser(TokenSpan tokens) : tokens_(tokens) {}
 
     std::optional<std::int64_t> parse() {
-        const Value value = conditional(0);
+        const Integer value = conditional(0);
         if (malformed_ || next_ != tokens_.size() || !value.is_defined) return std::nullopt;
         return value.as_signed();
     }
@@ -96,19 +96,19 @@ private:
         return true;
     }
 
-    Value conditional(int depth) {
-        const Value condition = binary(0, depth);
+    Integer conditional(int depth) {
+        const Integer condition = binary(0, depth);
         if (!accept("?")) return condition;
-        const Value yes = conditional(depth + 1);
+        const Integer yes = conditional(depth + 1);
         if (!accept(":")) malformed_ = true;
-        const Value no = conditional(depth + 1);
-        const Value& chosen = condition.bits != 0 ? yes : no;
+        const Integer no = conditional(depth + 1);
+        const Integer& chosen = condition.bits != 0 ? yes : no;
         return {chosen.bits, yes.is_unsigned || no.is_unsigned, condition.is_defined && chosen.is_defined};
     }
 
-    Value binary(std::size_t level, int depth) {
+    Integer binary(std::size_t level, int depth) {
         if (level == operators_by_precedence.size()) return unary(depth);
-        Value value = binary(level + 1, depth);
+        Integer value = binary(level + 1, depth);
         while (!malformed_ && peek(tokens_, next_).is_one_of(operators_by_precedence[level])) {
             const Token& operation = tokens_[next_++];
             value = apply(operation, value, binary(level + 1, depth));
@@ -116,29 +116,29 @@ private:
         return value;
     }
 
-    Value unary(int depth) {
+    Integer unary(int depth) {
         if (depth > deepest_nesting) malformed_ = true;
         if (accept("+")) return unary(depth + 1);
         if (accept("-")) {
-            const Value value = unary(depth + 1);
+            const Integer value = unary(depth + 1);
             return {0 - value.bits, value.is_unsigned, value.is_defined};
         }
         if (accept("~")) {
-            const Value value = unary(depth + 1);
+            const Integer value = unary(depth + 1);
             return {~value.bits, value.is_unsigned, value.is_defined};
         }
         if (accept("!")) {
-            const Value value = unary(depth + 1);
+            const Integer value = unary(depth + 1);
             return truth(value.bits == 0, value.is_defined);
         }
         if (accept("(")) {
-            const Value value = conditional(depth + 1);
+            const Integer value = conditional(depth + 1);
             if (!accept(")")) malformed_ = true;
             return value;
         }
         const auto literal = parse_literal(peek(tokens_, next_++).text);
         if (!literal) malformed_ = true;
-        return literal.value_or(Value{});
+        return literal.value_or(Integer{});
     }
 
     TokenSpan tokens_;
@@ -148,6 +148,6 @@ private:
 
 }  // namespace
 
-std::optional<std::int64_t> evaluate_constant(TokenSpan tokens) { return Parser(tokens).parse(); }
+std::optional<std::int64_t> evaluate_constant(TokenSpan tokens) { return ConstantParser(tokens).parse(); }
 
 }  // namespace clprog::cuda

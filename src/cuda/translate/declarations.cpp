@@ -114,6 +114,22 @@ bool Declarations::is_member(const std::string& name) const {
     return std::ranges::any_of(structs, [&](const auto& members) { return std::ranges::count(members, name) > 0; });
 }
 
+bool Declarations::names_vector(TokenSpan type) const {
+    Tokens words(type.begin(), type.end());
+    // The count ends a chain of typedefs that leads back to itself.
+    for (std::size_t step = 0; step <= typedefs.size(); ++step) {
+        std::erase_if(words, [](const Token& word) { return word.is_one_of("const volatile"); });
+        if (words.size() != 1) return false;
+        const std::string name = words[0].text;
+        if (is_builtin_type(name)) return name.find_first_of("23468") != std::string::npos;
+        const auto definition = typedefs.find(name);
+        if (definition == typedefs.end()) return false;
+        words = definition->second;
+        std::erase(words, name);
+    }
+    return false;
+}
+
 bool Declarations::starts_type(const Token& token) const {
     return token.is_identifier() &&
            (token.is_one_of("const volatile struct union enum signed unsigned bool size_t") ||

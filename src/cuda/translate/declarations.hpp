@@ -37,6 +37,8 @@ struct Declarations {
     explicit Declarations(TokenSpan program);
 
     [[nodiscard]] bool is_member(const std::string& name) const;
+    /// Whether these tokens are the name of a vector type, or a typedef of one, with any qualifiers.
+    [[nodiscard]] bool names_vector(TokenSpan type) const;
     /// Whether a type name can begin with this token.
     [[nodiscard]] bool starts_type(const Token& token) const;
 

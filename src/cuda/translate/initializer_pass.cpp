@@ -46,6 +46,14 @@ std::vector<TokenSpan> place_by_index(const std::vector<TokenSpan>& elements) {
     return placed;
 }
 
+// Whether the operand of a cast, which starts at `first`, could be a bool in OpenCL C. A comparison, which is a bool
+// only in C++, needs parentheses here. They make `(int4)(x)` a vector literal, in which a bool is 1 as well.
+bool may_be_bool(TokenSpan tokens, std::size_t first, const Declarations& declarations) {
+    const Token& start = peek(tokens, first);
+    if (start == "(") return declarations.starts_type(peek(tokens, first + 1));
+    return start.is_identifier() || start.is_one_of("* ++ --");
+}
+
 class InitializerPass {
 public:
     explicit InitializerPass(const Declarations& declarations) : declarations_(declarations) {}
@@ -102,7 +110,15 @@ private:
         const std::size_t next = closing(tokens, open) + 1;
         const bool is_compound = peek(tokens, next) == "{";
         const bool is_vector = peek(tokens, next) == "(" && split(enclosed(tokens, next), ",").size() > 1;
-        if (!is_compound && !is_vector) return copy_group(tokens, open, nesting);
+        if (!is_compound && !is_vector) {
+            const std::size_t close = copy_group(tokens, open, nesting);
+            if (declarations_.names_vector(type) && may_be_bool(tokens, next, declarations_)) {
+                out_.push_back(tokens[close].with("(::opencl::CastOperand<"));
+                append(out_, type);
+                out_.push_back(tokens[close].with(">)"));
+            }
+            return close;
+        }
 
         // A C++ temporary ends with its statement, where C's would last to the end of the block.
         const bool is_array = type.back() == "]" && peek(tokens, closing(tokens, next) + 1) != "[";

@@ -26,7 +26,7 @@ std::string type_name(const Tokens& words) {
     return sign + "int";
 }
 
-// With a typedef of a whole pointer replaced by what it stands for.
+// The declaration, with a typedef of a pointer type expanded.
 Tokens expand_pointer_typedefs(TokenSpan parameter, const Declarations& declarations) {
     Tokens expanded(parameter.begin(), parameter.end());
     for (std::size_t round = 0; round < declarations.typedefs.size() && !declares_pointer(expanded); ++round) {
@@ -129,13 +129,13 @@ std::array<std::size_t, 3> required_group_size(TokenSpan header) {
 }
 
 /// A kernel's definition, taken apart.
-struct Definition {
+struct KernelDefinition {
     const Token& name;
     std::vector<TokenSpan> parameters;
     KernelInfo info;
 };
 
-void add_entry_point(Tokens& out, const Definition& definition, GridOffset offset) {
+void add_entry_point(Tokens& out, const KernelDefinition& definition, GridOffset offset) {
     const auto& [name, parameters, kernel] = definition;
     const auto [x, y, z] = kernel.required_work_group_size;
     const std::string bounds = x == 0 ? "" : concat("__launch_bounds__(", x * y * z, ") ");
@@ -162,7 +162,7 @@ void add_entry_point(Tokens& out, const Definition& definition, GridOffset offse
                            name.with(concat("(", arguments, "); }"))});
 }
 
-Definition take_apart(TokenSpan declaration, const Declarations& declarations) {
+KernelDefinition take_apart(TokenSpan declaration, const Declarations& declarations) {
     const std::size_t open = parameter_list(declaration);
     if (open == declaration.size()) fail_at(declaration[0], "only a function can be a kernel");
     const Token& name = declaration[open - 1];
@@ -183,8 +183,8 @@ Definition take_apart(TokenSpan declaration, const Declarations& declarations) {
 
 bool is_kernel_word(const Token& token) { return token.is_one_of(kernel_words); }
 
-std::vector<Definition> kernel_definitions(TokenSpan program, const Declarations& declarations) {
-    std::vector<Definition> found;
+std::vector<KernelDefinition> kernel_definitions(TokenSpan program, const Declarations& declarations) {
+    std::vector<KernelDefinition> found;
     for (const TokenSpan declaration : top_level_declarations(program)) {
         const auto body = std::find(declaration.begin(), declaration.end(), "{");
         if (body != declaration.end() && std::any_of(declaration.begin(), body, is_kernel_word)) {
@@ -198,14 +198,14 @@ std::vector<Definition> kernel_definitions(TokenSpan program, const Declarations
 
 std::vector<KernelInfo> describe_kernels(TokenSpan program, const Declarations& declarations) {
     std::vector<KernelInfo> kernels;
-    for (Definition& definition : kernel_definitions(program, declarations))
+    for (KernelDefinition& definition : kernel_definitions(program, declarations))
         kernels.push_back(std::move(definition.info));
     return kernels;
 }
 
 Tokens extract_entry_points(Tokens& program, const Declarations& declarations, GridOffset offset) {
     Tokens entry_points;
-    for (const Definition& definition : kernel_definitions(program, declarations)) {
+    for (const KernelDefinition& definition : kernel_definitions(program, declarations)) {
         add_entry_point(entry_points, definition, offset);
     }
     for (Token& token : program) {

@@ -31,7 +31,7 @@ Tokens translate_attributes(TokenSpan program);
 /// CUDA's pointers are generic, so an address space matters only where it places a variable.
 Tokens translate_address_spaces(TokenSpan program);
 
-/// Vector literals, compound literals and designated initializers.
+/// Vector literals, casts to vectors, compound literals and designated initializers.
 Tokens translate_initializers(TokenSpan program, const Declarations& declarations);
 
 /// C converts one pointer to another with at most a warning, in an assignment, an argument or a return. C++ does not.

@@ -88,7 +88,7 @@ private:
         }
     }
 
-    // A null pointer has no name in it, and would not survive being passed on.
+    // An expression with no identifier may be a literal 0, which would stop being a null pointer if it were wrapped.
     void mark(TokenSpan value) {
         const auto is_name = [](const Token& token) { return token.is_identifier() && token != "NULL"; };
         if (std::ranges::none_of(value, is_name) || value[0] == "{" || declarations_.starts_type(value[0])) return;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clprog/error.hpp"
+#include <clprog/error.hpp>
 #include "common/c_lexer.hpp"
 #include "core/concat.hpp"
 

@@ -14,7 +14,7 @@ struct Translation {
     std::string entry_points;
     std::vector<std::string> nvrtc_options;
     std::vector<KernelInfo> kernels;      ///< without the limits, which only compiled code has
-    std::set<std::string> image_kernels;  ///< what was left out since it uses images, kernels among it
+    std::set<std::string> image_kernels;  ///< the kernels and functions that were left out, since they use images
     std::string warnings;
     bool warnings_are_errors = false;
 };
