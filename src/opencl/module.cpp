@@ -2,6 +2,7 @@
 #include <map>
 #include <span>
 
+#include "core/concat.hpp"
 #include "core/parameter_names.hpp"
 #include "core/text.hpp"
 #include "opencl/api.hpp"
@@ -107,7 +108,7 @@ public:
             describe_kernels(source);
             const std::vector<KernelInfo> reported = kernels_;
             resolve_opaque_typedefs(kernels_, context, device_, source, options);
-            if (on_pocl()) note_sampler_typedefs(reported);
+            if (on_pocl()) refuse_opaque_typedefs(reported);
             return;
         }
         if (status == CL_INVALID_BUILD_OPTIONS) {
@@ -141,15 +142,16 @@ private:
         return checked([&] { return is_pocl(cl::Platform(device_.getInfo<CL_DEVICE_PLATFORM>())); });
     }
 
-    // PoCL knows a sampler parameter only by the name `sampler_t`, and crashes when it launches one of another name.
-    void note_sampler_typedefs(std::span<const KernelInfo> reported) {
+    // PoCL knows an image or a sampler only by its type's name. With a typedef, a launch crashes or reads garbage.
+    void refuse_opaque_typedefs(std::span<const KernelInfo> reported) {
         for (std::size_t k = 0; k < kernels_.size(); ++k) {
             for (std::size_t i = 0; i < kernels_[k].parameters.size(); ++i) {
-                const std::string& name = reported[k].parameters[i].type_name;
-                if (kernels_[k].parameters[i].type_name != "sampler_t" || name == "sampler_t") continue;
-                refusals_[kernels_[k].name] = detail::about_parameter(kernels_[k], i) +
-                                              "PoCL cannot pass a typedef of a sampler; write sampler_t in place of " +
-                                              name;
+                const std::string& written = reported[k].parameters[i].type_name;
+                const std::string& resolved = kernels_[k].parameters[i].type_name;
+                if (written == resolved) continue;
+                refusals_[kernels_[k].name] = detail::concat(
+                    detail::about_parameter(kernels_[k], i),
+                    "PoCL cannot pass a typedef of an image or a sampler; write ", resolved, " in place of ", written);
             }
         }
     }

@@ -103,7 +103,7 @@ TEST_CASE("Local arguments may fill local memory") {
         })");
     const std::size_t rest = program.device().properties().local_memory - 1;
     std::vector<int> out(1);
-    program.declare("fill")(Grid{1}, 1, rest, rest - 1, out);
+    program.declare("fill")(Grid{1}.local(1), 1, rest, rest - 1, out);
     CHECK(out[0] == 7);
 }
 

@@ -127,24 +127,25 @@ TEST_CASE("a typedef of an image or a sampler is declared as what it stands for"
         kernel void scale(Input in, sampler_t lookup, Real by, Output out, Volume unused) {
             write_imagef(out, (int2)(0), by * read_imagef(in, lookup, (int2)(0)));
         })");
+    const auto declare_kernel = [&] {
+        return program.declare("scale", ArgImage<Pixel>(), ArgSampler(), ArgScalar<float>(2),
+                               ArgImage<Pixel, Access::Write>(), ArgImage<Pixel>());
+    };
+    if (on_pocl()) {
+        CHECK_REFUSED(declare_kernel(), DeclarationError, "\"unused\"", "write image3d_t in place of Volume");
+        CHECK_REFUSED(program.declare("look_up"), DeclarationError, "\"lookup\"", "write sampler_t in place of Lookup");
+        return;
+    }
     Image2D<Pixel> in(program.context(), 1, 1);
     Image2D<Pixel> out(program.context(), 1, 1);
     const Image3D<Pixel> volume(program.context(), 2, 2, 2);
     in.upload(std::vector<Pixel>{{1, 2, 3, 4}});
-    const auto scale = program.declare("scale", ArgImage<Pixel>(), ArgSampler(), ArgScalar<float>(2),
-                                       ArgImage<Pixel, Access::Write>(), ArgImage<Pixel>());
+    const auto scale = declare_kernel();
     scale(Grid{1}, in, Sampler{}, keep, out, volume);
     CHECK(out.to_vector() == std::vector<Pixel>{{2, 4, 6, 8}});
     CHECK_REFUSED(scale(Grid{1}, in, keep, keep, out, in), ArgumentError, "\"unused\"", "expected an image3d_t");
 
-    const auto declare_look_up = [&] {
-        return program.declare("look_up", ArgImage<Pixel>(), ArgSampler(), ArgArray<float>());
-    };
-    if (on_pocl()) {
-        CHECK_REFUSED(declare_look_up(), DeclarationError, "\"lookup\"", "write sampler_t in place of Lookup");
-        return;
-    }
     Floats value(1);
-    declare_look_up()(Grid{1}, in, Sampler{}, value);
+    program.declare("look_up", ArgImage<Pixel>(), ArgSampler(), ArgArray<float>())(Grid{1}, in, Sampler{}, value);
     CHECK(value[0] == 2);
 }
