@@ -4,6 +4,9 @@ clprog_add_test(sas_models_test SOURCES ${model_tests} LIBRARIES clprog::sas LAB
 # These read the library's private headers.
 clprog_add_test(sas_kernel_functions_test SOURCES kernel_functions_test.cpp LIBRARIES clprog::sas clprog::common LABELS sas)
 clprog_add_test(sas_properties_test SOURCES properties_test.cpp LIBRARIES clprog::sas clprog::common LABELS sas)
+clprog_add_test(sas_built_in_declarations_test SOURCES built_in_declarations_test.cpp
+    LIBRARIES clprog::sas clprog_common LABELS sas sweep)
+target_include_directories(sas_built_in_declarations_test PRIVATE ../src)
 clprog_add_test(sas_planning_test SOURCES numerics_test.cpp plan_test.cpp quadrature_test.cpp
     LIBRARIES clprog::sas clprog::common LABELS sas)
 target_include_directories(sas_planning_test PRIVATE ../src)
@@ -26,6 +29,9 @@ clprog_add_test(sas_engine_test
 target_compile_definitions(sas_engine_test PRIVATE CLPROG_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
 clprog_add_test(sas_loading_test SOURCES model_files_test.cpp unused_values_test.cpp LIBRARIES clprog::sas LABELS sas)
+
+clprog_add_test(sas_declarations_test SOURCES declarations_test.cpp LIBRARIES clprog::sas LABELS sas)
+clprog_add_test(sas_tails_test SOURCES tails_test.cpp LIBRARIES clprog::sas LABELS sas)
 
 clprog_add_test(sas_physics_test
     SOURCES multiple_scattering_test.cpp orientation_law_test.cpp profiles_test.cpp species_test.cpp

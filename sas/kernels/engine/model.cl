@@ -38,6 +38,11 @@ SAS_INLINE SasSums sas_sum_grid(const SasGrid* grid, const SasDirections* direct
                     sas_add(&over_nodes, node_weight, sas_sum_terms(of_node));
                 }
                 sas_add(&over_rings, ring.weight, over_nodes);
+#if !SAS_AVERAGED && !SAS_JITTERED
+                // There is one ring. Left as a loop, this crashes Intel's GPU compiler in double precision.
+                ring_index += worker.count;
+                break;
+#endif
             }
             sas_add(&total, weight, over_rings);
         }

@@ -203,9 +203,8 @@ std::string felt_components(const Definition& model) {
     return fmt::format("SAS_INLINE real sas_felt_component(int size, SasVector q) {{\n{}    return q.q;\n}}\n", cases);
 }
 
-}  // namespace
-
-std::string model_source(const Definition& model, const KernelConfig& config) {
+// The model's source, between what it may call and the functions through which the kernels call it.
+std::string model_functions(const Definition& model, const KernelConfig& config) {
     std::string source = switches(model, config) + number_types(config) +
                          files({"math/coefficients.h", "math/gauss_rules.h", "math/trig.h", "math/bessel.h",
                                 "math/special.h", "math/quadrature.h"});
@@ -216,11 +215,20 @@ std::string model_source(const Definition& model, const KernelConfig& config) {
     } else {
         for (const auto& file : model.sources) source += named_source(file.name, file.text + "\n");
     }
-    source += named_source("the functions that the table of " + model.info.name + " asks for",
-                           parameter_access(model) + sld_access(model) + optional_functions(model) +
-                               factor_calls(model) + felt_components(model));
-    return source + files({"engine/moments.h", "engine/dispersity.h", "engine/directions.h", "engine/set_up.cl",
-                           "engine/model.cl"});
+    return source + named_source("the functions that the table of " + model.info.name + " asks for",
+                                 parameter_access(model) + sld_access(model) + optional_functions(model) +
+                                     factor_calls(model) + felt_components(model));
+}
+
+}  // namespace
+
+std::string model_source(const Definition& model, const KernelConfig& config) {
+    return model_functions(model, config) + files({"engine/moments.h", "engine/dispersity.h", "engine/directions.h",
+                                                   "engine/set_up.cl", "engine/model.cl"});
+}
+
+std::string probe_source(const Definition& model, const KernelConfig& config) {
+    return model_functions(model, config) + files({"engine/probe.cl"});
 }
 
 std::string finishing_source(const KernelConfig& config) {

@@ -23,6 +23,9 @@ struct KernelConfig {
 /// The program that holds `sas_model` and, if the model has a set-up step, `sas_set_up`.
 [[nodiscard]] std::string model_source(const Definition& model, const KernelConfig& config);
 
+/// The program that holds `sas_probe`.
+[[nodiscard]] std::string probe_source(const Definition& model, const KernelConfig& config);
+
 /// The program that holds the kernels that follow the models.
 [[nodiscard]] std::string finishing_source(const KernelConfig& config);
 

@@ -4,7 +4,9 @@
 #include <bit>
 #include <mutex>
 
+#include "declarations/check.hpp"
 #include "device/arrays.hpp"
+#include "device/device_probe.hpp"
 #include "device/tuning.hpp"
 
 namespace clprog::sas::detail {
@@ -83,13 +85,6 @@ CompiledProgram compile(const Context& context, const Definition* model, KernelC
     return {program, config, model != nullptr && model->has_set_up() ? prepared_words(program, config) : 0};
 }
 
-// A Program keeps its kernels' last buffers alive, so each evaluator gets its own. This compiles nothing.
-CompiledProgram copy_of(const CompiledProgram& known) {
-    const Program& program = known.program;
-    return {Program(program.source(), {.device = program.context(), .build_options = program.build_options()}),
-            known.config, known.prepared_words};
-}
-
 }  // namespace
 
 Context lasting_context(const Device& device) {
@@ -119,19 +114,23 @@ CompiledProgram compiled(const Context& context, const std::shared_ptr<const Def
     Kept& kept = Kept::instance();
     {
         const std::lock_guard lock(kept.mutex);
+        // So that a process that edits and reloads a model does not keep every version.
         std::erase_if(kept.programs, [](const Kept::Entry& entry) { return entry.has_model && entry.model.expired(); });
         for (const Kept::Entry& entry : kept.programs) {
             if (entry.context == context && entry.model.lock() == model && entry.config == config)
-                return copy_of(entry.compiled);
+                return entry.compiled;
         }
     }
-    // A user's file that is loaded again is a new Definition, but the context still knows its source.
-    const CompiledProgram result = compile(context, model.get(), config);
+    CompiledProgram result = compile(context, model.get(), config);
+    // The built-in models, which have no digest, pass this check in the tests.
+    if (model && model->digest && has_declarations(*model, config.pattern)) {
+        check_declarations(*model, probe_on_device(context, *model, config));
+    }
     {
         const std::lock_guard lock(kept.mutex);
         kept.programs.push_back({context, model != nullptr, model, config, result});
     }
-    return copy_of(result);
+    return result;
 }
 
 }  // namespace clprog::sas::detail

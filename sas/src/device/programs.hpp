@@ -6,7 +6,7 @@
 
 #include "codegen/kernel_source.hpp"
 
-// Compiled programs last as long as the process, so that a second evaluator of a model costs almost nothing.
+// A compiled program is kept as long as its model is, so that a second evaluator of a model costs almost nothing.
 namespace clprog::sas::detail {
 
 /// The device's shared context, which from then on stays open.
@@ -21,7 +21,8 @@ struct CompiledProgram {
     std::size_t prepared_words = 0;  // that the set-up step writes for each set
 };
 
-/// The kernels of one model or, for a null model, those that follow the models. Throws BuildError.
+/// The kernels of one model or, for a null model, those that follow the models. A user's model is checked
+/// against its table. Throws BuildError or ModelError.
 [[nodiscard]] CompiledProgram compiled(const Context& context, const std::shared_ptr<const Definition>& model,
                                        const KernelConfig& config);
 

@@ -13,8 +13,8 @@ namespace {
 
 constexpr int most_levels = 24;
 
-double relative_change(std::span<const double> before, std::span<const double> after) {
-    const double negligible = negligible_beside(after);
+double relative_change(std::span<const double> before, std::span<const double> after, Allowance allowance) {
+    const double negligible = negligible_beside(after, allowance.negligible);
     double change = 0;
     for (std::size_t point = 0; point < after.size(); ++point) {
         change = std::max(change, std::abs(after[point] - before[point]) / (std::abs(after[point]) + negligible));
@@ -29,7 +29,7 @@ bool radius_is_in_doubt(double error, Allowance allowance) { return error > allo
 }  // namespace
 
 bool Convergence::is_needed(double radius_error, const PlannedSet& planned, Allowance allowance) {
-    return !planned.unpromised.empty() || radius_is_in_doubt(radius_error, allowance);
+    return planned.adaptive_dimensions() > 0 || radius_is_in_doubt(radius_error, allowance);
 }
 
 bool Convergence::check_radius(double error, const PlannedSet& planned, Allowance allowance) {
@@ -46,9 +46,9 @@ bool Convergence::check_values(std::vector<double> values, const PlannedSet& pla
         first_cost_ = planned.cost;
     } else {
         // Across a jump, two rules may agree by accident, so a near thing must be repeated.
-        const double change = relative_change(values_, values);
+        const double change = relative_change(values_, values, allowance);
         const double accident = last_change_ ? (*last_change_ <= allowance.target ? 1 : 100) : 4;
-        const double next_cost = planned.cost * std::pow(level_step, planned.unpromised.size());
+        const double next_cost = planned.cost * std::pow(level_step, planned.adaptive_dimensions());
         const bool is_settled = accident * change <= allowance.target;
         is_over_ = is_settled || effort_.level == most_levels ||
                    next_cost > std::max(tuning::checking_evaluations, tuning::checking_multiple * first_cost_);
@@ -71,7 +71,12 @@ void Convergence::give_up(const PlannedSet& planned) {
 
 void Convergence::add_warnings(const Expression& expression, const PlannedSet& planned,
                                std::vector<std::string>& warnings) const {
-    if (miss_) {
+    if (miss_ && planned.unpromised.empty()) {
+        warnings.push_back(fmt::format(
+            "the orientation average may be off by {:.0e}: the model jumps or varies too fast with the direction. "
+            "Raise the extent in its table",
+            *miss_));
+    } else if (miss_) {
         std::vector<std::string> names;
         names.reserve(planned.unpromised.size());
         for (const std::size_t parameter : planned.unpromised) names.push_back(expression.parameters()[parameter].name);

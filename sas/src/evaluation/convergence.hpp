@@ -13,6 +13,7 @@ namespace clprog::sas::detail {
 struct Allowance {
     double target = 0;
     double promise = 0;
+    double negligible = 0;  // as a fraction of the greatest value: differences below it do not count
 };
 
 /// Checks the sums of one set that rest on no promise of the model's, by raising their effort until results agree.
@@ -30,7 +31,7 @@ public:
     [[nodiscard]] bool check_radius(double error, const PlannedSet& planned, Allowance allowance);
 
     [[nodiscard]] bool needs_values(const PlannedSet& planned) const {
-        return !is_over_ && !planned.unpromised.empty();
+        return !is_over_ && planned.adaptive_dimensions() > 0;
     }
     [[nodiscard]] bool check_values(std::vector<double> values, const PlannedSet& planned, Allowance allowance);
 

@@ -36,7 +36,10 @@ std::vector<std::string> check_precision(const Expression& expression, const Dev
         }
         if (precision_for(*component.model, precision) == precision) continue;
         if (!device.supports(Precision::Double)) {
-            throw DeviceError(fmt::format("{} needs double precision, which {} lacks", name, device.name()));
+            throw DeviceError(fmt::format(
+                "{} needs double precision, which {} lacks{}", name, device.name(),
+                component.model->digest ? "; if it is accurate without, say single_precision_safe = true in its table"
+                                        : ""));
         }
         notices.push_back(
             fmt::format("{} is unsafe in {} precision, so it runs in double", name, to_string(precision)));

@@ -30,8 +30,10 @@ Samplers& samplers_of(Engine& engine, const Call& call) {
 
 Allowance allowance_for(const Engine& engine, const Samplers& samplers) {
     const double tolerance = std::max(engine.options.tolerance, engine.pipeline.is_double() ? 1e-11 : single_noise);
-    if (samplers.empty() || !samplers[0]->smears()) return {tolerance, tolerance};
-    return {std::max(tolerance, resolution_target), std::max(tolerance, resolution_promise)};
+    if (samplers.empty() || !samplers[0]->smears()) {
+        return {tolerance, tolerance, engine.pipeline.is_double() ? 1e-100 : smeared_noise};
+    }
+    return {std::max(tolerance, resolution_target), std::max(tolerance, resolution_promise), smeared_noise};
 }
 
 }  // namespace

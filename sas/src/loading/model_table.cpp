@@ -151,11 +151,23 @@ void read_factors(Fields& fields, const std::string& origin, const Words& names,
     }
 }
 
+// One formula, or a list of them.
+std::vector<Formula> read_mirrors(Fields& fields, const Words& names) {
+    const toml::node* node = fields.find("mirrors");
+    if (node == nullptr) return {};
+    std::vector<Formula> formulae;
+    for (const std::string& text :
+         node->is_array() ? *fields.list<std::string>("mirrors") : Words{fields.text("mirrors")}) {
+        formulae.push_back(fields.parse("mirrors", text, names));
+    }
+    return formulae;
+}
+
 void read_formulae(Fields& fields, const Words& names, Definition& model) {
     model.extent = fields.formula("extent", names);
     model.polar_extent = fields.formula("polar_extent", names);
     model.azimuth_extent = fields.formula("azimuth_extent", names);
-    model.mirrors = fields.formula("mirrors", names);
+    model.mirrors = read_mirrors(fields, names);
     auto condition = fields.get<std::string>("valid");
     if (model.language == Language::Sasmodels) condition = sasmodels_condition(condition, model.sources, names);
     if (condition) model.valid = fields.parse("valid", *condition, names).as_condition();
@@ -237,7 +249,7 @@ Definition read_definition(const std::string& name, const std::string& origin, s
         .radius_effective_modes = fields.list<std::string>("radius_effective_modes").value_or(Words{}),
         .structure_factor = fields.get<bool>("structure_factor").value_or(false),
         .has_amplitude = fields.get<bool>("beta").value_or(model.quantity != Quantity::Intensity),
-        .single_precision_safe = fields.get<bool>("single_precision_safe").value_or(true),
+        .single_precision_safe = fields.get<bool>("single_precision_safe").value_or(false),
     };
     if (model.info.has_amplitude && model.quantity == Quantity::Intensity) fields.fail("beta", "needs an amplitude");
 
@@ -250,7 +262,7 @@ Definition read_definition(const std::string& name, const std::string& origin, s
     read_factors(fields, origin, names, model);
     read_formulae(fields, names, model);
     read_contrasts(fields, names, model);
-    model.bounded = fields.get<bool>("bounded").value_or(model.quantity == Quantity::Amplitude) && model.extent;
+    model.bounded = fields.get<bool>("bounded").value_or(false) && model.extent;
     model.hollow = fields.get<bool>("hollow").value_or(model.hollow);
     model.magnetic = fields.get<bool>("magnetic").value_or(true) && !model.slds.empty();
     model.hard_spheres = fields.get<bool>("hard_spheres").value_or(false);

@@ -21,6 +21,9 @@ enum class Symmetry { Isotropic, Axial, Triaxial, Detector };
 enum class Rounding { None, Nearest, Down };
 enum class Axis { None, A, B, C, Across };  // of q in the particle's frame; Across is qab
 
+/// The value of `mirrors` for a particle that has none: the azimuth then runs over the whole turn.
+constexpr double no_mirrors = 0.5;
+
 /// The count as a model's source rounds it.
 [[nodiscard]] double rounded(double count, Rounding rounding);
 
@@ -72,7 +75,8 @@ struct Definition {
     double cost = 1;
     bool own_average = false;
     double own_average_cost = 1;
-    std::optional<Formula> extent{}, polar_extent{}, azimuth_extent{}, azimuth_phase{}, mirrors{}, valid{};
+    std::optional<Formula> extent{}, polar_extent{}, azimuth_extent{}, azimuth_phase{}, valid{};
+    std::vector<Formula> mirrors{};                      // the first that is constant over the dispersity applies
     std::optional<std::vector<std::string>> failures{};  // present if the model has a set-up step
     std::vector<Factor> factors{};                       // at least one
     std::size_t terms = 1;

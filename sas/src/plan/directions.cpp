@@ -72,8 +72,34 @@ double azimuth_phase(const Subject& subject, const StagePlan& plan) {
     return bulk.most(subject.model.azimuth_phase, 0);
 }
 
+double mirrors_of(const Definition& model, const SizeRanges& ranges) {
+    for (const Formula& formula : model.mirrors) {
+        const Interval mirrors = ranges.bound(formula);
+        if (mirrors.low == mirrors.high) return std::max(mirrors.low, no_mirrors);
+    }
+    return no_mirrors;
+}
+
+// With no strict bound on the extent, the order is a guess, which each refinement raises. F² may then depend on the
+// direction even at small q, so every q takes the rules of the highest.
+void plan_adaptive_average(const Subject& subject, StagePlan& stage) {
+    constexpr double spare_degrees = 16;
+    DirectionPlan& plan = stage.directions;
+    const double guess =
+        sas_wave_degree(subject.reach.largest_q * stage.extent, harmonic_margin(subject.inputs.tolerance));
+    const double degree = subject.oversampling() * (guess + spare_degrees);
+    plan.is_adaptive = true;
+    plan.rings = plan.standard_rings = sas_rings_for(degree);
+    if (!(plan.rings <= limits::polar_order)) return;
+    plan.graded.rungs.push_back({0, 0, standard_polar_rule(static_cast<std::size_t>(plan.rings))});
+    if (subject.model.symmetry != Symmetry::Triaxial) return;
+    plan.azimuth_phase += degree;
+    plan.nodes = 1 + plan.azimuth_phase / (2 * plan.mirrors);
+}
+
 void plan_average(const Subject& subject, StagePlan& stage) {
     const Definition& model = subject.model;
+    if (!model.bounded) return plan_adaptive_average(subject, stage);
     DirectionPlan& plan = stage.directions;
     const double margin = harmonic_margin(subject.inputs.tolerance);
     const auto degree = [&](double q, double narrow) {
@@ -121,8 +147,7 @@ void plan_directions(const Subject& subject, LadderCache& cache, StagePlan& plan
     if (!subject.model.is_anisotropic()) return;
     plan.directions = {};
     if (const Definition& model = subject.model; model.symmetry == Symmetry::Triaxial) {
-        const Interval mirrors = model.mirrors ? plan.ranges.bound(*model.mirrors) : Interval{2, 2};
-        plan.directions.mirrors = mirrors.low == mirrors.high ? std::max(mirrors.low, 0.5) : 2;
+        plan.directions.mirrors = mirrors_of(model, plan.ranges);
         plan.directions.azimuth_phase = azimuth_phase(subject, plan);
     }
     if (subject.model.is_averaged(subject.inputs.pattern)) plan_average(subject, plan);

@@ -83,7 +83,10 @@ Distribution place(const Subject& subject, const Spread& spread, Growth growth, 
     recipe.growth = growth;
     // Rounded where the shape does not depend on it, so that nearby widths share a ladder.
     if (relative) recipe.growth.relative_width = density.skew > 0 ? density.skew : rounded_up(spread.width, 2);
+    const bool reaches_zero = is_skewed(spread.shape) && info.low <= 0 && edge * spread.width >= 1;
     place_tails(recipe);
+    // The nodes stop at the least size, but the distribution does not.
+    if (reaches_zero && recipe.range.low <= density.limits.low) density.limits.low = position(0);
     return placed;
 }
 

@@ -17,6 +17,7 @@ void note_parameters(const Definition& model, const StagePlan& plan, double& mos
         most_nodes = std::max(most_nodes, nodes);
     };
     for (const SizePlan& size : plan.sizes) note(size.distribution, size.is_promised);
+    if (plan.directions.is_adaptive) planned.adaptive_angles += model.symmetry == Symmetry::Triaxial ? 2 : 1;
     for (const auto& jitter : plan.directions.jitter) {
         if (jitter) note(*jitter, model.bounded);
     }

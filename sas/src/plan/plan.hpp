@@ -33,7 +33,10 @@ struct PlannedSet {
     double mean_points = 0;
     double species = 0;                     // of all its stages
     std::vector<std::size_t> unpromised{};  // parameters whose rules rest on a guess, and need checking
+    std::size_t adaptive_angles = 0;        // of the orientation averages whose orders are guesses too
     std::optional<std::size_t> longest{};   // the dispersed parameter with the most nodes
+
+    [[nodiscard]] std::size_t adaptive_dimensions() const { return unpromised.size() + adaptive_angles; }
 };
 
 /// What one planner wrote. Its offsets count from its own start.

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
+#include <numbers>
 
 #include "device/tuning.hpp"
+#include "limits.hpp"
 #include "plan/length_scales.hpp"
 #include "plan/stage_plan.hpp"
 
@@ -16,6 +18,28 @@ namespace {
 Growth growth_of(const Definition& model) {
     if (!model.bounded) return {.power = 9, .far_power = 9};
     return {.power = 6, .far_power = model.is_anisotropic() ? 3.0 : 2.0};
+}
+
+// With no `stretch`, the intensity may fall with the size, and then the smallest particles count most. The first guess
+// allows for Porod's law down to a size of 1/q. Refinement goes on from there, fast enough to follow a Gaussian factor.
+Growth undeclared_growth(const Subject& subject, double size) {
+    Growth growth = growth_of(subject.model);
+    const double phase = subject.reach.largest_q * std::abs(size);
+    if (!subject.reach.smeared && phase > 1) growth.lower_gain = 4 * std::ceil(std::log(phase));
+    growth.lower_depth = std::ldexp(2.0, std::min(subject.effort.level, 7)) - 2 - subject.extra_depth();
+    return growth;
+}
+
+// The guess may be that a very broad distribution oscillates all the way through its tail, which no rule could follow.
+// Many models do not oscillate at all, so such a sum starts from few nodes, and refinement finds out.
+void make_guess_affordable(const Subject& subject, Recipe& recipe) {
+    constexpr double first_nodes = 2048;
+    if (node_count(recipe) <= limits::continuous_points) return;
+    Recipe unrefined = recipe;
+    unrefined.oversampling = 1;
+    unrefined.range = significant_range(recipe.density, recipe.growth, subject.inputs.depth());
+    if (node_count(unrefined) <= limits::continuous_points) return;
+    recipe.frequency = rounded_up(2 * std::numbers::pi * first_nodes / unrefined.range.length(), 4);
 }
 
 // With no promise, take the rate at which a typical particle's extent changes with the size, or that of a radius.
@@ -78,12 +102,12 @@ void place_sizes(const Subject& subject, StagePlan& plan) {
     const Definition& model = subject.model;
     const double depth = subject.inputs.depth();
     plan.sizes.clear();
-    plan.ranges.assign(subject.component, subject.set, [&](std::size_t size, const Spread& spread, double) {
+    plan.ranges.assign(subject.component, subject.set, [&](std::size_t size, const Spread& spread, double value) {
         const ParameterSpec& spec = model.specs[model.spec_of_size(size)];
         const double extra = spec.stretch ? 0 : subject.extra_depth();
+        const Growth growth = spec.stretch ? growth_of(model) : undeclared_growth(subject, value);
         Distribution& placed =
-            plan.sizes.emplace_back(SizePlan{size, place(subject, spread, growth_of(model), depth + extra)})
-                .distribution;
+            plan.sizes.emplace_back(SizePlan{size, place(subject, spread, growth, depth + extra)}).distribution;
         if (placed.is_continuous() && spec.rounding != Rounding::None) round_to_counts(placed, spec.rounding);
         return placed.range();
     });
@@ -114,7 +138,10 @@ void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan
                 2 * frequency + plan.peak_frequency * size.distribution.width / std::abs(size.distribution.centre);
         }
         recipe.frequency = rounded_up(frequency, continuous ? 4 : 1);
-        if (continuous && !size.is_promised) recipe.oversampling = subject.oversampling();
+        if (continuous && !size.is_promised) {
+            recipe.oversampling = subject.oversampling();
+            make_guess_affordable(subject, recipe);
+        }
         evaluations *= node_count(recipe);
     }
     const auto continuous_sizes = static_cast<double>(std::ranges::count_if(plan.sizes, &SizePlan::checks_radius));

@@ -46,6 +46,7 @@ struct DirectionPlan {
     double nodes = 1;  // around a ring
     double degree = 0;
     double polar_extent = 0, azimuth_extent = 0, azimuth_phase = 0, mirrors = 2;
+    bool is_adaptive = false;   // the order of the average is a guess
     double standard_rings = 0;  // of the longest standard rule in use
     Ladder graded{};            // by q; empty if the standard rules serve throughout
     std::array<std::optional<Distribution>, 3> jitter{};

@@ -25,6 +25,16 @@ std::vector<double> kinks_within(const Density& density, Interval range) {
     return kinks;
 }
 
+// Towards a size of zero the nodes are even in its logarithm, and their weights fall geometrically: for a broad Schulz
+// distribution, so slowly that most of the particles may lie below any size that can be computed with. The integrand is
+// flat there, so the first two nodes take the rest of the series. Each takes every other term, which keeps the rule of
+// every other node right too.
+void add_weight_below(Rule& rule) {
+    if (rule.size() < 2 || !(rule[0].weight < rule[1].weight)) return;
+    const double ratio = rule[0].weight / rule[1].weight;
+    for (std::size_t k = 0; k < 2; ++k) rule[k].weight /= 1 - ratio * ratio;
+}
+
 }  // namespace
 
 struct ContinuousRules::Segment {
@@ -73,6 +83,7 @@ Rule ContinuousRules::rule(double frequency, double oversampling) const {
         rest = {{kink, range_.high}, true, rest.ends_at_edge};
     }
     add_segment(rest, rate, step, rule);
+    if (is_broad_ && !rest.starts_at_edge) add_weight_below(rule);
     return rule;
 }
 
@@ -85,7 +96,8 @@ void ContinuousRules::add_segment(const Segment& segment, double rate, double st
     const double b = segment.ends_at_edge ? high : high + far_edge * (high - a);
     // The nodes stop where what is left of the way to an edge no longer counts.
     const auto gap_at = [&](double edge) {
-        const double share = std::min(density_.log_at(edge) + growth_.log_at(edge), 0.0);
+        const double extra_depth = edge < 0 ? growth_.lower_depth : 0;
+        const double share = std::min(density_.log_at(edge) + growth_.log_at(edge) + extra_depth, 0.0);
         return std::min(1.0, high - low) * std::exp(-std::max(depth_ + share, 2.0));
     };
     const double first = segment.starts_at_edge ? gap_at(low) : low - a;
@@ -108,7 +120,9 @@ void ContinuousRules::add_segment(const Segment& segment, double rate, double st
         const double dx_dy = (b - a) * fraction / (1 + odds);
         const double dy = step / (rate * dx_dy + crowding_);
         const double x = a + (b - a) * fraction;
-        if (x <= density_.limits.high) rule.push_back({x, dx_dy * dy * density_.at(x)});
+        const bool from_zero = is_broad_ && !segment.starts_at_edge;
+        const double density = from_zero ? density_.at_size(density_.skew * (b - a) * fraction) : density_.at(x);
+        if (x <= density_.limits.high) rule.push_back({x, dx_dy * dy * density});
         if (y + dy / 2 > end) return;
         y += dy;
     }

@@ -9,9 +9,20 @@ namespace {
 // log1p takes three times as long, and is needed only where its digits are later divided by a small skew squared.
 double log_size(double skew, double x) { return skew > 0.05 ? std::log(1 + skew * x) : std::log1p(skew * x); }
 
+// `excess` is the size less 1, and `logarithm` that of the size.
+double skewed_log_density(const Density& density, double excess, double logarithm) {
+    const double exponent = density.shape == Shape::Lognormal ? -logarithm * logarithm / 2 : logarithm - excess;
+    return exponent / (density.skew * density.skew) - logarithm;
+}
+
 // Walks from the centre towards `limit`. Steps grow with the size, since a skewed tail is even in its logarithm.
 double tail_end(const Density& density, const Growth& growth, double depth, double limit) {
     const bool upwards = limit > 0;
+    // A symmetric density is not zero at a size of zero, so the integrand may have a second peak there.
+    if (!upwards && growth.lower_gain > 0 && density.skew == 0 && std::isfinite(limit) &&
+        density.log_at(limit) + growth.log_at(limit) > -depth) {
+        return limit;
+    }
     const double stride = std::min(1.0, (upwards ? 1 : 0.5) / density.skew);
     double peak = 0;
     double before = 0;
@@ -35,19 +46,19 @@ double tail_end(const Density& density, const Growth& growth, double depth, doub
 double Density::log_at(double x) const {
     if (shape == Shape::Gaussian) return -x * x / 2;
     if (shape == Shape::Boltzmann) return -std::abs(x);
-    if (!is_skewed(shape)) return 0;
-    const double logarithm = log_size(skew, x);
-    const double exponent = shape == Shape::Lognormal ? -logarithm * logarithm / 2 : logarithm - skew * x;
-    return exponent / (skew * skew) - logarithm;
+    return is_skewed(shape) ? skewed_log_density(*this, skew * x, log_size(skew, x)) : 0;
 }
+
+double Density::at_size(double size) const { return std::exp(skewed_log_density(*this, size - 1, std::log(size))); }
 
 double Density::at(double x) const {
     return std::exp(log_at(x)) * (radians_per_width > 0 ? std::abs(std::cos(x * radians_per_width)) : 1);
 }
 
 double Growth::log_at(double x) const {
-    if (x <= 0 || power == 0) return 0;
     const double size = 1 + relative_width * x;
+    if (x < 0 && lower_gain > 0) return size > 0 ? std::min(-4 * std::log(size), lower_gain) : lower_gain;
+    if (x <= 0 || power == 0) return 0;
     const double turn = std::max(far_size, 1.0);
     return size <= turn ? power * std::log(size) : power * std::log(turn) + far_power * std::log(size / turn);
 }
@@ -55,7 +66,7 @@ double Growth::log_at(double x) const {
 Interval significant_range(const Density& density, const Growth& growth, double depth) {
     // What lies beyond a point of a bell is a fifteenth of the density there.
     if (density.shape != Shape::Boltzmann) depth -= 2;
-    return {tail_end(density, growth, depth, std::min(density.limits.low, 0.0)),
+    return {tail_end(density, growth, depth + growth.lower_depth, std::min(density.limits.low, 0.0)),
             tail_end(density, growth, depth, std::max(density.limits.high, 0.0))};
 }
 

@@ -27,15 +27,20 @@ struct Density {
     [[nodiscard]] double at(double x) const;
     [[nodiscard]] double log_at(double x) const;
 
+    /// A skewed density at a size, given as a fraction of the centre. Near a size of zero, x has too few digits.
+    [[nodiscard]] double at_size(double size) const;
+
     bool operator==(const Density&) const = default;
 };
 
-/// How much an integrand may grow towards large x: as the size (1 + relative_width x) to a power.
+/// How much an integrand may grow in the tails of a distribution, as a power of the size (1 + relative_width x).
 struct Growth {
     double relative_width = 0;
     double power = 0;
     double far_size = Density::infinity;  // beyond this size, it grows only with `far_power`
     double far_power = 0;
+    double lower_gain = 0;   // towards small sizes it grows as size⁻⁴, by at most exp(lower_gain)
+    double lower_depth = 0;  // the lower tail is followed until the density has fallen by exp(-lower_depth) more
 
     [[nodiscard]] double log_at(double x) const;
 

@@ -85,10 +85,10 @@ Samplers samplers_for(const Points& points) {
 
 int magnitude_of(const Request& request) { return std::ilogb(std::max(request.points * request.point_cost, 1e6)) / 5; }
 
-double negligible_beside(std::span<const double> values) {
+double negligible_beside(std::span<const double> values, double fraction) {
     double largest = 0;
     for (const double value : values) largest = std::max(largest, std::abs(value));
-    return 1e-15 * largest + std::numeric_limits<double>::min();
+    return fraction * largest + std::numeric_limits<double>::min();
 }
 
 }  // namespace clprog::sas::detail

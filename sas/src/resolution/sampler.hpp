@@ -113,6 +113,9 @@ struct Review {
 constexpr double resolution_target = 3e-4;
 constexpr double resolution_promise = 1e-3;
 
+/// Resolution mixes the values of a curve, so rounding leaves this fraction of the greatest in all of them.
+constexpr double smeared_noise = 1e-15;
+
 class Sampler {
 public:
     virtual ~Sampler() = default;
@@ -151,6 +154,6 @@ using Samplers = std::vector<std::unique_ptr<Sampler>>;
 [[nodiscard]] int magnitude_of(const Request& request);
 
 /// The size below which differences between two results do not count.
-[[nodiscard]] double negligible_beside(std::span<const double> values);
+[[nodiscard]] double negligible_beside(std::span<const double> values, double fraction = smeared_noise);
 
 }  // namespace clprog::sas::detail
