@@ -8,7 +8,7 @@
 #include <mutex>
 #include <thread>
 
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 
 namespace clprog::sas::detail {
 namespace {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <clprog/sas/advice.hpp>
 #include <clprog/sas/error.hpp>
 #include <clprog/sas/evaluator.hpp>
@@ -19,39 +20,22 @@ std::string environment(const char* name) {
     return value != nullptr ? value : "";
 }
 
-void evaluate(Engine& engine, std::span<const Parameters> sets, Call call) {
-    engine.collect();
-    call.widths_vary = sets.size() > 1;
-    call.load = [&](std::size_t set, ParameterSet& parameters) {
-        parameters = ParameterSet(engine.expression, sets[set]);
-        return true;
-    };
-    Evaluation(engine, std::move(call)).finish();
-}
-
-// Leaves each stage's means on the device, and returns the warnings.
-std::vector<std::string> find_means(Engine& engine, const Parameters& parameters, std::optional<int> radius_mode) {
-    Outcome outcome;
-    evaluate(engine, {&parameters, 1}, {.outcomes = {&outcome, 1}, .wants_means = true, .radius_mode = radius_mode});
-    if (outcome.status() == Status::Refused) throw InputError(refusal_of(engine, outcome));
-    return std::move(outcome.messages);
-}
-
-FormFactor means_of(Engine& engine, std::size_t stage) {
-    const Component& component = engine.expression.components()[stage];
-    const bool has_amplitude = component.model->info.has_amplitude && !component.particles && !engine.is_pattern();
-    FormFactor means = engine.pipeline.means_of(stage, has_amplitude);
-    if (const auto point = first_not_finite(means.mean_square)) {
-        throw InputError(refusal_of(engine, {Outcome::Fault::NotFinite, point}));
-    }
+// The means of the components with these numbers.
+std::vector<FormFactor> means_of(Engine& engine, const Parameters& parameters, std::span<const std::size_t> wanted,
+                                 std::optional<int> radius_mode = {}) {
+    std::vector<FormFactor> means(wanted.size());
+    Evaluation evaluation(engine, std::span(&parameters, 1), MeansOutput{wanted, means, radius_mode});
+    evaluation.start();
+    evaluation.finish();
+    if (evaluation.status(0) == Status::Refused) throw InputError(evaluation.messages(0).front());
     return means;
 }
 
-// P is scaled as in the result, so that a lone P@S is P S + background, or P (1 + beta (S - 1)) + background.
-void add_parts_of(Engine& engine, const Summand& summand, const Scatterer& scatterer, const ParameterSet& set,
-                  std::vector<Part>& parts) {
-    const std::string& prefix = engine.expression.components()[scatterer.particle].prefix;
-    FormFactor particle = means_of(engine, scatterer.particle);
+// `means` starts with those of P and S. P is scaled as in the result, so that a lone P@S is P S + background, or P (1 + beta (S - 1)) + background.
+void add_parts_of(const Engine& engine, const Summand& summand, const Scatterer& scatterer, const ParameterSet& set,
+                  std::span<FormFactor> means, std::vector<Part>& parts) {
+    const std::string& prefix = engine.expression().components()[scatterer.particle].prefix;
+    FormFactor& particle = means[0];
     std::vector<double> beta = particle.mean_amplitude;
     for (std::size_t point = 0; point < beta.size(); ++point) {
         beta[point] = particle.mean_square[point] > 0 ? beta[point] * beta[point] / particle.mean_square[point] : 1;
@@ -62,8 +46,8 @@ void add_parts_of(Engine& engine, const Summand& summand, const Scatterer& scatt
                          (particle.shell_volume != 0 ? particle.shell_volume : 1);
     for (double& value : particle.mean_square) value *= scale;
     parts.push_back({prefix + "P", std::move(particle.mean_square)});
-    parts.push_back({prefix + "S", means_of(engine, *scatterer.structure).mean_square});
-    if (coupling_of(engine.expression, scatterer, set, engine.is_pattern()) == Coupling::Beta) {
+    parts.push_back({prefix + "S", std::move(means[1].mean_square)});
+    if (coupling_of(engine.expression(), scatterer, set, engine.is_pattern()) == Coupling::Beta) {
         parts.push_back({prefix + "beta", std::move(beta)});
     }
 }
@@ -85,20 +69,14 @@ Result Evaluator::operator()(const Parameters& parameters) {
 
 std::vector<Result> Evaluator::evaluate_many(std::span<const Parameters> sets) {
     std::vector<Result> results(sets.size());
-    std::vector<Outcome> outcomes(sets.size());
-    evaluate(*engine_, sets, {.outcomes = outcomes, .results = results});
-    for (std::size_t set = 0; set < sets.size(); ++set) {
-        if (outcomes[set].status() == Status::Refused) {
-            results[set] = {.error = refusal_of(*engine_, outcomes[set])};
-        } else {
-            results[set].warnings = std::move(outcomes[set].messages);
-        }
-    }
+    Evaluation evaluation(*engine_, sets, ResultOutput{results});
+    evaluation.start();
+    evaluation.finish();
     return results;
 }
 
 FormFactor Evaluator::form_factor(const Parameters& parameters, int radius_mode) {
-    const Expression& expression = engine_->expression;
+    const Expression& expression = engine_->expression();
     if (engine_->is_spin_echo() || size() == 0) throw InputError("a form factor needs the q of a curve or a pattern");
     if (expression.summands().size() > 1 || expression.summands()[0].scatterers.size() > 1) {
         throw InputError(fmt::format("{} is a sum or a product, so it has no one form factor", expression.text()));
@@ -108,14 +86,11 @@ FormFactor Evaluator::form_factor(const Parameters& parameters, int radius_mode)
         throw InputError(fmt::format("{} has {} effective-radius modes, so there is no mode {}", info.name,
                                      info.radius_effective_modes.size(), radius_mode));
     }
-    std::vector<std::string> warnings = find_means(*engine_, parameters, radius_mode);
-    FormFactor means = means_of(*engine_, 0);
-    means.warnings = std::move(warnings);
-    return means;
+    return std::move(means_of(*engine_, parameters, std::array<std::size_t, 1>{0}, radius_mode).front());
 }
 
 std::vector<Part> Evaluator::parts(const Parameters& parameters) {
-    const Expression& expression = engine_->expression;
+    const Expression& expression = engine_->expression();
     const std::vector<Summand>& summands = expression.summands();
     const ParameterSet set(expression, parameters);
     std::vector<Part> parts;
@@ -134,13 +109,20 @@ std::vector<Part> Evaluator::parts(const Parameters& parameters) {
             parts.push_back({prefix + summand.text, std::move(result.intensity)});
         }
     }
-    const bool has_structure =
-        std::ranges::any_of(expression.components(), [](const Component& one) { return one.particles.has_value(); });
-    if (!has_structure || engine_->is_spin_echo() || size() == 0) return parts;
-    find_means(*engine_, parameters, std::nullopt);
+    std::vector<std::size_t> pairs;  // the P and the S of each P@S
     for (const Summand& summand : summands) {
         for (const Scatterer& scatterer : summand.scatterers) {
-            if (scatterer.structure) add_parts_of(*engine_, summand, scatterer, set, parts);
+            if (scatterer.structure) pairs.insert(pairs.end(), {scatterer.particle, *scatterer.structure});
+        }
+    }
+    if (pairs.empty() || engine_->is_spin_echo() || size() == 0) return parts;
+    std::vector<FormFactor> means = means_of(*engine_, parameters, pairs);
+    std::span<FormFactor> next = means;
+    for (const Summand& summand : summands) {
+        for (const Scatterer& scatterer : summand.scatterers) {
+            if (!scatterer.structure) continue;
+            add_parts_of(*engine_, summand, scatterer, set, next, parts);
+            next = next.subspan(2);
         }
     }
     return parts;
@@ -148,22 +130,22 @@ std::vector<Part> Evaluator::parts(const Parameters& parameters) {
 
 std::vector<std::string> Evaluator::advice(const Parameters& parameters) const {
     std::vector<std::string> messages;
-    for (UnusedValue& unused : unused_values(model(), engine_->points, parameters)) {
+    for (UnusedValue& unused : unused_values(model(), engine_->points(), parameters)) {
         messages.push_back(std::move(unused.message));
     }
     std::ranges::move(sas::advice(model(), parameters), std::back_inserter(messages));
     return messages;
 }
 
-const Model& Evaluator::model() const { return engine_->model; }
+const Model& Evaluator::model() const { return engine_->model(); }
 
-std::size_t Evaluator::size() const { return engine_->point_count; }
+std::size_t Evaluator::size() const { return engine_->point_count(); }
 
-const Device& Evaluator::device() const { return engine_->context.device(); }
+const Device& Evaluator::device() const { return engine_->device(); }
 
-Precision Evaluator::precision() const { return engine_->precision; }
+Precision Evaluator::precision() const { return engine_->precision(); }
 
-const std::vector<std::string>& Evaluator::notices() const { return engine_->notices; }
+const std::vector<std::string>& Evaluator::notices() const { return engine_->notices(); }
 
 Device evaluation_device(const std::string& selector) {
     if (!selector.empty() || !environment("CLPROG_DEVICE").empty()) return choose_device(selector);

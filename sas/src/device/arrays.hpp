@@ -8,7 +8,7 @@
 #include <span>
 #include <variant>
 
-#include "resolution/sampler.hpp"
+#include "resolution/round.hpp"
 
 namespace clprog::sas::detail {
 

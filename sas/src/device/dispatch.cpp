@@ -97,13 +97,15 @@ const Dispatch& Dispatcher::lay_out(const Round& round, const Plan& plan, std::s
         checked_word(count * dispatch_.stages[stage].most_set_ups);
     }
 
-    const SasRound header{word(count), word(stages), checked_word(dispatch_.points) / SAS_BLOCK, round.is_final()};
+    const SasRound header{word(count), word(stages), checked_word(dispatch_.points) / SAS_BLOCK, std::holds_alternative<DirectRound>(round.kind)};
     dispatch_.words.clear();
     append_words(dispatch_.words, &header);
     append_words(dispatch_.words, stages_.data(), stages);
     append_words(dispatch_.words, sets_.data(), count);
     append_words(dispatch_.words, works_.data(), works_.size());
-    if (round.panels) append_words(dispatch_.words, round.panels->leaves.data(), round.panels->leaves.size());
+    if (const auto* panels = std::get_if<PanelRound>(&round.kind)) {
+ append_words(dispatch_.words, panels->leaves.data(), panels->leaves.size());
+}
     return dispatch_;
 }
 
@@ -140,12 +142,12 @@ void Dispatcher::place_points(const PlannedStage& planned, std::size_t stage, co
     work.first_task = word(launch.tasks);
     if (set.is_fresh) {
         launch.tasks += work.mean_portions;
-        launch.evaluations += 10 * planned.demand.mean_points;
+        launch.evaluations += planned.mean_evaluations();
     }
     if (has_table && !set.is_fresh) return;
     launch.tasks += std::size_t{work.groups} * work.out_portions;
     launch.evaluations +=
-        planned.demand.evaluations * static_cast<double>(has_table ? planned.table_points : set.point_count);
+        planned.evaluations_at(set.point_count);
     dispatch_.standard_rings = std::max(dispatch_.standard_rings, planned.standard_rings);
 }
 

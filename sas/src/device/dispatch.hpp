@@ -2,9 +2,10 @@
 
 #include <vector>
 
+#include "device/arrays.hpp"
 #include "device/schedule.hpp"
 #include "plan/plan.hpp"
-#include "resolution/sampler.hpp"
+#include "resolution/round.hpp"
 
 namespace clprog::sas::detail {
 
@@ -13,6 +14,8 @@ struct Pass {
     std::size_t sets = 0;
     std::size_t result_length = 0;  // of one set, padded
     double company = 1;
+    std::size_t point_count = 0;  // that were measured
+    RealArray* data = nullptr;  // null unless each round is to end in χ²
 
     [[nodiscard]] std::size_t report_start(std::size_t set) const { return set * SAS_REPORT_LENGTH; }
     [[nodiscard]] std::size_t result_start(std::size_t set) const { return report_start(sets) + set * result_length; }

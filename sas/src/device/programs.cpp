@@ -7,7 +7,7 @@
 #include "declarations/check.hpp"
 #include "device/arrays.hpp"
 #include "device/device_probe.hpp"
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 
 namespace clprog::sas::detail {
 namespace {

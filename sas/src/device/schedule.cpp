@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 
 namespace clprog::sas::detail {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 #include "resolution/sampler.hpp"
 
 namespace clprog::sas::detail {

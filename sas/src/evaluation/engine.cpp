@@ -53,37 +53,39 @@ std::vector<std::string> check_precision(const Expression& expression, const Dev
     return notices;
 }
 
-// At high q, multiple scattering is a small difference of large sums.
-Precision working_precision(Engine& engine) {
-    if (!engine.has_multiple_scattering() || engine.precision == Precision::Double) return engine.precision;
-    const Device& device = engine.context.device();
-    if (!device.supports(Precision::Double)) {
-        throw DeviceError(fmt::format("multiple scattering needs double precision, which {} lacks", device.name()));
+// At high q, multiple scattering is a small difference of large sums, so it always runs in double precision.
+std::vector<std::string> notices_for(const Engine& engine) {
+    std::vector<std::string> notices =
+        check_precision(engine.expression(), engine.device(), engine.precision(), engine.options().tolerance);
+    if (!engine.has_multiple_scattering() || engine.precision() == Precision::Double) return notices;
+    if (!engine.device().supports(Precision::Double)) {
+        throw DeviceError(fmt::format("multiple scattering needs double precision, which {} lacks", engine.device().name()));
     }
-    engine.notices = {fmt::format("multiple scattering is unsafe in {} precision, so it runs in double",
-                                  to_string(engine.precision))};
-    return Precision::Double;
+    return {fmt::format("multiple scattering is unsafe in {} precision, so it runs in double", to_string(engine.precision()))};
+}
+
+// The samplers come first, so that bad points are refused before anything is compiled.
+Workspace workspace_for(const Engine& engine, const Context& context) {
+    Samplers samplers = engine.point_count() > 0 ? samplers_for(engine.points()) : Samplers();
+    const Precision precision = engine.has_multiple_scattering() ? Precision::Double : engine.precision();
+    return {{engine.expression(), context, engine.is_pattern(), precision, engine.options().form}, std::move(samplers)};
 }
 
 }  // namespace
 
-Engine::Engine(Model given_model, Points given_points, EvaluatorOptions given_options)
-    : model(std::move(given_model)),
-      expression(expression_of(model)),
-      points(checked(std::move(given_points))),
-      point_count(size_of(points)),
-      options(checked_options(std::move(given_options))),
-      context(lasting_context(evaluation_device(options.device))),
-      precision(options.precision.value_or(context.device().supports(Precision::Double) ? Precision::Double
-                                                                                        : Precision::Single)),
-      notices(check_precision(expression, context.device(), precision, options.tolerance)),
-      pipeline(expression, context, is_pattern(), working_precision(*this), options.form),
-      samplers(point_count > 0 ? samplers_for(points) : Samplers()) {}
+Engine::Engine(Model model, Points points, EvaluatorOptions options)
+    : model_(std::move(model)),
+      points_(checked(std::move(points))),
+      point_count_(size_of(points_)),
+      options_(checked_options(std::move(options))),
+      context_(lasting_context(evaluation_device(options_.device))),
+      precision_(options_.precision.value_or(device().supports(Precision::Double) ? Precision::Double : Precision::Single)),
+      notices_(notices_for(*this)),
+      workspace_(workspace_for(*this, context_)) {}
 
-Engine::~Engine() = default;
-
-void Engine::collect() {
-    if (const auto evaluation = std::move(in_flight)) evaluation->finish();
+Workspace& Engine::free_workspace() {
+    if (running_ != nullptr) running_->finish();
+    return workspace_;
 }
 
 }  // namespace clprog::sas::detail

@@ -1,46 +1,64 @@
 #pragma once
 
 #include <clprog/sas/evaluator.hpp>
-#include <memory>
 #include <vector>
 
 #include "device/pipeline.hpp"
+#include "resolution/sampler.hpp"
 
 namespace clprog::sas::detail {
 
 class Evaluation;
 
-/// What an Evaluator and its batches share, and keep from one call to the next. None of it is a result.
+/// The memory and the caches that an evaluation works in. They are kept between calls only to save time: each pass
+/// overwrites what it reads, so no result depends on an earlier call.
+struct Workspace {
+    Pipeline pipeline;
+    Samplers samplers;                // none if there are no points
+    Samplers unsmeared{};             // made when means are first asked for
+    std::vector<Planner> planners{};  // one for each part of a plan
+    Plan plan{};
+};
+
+/// What an Evaluator shares with its batches: the checked model, points and options, and one workspace.
 class Engine {
 public:
     /// Throws InputError, ModelError, DeviceError or BuildError.
-    Engine(Model given_model, Points given_points, EvaluatorOptions given_options);
-    ~Engine();
+    Engine(Model model, Points points, EvaluatorOptions options);
 
-    [[nodiscard]] bool is_pattern() const { return std::holds_alternative<Pattern>(points); }
-    [[nodiscard]] bool is_spin_echo() const { return std::holds_alternative<SpinEcho>(points); }
+    [[nodiscard]] const Model& model() const { return model_; }
+    [[nodiscard]] const Expression& expression() const { return expression_of(model_); }
+    [[nodiscard]] const Points& points() const { return points_; }
+    [[nodiscard]] std::size_t point_count() const { return point_count_; }
+    [[nodiscard]] const EvaluatorOptions& options() const { return options_; }
+    [[nodiscard]] const Device& device() const { return context_.device(); }
+    [[nodiscard]] Precision precision() const { return precision_; }
+    [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
+
+    [[nodiscard]] bool is_pattern() const { return std::holds_alternative<Pattern>(points_); }
+    [[nodiscard]] bool is_spin_echo() const { return std::holds_alternative<SpinEcho>(points_); }
     [[nodiscard]] bool has_multiple_scattering() const {
-        const auto* curve = std::get_if<Curve>(&points);
+        const auto* curve = std::get_if<Curve>(&points_);
         return curve != nullptr && curve->multiple_scattering;
     }
 
-    /// Finishes the evaluation that is in flight, if there is one.
-    void collect();
+    /// Only one evaluation can use the workspace, so this first finishes the one that is running, if any.
+    [[nodiscard]] Workspace& free_workspace();
 
-    Model model;
-    const Expression& expression;
-    Points points;
-    std::size_t point_count;
-    EvaluatorOptions options;
-    Context context;
-    Precision precision;
-    std::vector<std::string> notices;
-    Pipeline pipeline;
-    Samplers samplers;              // none if there are no points
-    Samplers unsmeared;             // made when a form factor is first asked for
-    std::vector<Planner> planners;  // one for each part of a plan
-    Plan plan;
-    std::unique_ptr<Evaluation> in_flight;
+    /// The evaluation that has been started and not yet finished, or null. It sets this itself.
+    [[nodiscard]] const Evaluation* running() const { return running_; }
+    void set_running(Evaluation* evaluation) { running_ = evaluation; }
+
+private:
+    Model model_;
+    Points points_;
+    std::size_t point_count_;
+    EvaluatorOptions options_;
+    Context context_;
+    Precision precision_;
+    std::vector<std::string> notices_;
+    Workspace workspace_;
+    Evaluation* running_ = nullptr;
 };
 
 }  // namespace clprog::sas::detail

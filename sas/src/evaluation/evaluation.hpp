@@ -1,63 +1,64 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
 #include "evaluation/convergence.hpp"
 #include "evaluation/engine.hpp"
+#include "evaluation/input.hpp"
 #include "evaluation/outcome.hpp"
+#include "evaluation/output.hpp"
 #include "evaluation/progress.hpp"
 
 namespace clprog::sas::detail {
 
-/// What one call asks for. Everything that it refers to must last until the evaluation has finished.
-struct Call {
-    /// One for each set.
-    std::span<Outcome> outcomes{};
-    /// Gives a set's parameters, from any thread. Returns false if one is outside its limits, or throws InputError.
-    std::function<bool(std::size_t, ParameterSet&)> load{};
-    /// Where the values go, if they are wanted: into a matrix with a row for each set, or into each set's result.
-    std::span<double> matrix{};
-    std::span<Result> results{};
-    /// If there are data, where each set's χ² goes.
-    RealArray* data = nullptr;
-    std::span<double> chi2{};
-    std::function<void()> when_finished{};
-    const void* owner = nullptr;  // the batch that submitted it
-
-    bool independent = false;
-    bool widths_vary = false;
-    /// For means in place of results: there is no resolution, and amplitudes are kept.
-    bool wants_means = false;
-    std::optional<int> radius_mode{};
-};
-
-/// The one loop. It takes the sets in passes of as many as fit, and for each pass it plans, samples, runs and refines:
+/// One call of an Evaluator or a Batch. It takes the parameter sets in passes of as many as fit in memory, and does this
+/// for each pass:
 ///
-///     plan -> admit to a sampler -> run rounds -> check unpromised sums -> review the sampling -> deliver
-///       ^                               ^                 |                        |
-///       +-------------------------------+-----------------+------------------------+
+///     plan -> choose q -> run rounds -> check adaptive sums -> check the sampling of q -> write the output
+///       ^                     ^                 |                          |
+///       +---------------------+-----------------+--------------------------+
 class Evaluation {
 public:
-    /// Returns once the last pass's first round is queued. Throws Interrupted.
-    Evaluation(Engine& engine, Call call);
+    /// Does no work. The engine, and what the input and the output refer to, must outlive it.
+    Evaluation(Engine& engine, Input input, Output output);
+    Evaluation(const Evaluation&) = delete;
+    Evaluation& operator=(const Evaluation&) = delete;
+    ~Evaluation();
 
-    /// Waits, refines, and fills the outputs. Throws Interrupted.
+    /// Plans the first pass and, unless it is long, queues it. It never waits for its own work on the device.
+    void start();
+
+    /// Does all the rest, and fills the output. It does nothing unless the evaluation is running. Throws Interrupted.
     void finish();
 
-    [[nodiscard]] const Call& call() const { return call_; }
+    [[nodiscard]] std::size_t size() const { return outcomes_.size(); }
+
+    /// These two are for after `finish`. The messages are a set's warnings, or why it was refused.
+    [[nodiscard]] Status status(std::size_t set) const { return outcomes_[set].status(); }
+    [[nodiscard]] std::vector<std::string> messages(std::size_t set) const;
 
 private:
     using Sets = std::vector<uint>;  // by their numbers in the pass
 
-    struct SetState {
-        enum class Stage : std::uint8_t { New, Deferred, Refused, Planned, Unplannable };
+    enum class Planning : std::uint8_t {
+        New,
+        Deferred,  // to the next pass
+        Dropped,   // it was refused, or there are no points
+        Planned,
+        TooLarge,  // its refinement could not be planned, so it keeps its last plan and results
+    };
 
-        std::size_t number = 0;  // in the call
-        Stage stage = Stage::New;
+    struct SetState {
+        std::size_t number = 0;  // in the input
+        Planning planning = Planning::New;
         Sampler* sampler = nullptr;
         std::unique_ptr<Convergence> convergence{};  // few sets need one
+    };
+
+    struct PendingRound {
+        Round round;
+        double done_before, share;  // as fractions of the whole evaluation
     };
 
     void start_pass();
@@ -66,33 +67,40 @@ private:
     Sets plan(const Sets& sets);
     void plan_part(Planner& planner, std::span<const uint> sets, double room);
     void admit(const Sets& sets);
-    void run(const Sets& sets);
+    void add_rounds(const Sets& sets);
+    void run_next_round();
 
     Sets without_failures(const Sets& sets);
     Sets check_sums(const Sets& sets);
     Sets review(Sets sets);
     void act_on(Finding finding);
     void deliver(uint set);
-    [[nodiscard]] Properties properties_of(uint set);
 
     template <class Use>
     void for_each_sampler(const Sets& sets, Use use);
     void refuse(uint set, Outcome outcome);
-    [[nodiscard]] std::string remedy() const;
+    void report_progress(double fraction);
 
     Engine& engine_;
-    Call call_;
-    Samplers& samplers_;
+    Input input_;
+    Output output_;
+    std::vector<Outcome> outcomes_;
+    Progress progress_;
+
+    // Set by `start`.
+    Workspace* workspace_ = nullptr;
+    std::span<const std::unique_ptr<Sampler>> samplers_;
     PlanInputs inputs_;
     Allowance allowance_;
-    Progress progress_;
-    std::vector<std::size_t> waiting_;  // sets of the call, the next one last
+    std::vector<std::size_t> waiting_;  // sets of the input, the next one last
 
-    // By the sets' numbers in the pass.
+    // Of the current pass.
     std::vector<SetState> states_;
     std::vector<Request> requests_;
     std::vector<uint> slots_;
     Sets running_;
+    std::vector<PendingRound> rounds_;
+    std::size_t next_round_ = 0;
 };
 
 }  // namespace clprog::sas::detail

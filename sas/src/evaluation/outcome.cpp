@@ -37,12 +37,12 @@ std::string place_of(const Points& points, std::size_t point) {
 }  // namespace
 
 std::string refusal_of(const Engine& engine, const Outcome& outcome) {
-    if (outcome.fault == Outcome::Fault::Failed) return failure_message(engine.expression, *outcome.detail);
+    if (outcome.fault == Outcome::Fault::Failed) return failure_message(engine.expression(), *outcome.detail);
     if (outcome.fault != Outcome::Fault::NotFinite) return outcome.messages.at(0);
     return fmt::format(
-        "{} has no finite {} with these parameters{}", engine.expression.text(),
-        outcome.detail ? "value at " + place_of(engine.points, *outcome.detail) : "χ²",
-        engine.precision == Precision::Double ? "" : fmt::format(" in {} precision", to_string(engine.precision)));
+        "{} has no finite {} with these parameters{}", engine.expression().text(),
+        outcome.detail ? "value at " + place_of(engine.points(), *outcome.detail) : "χ²",
+        engine.precision() == Precision::Double ? "" : fmt::format(" in {} precision", to_string(engine.precision())));
 }
 
 std::optional<std::size_t> first_not_finite(std::span<const double> values) {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 
 namespace clprog::sas::detail {
 namespace {

@@ -24,6 +24,12 @@ struct PlannedStage {
     bool keeps_amplitude = false;
     std::size_t set_ups = 1;
     std::optional<double> order_parameter{};
+
+    /// The cost of the means that do not depend on q, and the most that the values at so many points can cost.
+    [[nodiscard]] double mean_evaluations() const { return 10 * demand.mean_points; }
+    [[nodiscard]] double evaluations_at(std::size_t points) const {
+        return demand.evaluations * static_cast<double>(table_points > 0 ? table_points : points);
+    }
 };
 
 struct PlannedSet {

@@ -5,7 +5,7 @@
 #include <clprog/sas/error.hpp>
 #include <numbers>
 
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 #include "limits.hpp"
 #include "plan/length_scales.hpp"
 #include "plan/stage_plan.hpp"

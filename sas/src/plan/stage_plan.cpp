@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 #include "limits.hpp"
 #include "plan/view.hpp"
 

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 #include "layout.hpp"
 #include "plan/stage_plan.hpp"
 #include "quadrature/polar_rules.hpp"

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "resolution/rows.hpp"
 
 namespace clprog::sas::detail {
@@ -10,10 +14,10 @@ constexpr Interval pinhole_range{-2.5, 3};
 /// What the rows of a curve have in common, whatever their resolution.
 class CurveRows : public Rows {
 public:
-    explicit CurveRows(const Curve& curve);
+    explicit CurveRows(const Curve& curve) : curve_(curve), largest_q_(std::ranges::max(curve.q)) {}
 
     [[nodiscard]] std::size_t size() const final { return curve_.q.size(); }
-    [[nodiscard]] std::string describe(std::size_t row) const final;
+    [[nodiscard]] std::string describe(std::size_t row) const final { return fmt::format("q = {:.4g}", curve_.q[row]); }
     [[nodiscard]] double quiet_from(const LengthScales& /*scales*/) const final { return 4 * largest_q_; }
 
 protected:
@@ -23,8 +27,5 @@ private:
     const Curve& curve_;
     double largest_q_;
 };
-
-/// For a curve that has a profile in either direction.
-[[nodiscard]] std::unique_ptr<Rows> profile_rows(const Curve& curve);
 
 }  // namespace clprog::sas::detail

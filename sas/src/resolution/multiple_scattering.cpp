@@ -8,6 +8,7 @@
 #include <map>
 
 #include "limits.hpp"
+#include "resolution/checked_points.hpp"
 #include "resolution/hankel_grid.hpp"
 
 namespace clprog::sas::detail {
@@ -88,14 +89,15 @@ public:
     }
 
     std::vector<Round> rounds(std::span<const uint> sets) override {
-        Round first{.points = grids_, .curves_end = values_end_, .transforms = Round::Transforms{0, 0}};
+        Round first{.kind = HankelRound{0, 0}, .curves_end = values_end_};
+ auto& [most_q, most_r] = std::get<HankelRound>(first.kind);
         for (const uint set : sets) {
             Member& member = members_[set];
             if (std::exchange(member.keeps_transforms, false)) continue;
             first.sets.push_back(
                 {set, member.hankel + SAS_HANKEL_LENGTH, word(member.grid.q_count()), member.rescattered});
-            first.transforms = {std::max(first.transforms->most_q, member.grid.q_count()),
-                                std::max(first.transforms->most_r, member.grid.r_count())};
+            most_q = std::max(most_q, member.grid.q_count());
+ most_r = std::max(most_r, member.grid.r_count());
         }
         std::vector<Round> rounds = sampler_->rounds(sets);
         if (!first.sets.empty()) rounds.insert(rounds.begin(), std::move(first));
@@ -206,9 +208,19 @@ private:
     std::size_t values_end_ = 0;
 };
 
+void check(const MultipleScattering& sample) {
+    for (const auto& [name, value] :
+         {std::pair{"sample_thickness", sample.sample_thickness}, std::pair{"wavelength", sample.wavelength}}) {
+        if (value >= 1 / largest_value && value <= largest_value) continue;
+        throw InputError(fmt::format("{} is {}, but multiple scattering needs a number from {:g} to {:g}", name, value,
+                                     1 / largest_value, largest_value));
+    }
+}
+
 }  // namespace
 
 std::unique_ptr<Sampler> with_multiple_scattering(std::unique_ptr<Sampler> sampler, const Curve& curve) {
+    check(*curve.multiple_scattering);
     return std::make_unique<MultipleScatteringSampler>(std::move(sampler), curve);
 }
 

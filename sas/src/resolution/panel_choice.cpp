@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 
 namespace clprog::sas::detail {
 namespace {

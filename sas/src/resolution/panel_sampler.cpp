@@ -7,7 +7,7 @@
 #include <cmath>
 #include <map>
 
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 #include "limits.hpp"
 #include "resolution/panel_choice.hpp"
 
@@ -138,9 +138,8 @@ public:
             assignment.curve += member.number * assignment.point_count;
         }
         if (!points_ || *points_ != points) points_ = std::make_shared<const std::vector<double>>(std::move(points));
-        round.points = points_;
         round.curves_end = curves_end_;
-        round.panels = {matrix_->weights(), matrix_->row_order(), std::move(leaves)};
+        round.kind = PanelRound{points_, matrix_->weights(), matrix_->row_order(), std::move(leaves)};
         return rounds;
     }
 

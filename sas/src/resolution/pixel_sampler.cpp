@@ -84,10 +84,10 @@ public:
     std::vector<Round> rounds(std::span<const uint> sets) override {
         std::vector<Round> rounds;
         for (const auto& [cohort, its_sets] : by_cohort(sets)) {
-            for (const Round::Pixels& pixels : cohorts_[cohort]->samples) {
+            for (const PixelRound& pixels : cohorts_[cohort]->samples) {
                 for (const uint set : its_sets) {
                     if (set == its_sets[0] || rounds.back().curves_end + pixels.point_count > most_samples) {
-                        rounds.push_back({.pixels = pixels});
+                        rounds.push_back({pixels});
                     }
                     Round& round = rounds.back();
                     round.sets.push_back(
@@ -115,7 +115,7 @@ private:
     struct Cohort {
         Fineness fineness;
         std::vector<uint> pixels;
-        std::vector<Round::Pixels> samples{};
+        std::vector<PixelRound> samples{};
     };
 
     struct Member {
@@ -185,7 +185,7 @@ private:
     }
 
     // Takes as many of the pixels as fit in one round.
-    [[nodiscard]] Round::Pixels sample_leading(std::span<const uint> pixels, const Fineness& fineness) const {
+    [[nodiscard]] PixelRound sample_leading(std::span<const uint> pixels, const Fineness& fineness) const {
         struct Place {
             std::size_t start, count;
         };

@@ -1,11 +1,50 @@
+// Measured resolution profiles, along q or across it.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <clprog/sas/error.hpp>
 #include <cmath>
 
+#include "limits.hpp"
 #include "resolution/beam_profile.hpp"
+#include "resolution/checked_points.hpp"
+#include "resolution/kinds.hpp"
 #include "resolution/curve_rows.hpp"
 
 namespace clprog::sas::detail {
 namespace {
+
+void check_profile(const std::string& name, const Profile& profile) {
+    const auto& [offset, weight] = profile;
+    if (offset.size() != weight.size()) {
+        throw InputError(fmt::format("{} has {} offsets but {} weights", name, offset.size(), weight.size()));
+    }
+    if (offset.size() < 2 || offset.size() > limits::profile_rows) {
+        throw InputError(
+            fmt::format("{} has {} rows, but needs from 2 to {}", name, offset.size(), limits::profile_rows));
+    }
+    check_values(name + ".offset", offset, true);
+    check_values(name + ".weight", weight);
+    if (const auto fall = std::ranges::adjacent_find(offset, std::greater_equal()); fall != offset.end()) {
+        throw InputError(fmt::format("the offsets of {} must rise, but {} is followed by {}", name, fall[0], fall[1]));
+    }
+    if (std::ranges::max(weight) == 0) throw InputError(name + " has no positive weight");
+}
+
+// `side` is that of the slit, whose place the profiles take.
+void check_profiles(const std::string& name, const std::vector<Profile>& profiles, std::size_t count,
+                    const char* side_name, const std::vector<double>& side) {
+    if (profiles.empty()) return;
+    if (profiles.size() != 1 && profiles.size() != count) {
+        throw InputError(fmt::format("{} has {} profiles for {} points", name, profiles.size(), count));
+    }
+    if (std::ranges::any_of(side, [](double value) { return value > 0; })) {
+        throw InputError(fmt::format("{} takes the place of {}; give one or the other", name, side_name));
+    }
+    for (std::size_t k = 0; k < profiles.size(); ++k) {
+        check_profile(profiles.size() > 1 ? fmt::format("{}[{}]", name, k) : name, profiles[k]);
+    }
+}
 
 // A pinhole or a side of a slit may go with a profile in the other direction, and then becomes one too.
 const Profile& pinhole_profile() {
@@ -74,6 +113,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Rows> profile_rows(const Curve& curve) { return std::make_unique<ProfileRows>(curve); }
+std::unique_ptr<Rows> profile_rows(const Curve& curve) {
+    if (curve.resolution_profile.empty() && curve.length_profile.empty()) return nullptr;
+    check_profiles("resolution_profile", curve.resolution_profile, curve.q.size(), "slit_width", curve.slit_width);
+    check_profiles("length_profile", curve.length_profile, curve.q.size(), "slit_length", curve.slit_length);
+    return std::make_unique<ProfileRows>(curve);
+}
 
 }  // namespace clprog::sas::detail

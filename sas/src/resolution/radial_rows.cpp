@@ -6,10 +6,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "device/tuning.hpp"
+#include "tuning.hpp"
 #include "quadrature/gauss.hpp"
 #include "resolution/disc_rules.hpp"
-#include "resolution/rows.hpp"
+#include "resolution/kinds.hpp"
 
 namespace clprog::sas::detail {
 namespace {

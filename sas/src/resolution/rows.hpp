@@ -9,8 +9,8 @@
 
 namespace clprog::sas::detail {
 
-/// Measured points that are each an integral of the 1D curve: the rows of a matrix. docs/evaluation.md defines them.
-/// A new kind of resolution needs only one more of these.
+/// Measured points that are each an integral of the 1D curve: the rows of the resolution matrix.
+/// docs/evaluation.md defines them, and kinds.hpp lists them.
 class Rows {
 public:
     virtual ~Rows() = default;
@@ -38,16 +38,5 @@ public:
     /// Beyond this q, a particle's oscillations are unlikely to matter to any row.
     [[nodiscard]] virtual double quiet_from(const LengthScales& scales) const = 0;
 };
-
-// The points have been through `checked`, and outlive the rows.
-
-/// A pinhole, a slit or measured profiles.
-[[nodiscard]] std::unique_ptr<Rows> curve_rows(const Curve& curve);
-
-/// The SESANS transform.
-[[nodiscard]] std::unique_ptr<Rows> spin_echo_rows(const SpinEcho& points);
-
-/// 2D pinhole resolution, for a pattern that depends on |q| alone. Null if the pixels are too many or too elongated.
-[[nodiscard]] std::unique_ptr<Rows> radial_rows(const Pattern& pattern);
 
 }  // namespace clprog::sas::detail

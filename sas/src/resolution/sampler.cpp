@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "resolution/kinds.hpp"
 #include "resolution/multiple_scattering.hpp"
 #include "resolution/panel_sampler.hpp"
 #include "resolution/pixel_sampler.hpp"
@@ -39,8 +40,7 @@ public:
     [[nodiscard]] Reach reach(const Request& /*request*/) const override { return reach_; }
 
     std::vector<Round> rounds(std::span<const uint> sets) override {
-        std::vector<Round> rounds(1);
-        rounds[0].points = points_;
+        std::vector<Round> rounds{{DirectRound{points_}}};
         rounds[0].sets.reserve(sets.size());
         for (const uint set : sets) rounds[0].sets.push_back({.set = set, .point_count = word(count_)});
         return rounds;
@@ -51,6 +51,13 @@ private:
     Lasting<double> points_;
     Reach reach_;
 };
+
+std::unique_ptr<Sampler> curve_sampler(const Points& points) {
+    for (const auto rows_for : curve_resolutions) {
+        if (auto rows = rows_for(std::get<Curve>(points))) return panel_sampler(std::move(rows));
+    }
+    return unsmeared_sampler(points);
+}
 
 }  // namespace
 
@@ -68,8 +75,7 @@ Samplers samplers_for(const Points& points) {
     const auto* curve = std::get_if<Curve>(&points);
     const auto* pattern = std::get_if<Pattern>(&points);
     if (curve != nullptr) {
-        const bool is_sharp = curve->dq.empty() && curve->resolution_profile.empty() && curve->length_profile.empty();
-        auto sampler = is_sharp ? unsmeared_sampler(points) : panel_sampler(curve_rows(*curve));
+        auto sampler = curve_sampler(points);
         samplers.push_back(curve->multiple_scattering ? with_multiple_scattering(std::move(sampler), *curve)
                                                       : std::move(sampler));
     } else if (pattern == nullptr) {

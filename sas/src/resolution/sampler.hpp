@@ -6,68 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "layout.hpp"
 #include "plan/length_scales.hpp"
 #include "plan/plan_inputs.hpp"
+#include "resolution/round.hpp"
 
 // A sampler decides at which q the models are evaluated, and how those values become the measured points.
 //
 // It never runs anything. It describes rounds, the evaluator has the device run them, and the sampler then reviews what
 // came out and says which sets need another round. Its choices depend on the parameters alone, never on earlier calls.
 namespace clprog::sas::detail {
-
-/// The device keeps a copy of such an array for as long as the array lives.
-template <class T>
-using Lasting = std::shared_ptr<const std::vector<T>>;
-
-/// One set's share of a round.
-struct Assignment {
-    uint set = 0;  // its number in the pass
-    uint points = 0, point_count = 0;
-    uint curve = 0;
-    uint leaves = 0, leaf_count = 0, member = 0;
-    uint hankel = 0, rescattered = 0;
-};
-
-/// One run through the steps. kernels/engine/layout.h and smear.cl describe the arrays.
-struct Round {
-    struct Panels {
-        Lasting<double> weights;
-        Lasting<uint> row_order;
-        std::vector<SasLeaf> leaves;
-    };
-    struct Pixels {
-        Lasting<double> detector, rules;
-        Lasting<uint> pixels;
-        std::size_t count, point_count;
-    };
-
-    struct Transforms {
-        std::size_t most_q, most_r;  // of any set's grids
-    };
-
-    std::vector<Assignment> sets{};
-    Lasting<double> points{};  // null for pixels, whose samples the device works out
-    std::size_t curves_end = 0;
-    std::optional<Panels> panels{};
-    std::optional<Pixels> pixels{};
-    Lasting<double> hankel_grids{};          // null without multiple scattering
-    std::optional<Transforms> transforms{};  // the round is on those grids, and gives no results
-
-    /// Whether the values at its points are the results.
-    [[nodiscard]] bool is_final() const { return !panels && !pixels && !transforms; }
-};
-
-/// What the device has found. Each kind is read back when it is first asked for.
-class Readings {
-public:
-    virtual ~Readings() = default;
-    [[nodiscard]] virtual double report(uint set, SasReport field) = 0;
-    [[nodiscard]] virtual std::vector<double> result(uint set, std::size_t count) = 0;
-    /// Of the panel whose values start there.
-    [[nodiscard]] virtual double panel_error(std::size_t start) = 0;
-    [[nodiscard]] virtual double summary(uint set, SasSummary field) = 0;
-};
 
 /// How many times an integral over all q has been found wanting, in each way.
 struct Extension {
@@ -108,10 +55,6 @@ struct Review {
     std::vector<Further> further{};
     std::vector<Finding> findings{};
 };
-
-/// Relative errors of resolution: above the first it is refined, and above the second it is warned of.
-constexpr double resolution_target = 3e-4;
-constexpr double resolution_promise = 1e-3;
 
 /// Resolution mixes the values of a curve, so rounding leaves this fraction of the greatest in all of them.
 constexpr double smeared_noise = 1e-15;

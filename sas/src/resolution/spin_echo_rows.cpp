@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "resolution/rows.hpp"
+#include "resolution/kinds.hpp"
 
 namespace clprog::sas::detail {
 namespace {

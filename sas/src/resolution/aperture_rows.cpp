@@ -1,10 +1,10 @@
-#include "resolution/curve_rows.hpp"
-
-#include <fmt/format.h>
-
+// The resolution of a pinhole or of a rectangular slit.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include "resolution/curve_rows.hpp"
+#include "resolution/kinds.hpp"
 
 namespace clprog::sas::detail {
 namespace {
@@ -82,31 +82,9 @@ Pieces pieces_at(const Curve& curve, std::size_t point) {
 
 class ApertureRows final : public CurveRows {
 public:
-    using CurveRows::CurveRows;
-
-    [[nodiscard]] Interval support(std::size_t row) const override {
-        Interval range{curve().q[row], curve().q[row]};
-        for (const Piece& piece : pieces_at(curve(), row)) {
-            range = {std::min(range.low, piece.range.low), std::max(range.high, piece.range.high)};
-        }
-        return range;
-    }
-
-    void add(std::size_t row, const Panel& panel, double /*end*/, Panel::Weights& weights) const override {
-        const Pieces pieces = pieces_at(curve(), row);
-        if (pieces.empty()) panel.add_point(curve().q[row], 1, weights);
-        for (const Piece& piece : pieces) panel.add_piece(piece, weights);
-    }
-};
-
-}  // namespace
-
-CurveRows::CurveRows(const Curve& curve) : curve_(curve), largest_q_(std::ranges::max(curve.q)) {}
-
-std::string CurveRows::describe(std::size_t row) const { return fmt::format("q = {:.4g}", curve_.q[row]); }
-
-std::unique_ptr<Rows> curve_rows(const Curve& curve) {
-    if (!curve.resolution_profile.empty() || !curve.length_profile.empty()) return profile_rows(curve);
+    using std::unique_ptr<Rows> aperture_rows(const Curve& curve) {
+    // `checked` leaves the lists of the pinhole and the slit either all empty or all full.
+    if (curve.dq.empty()) return nullptr;
     return std::make_unique<ApertureRows>(curve);
 }
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+
+#include "resolution/rows.hpp"
+
+// Every kind of resolution that is an integral of the 1D curve. Each lives in the file of its name.
+//
+// The points have been through `checked`, are not empty, and outlive the rows. A function checks the members that are
+// its own, and throws InputError.
+namespace clprog::sas::detail {
+
+[[nodiscard]] std::unique_ptr<Rows> profile_rows(const Curve& curve);
+[[nodiscard]] std::unique_ptr<Rows> aperture_rows(const Curve& curve);
+
+/// Each gives null for a curve that does not have its kind. A curve takes the first that it has.
+constexpr std::array curve_resolutions{profile_rows, aperture_rows};
+
+/// The SESANS transform.
+[[nodiscard]] std::unique_ptr<Rows> spin_echo_rows(const SpinEcho& points);
+
+/// 2D pinhole resolution, for a pattern that depends on |q| alone. Null if the pixels are too many or too elongated.
+[[nodiscard]] std::unique_ptr<Rows> radial_rows(const Pattern& pattern);
+
+}  // namespace clprog::sas::detail
