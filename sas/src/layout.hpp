@@ -28,7 +28,7 @@ inline uint clz(uint value) { return static_cast<uint>(std::countl_zero(value));
 /// For counts and offsets that the limits keep within 32 bits.
 [[nodiscard]] constexpr uint word(std::size_t value) { return static_cast<uint>(value); }
 
-/// Appends shared structs, all of whose members are words.
+/// Appends structs of layout.h, whose members are all 32-bit words.
 template <class Struct>
 void append_words(std::vector<uint>& words, const Struct* structs, std::size_t count = 1) {
     const std::size_t start = words.size();

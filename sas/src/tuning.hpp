@@ -19,26 +19,26 @@ constexpr std::size_t gpu_group_size = 128;
 /// Work-items that keep one compute unit of a GPU busy. Felt by `cylinder` and `triaxial`.
 constexpr double threads_per_unit = 512;
 
-// ---- Sharing out a model's work
+// ---- Dividing a model's work
 
-/// Jobs for each worker, since the work is uneven over q. Felt by `cylinder` and `triaxial`.
-constexpr double jobs_per_worker = 4;
-/// Evaluations by one thread at one point, beyond which the point is cut into portions. Felt by `triaxial`.
+/// Independent sums for each worker, since the work is uneven over q. Felt by `cylinder` and `triaxial`.
+constexpr double sums_per_worker = 4;
+/// Evaluations by one thread at one point, beyond which its sum is cut into partial sums. Felt by `triaxial`.
 constexpr double evaluations_per_thread = 1e5;
-/// Evaluations that make a task worth starting on a CPU. Felt by `population` and `sphere`.
-constexpr double evaluations_per_task = 4000;
-/// A CPU also cuts points into portions if it has fewer vectors than this for each core, and they cost more
-/// evaluations than this. Felt by `micelle` and `triaxial`.
+/// Evaluations that make a work-group worth starting on a CPU. Felt by `population` and `sphere`.
+constexpr double evaluations_per_work_group = 4000;
+/// A CPU also uses partial sums if it has fewer vectors of points than the first of these for each core, and a point
+/// costs more evaluations than the second. Felt by `micelle` and `triaxial`.
 constexpr double few_vectors = 32;
-constexpr double dear_point = 1000;
+constexpr double costly_point = 1000;
 /// Nodes of an inner size, beyond which idle workers share them even if that undoes the factoring. Felt by `cylinder`.
 constexpr double long_inner_rule = 256;
-/// Sets that an independent set is taken to share the device with, whatever its real company. Felt by `list-centre`.
-constexpr double usual_company = 256;
+/// The batch size for which an independent set is scheduled, whatever the real one. Felt by `list-centre`.
+constexpr double usual_batch_size = 256;
 /// Seconds that a launch may be expected to take without being timed first. Felt by `oriented`.
 constexpr double untimed_launch = 0.025;
-/// Items that make a task of the steps after the models worth starting on a CPU. Felt by `magnetic`.
-constexpr std::size_t items_per_task = 512;
+/// Items that make a work-group worth starting on a CPU, in the steps after the models. Felt by `magnetic`.
+constexpr std::size_t items_per_work_group = 512;
 
 // ---- Planning
 
@@ -47,9 +47,9 @@ constexpr std::size_t sets_per_part = 128;
 constexpr std::size_t most_threads = 16;
 /// Seconds that such a thread stays awake after its work. Felt by `list-centre`.
 constexpr double worker_patience = 3e-4;
-/// Seconds that the host takes to build a ladder. A set that costs the device less gets one rule for all q.
+/// Seconds that the host takes to build a rule family. A set that costs the device less gets one rule for all q.
 /// Felt by `list-width` and `schulz-width`.
-constexpr double ladder_seconds = 2e-5;
+constexpr double family_seconds = 2e-5;
 /// Evaluations that the host is taken to spend on each node of a rule that it builds. Felt by `stack`.
 constexpr double node_cost = 100;
 /// Evaluations that one look-up in a table costs, and one order of a series. Felt by `oriented`.
@@ -60,10 +60,10 @@ constexpr double series_order_cost = 3;
 constexpr double series_term_seconds = 1e-9;
 constexpr double table_seconds = 5e-5;
 
-// ---- Checking sums that rest on no promise
+// ---- Refining adaptive sums
 
-/// A level may take this many evaluations, or this multiple of the first level's. One that would take more is not
-/// tried, and the result carries a warning. Felt by `stack`.
+/// A refinement may take this many evaluations, or this multiple of the first attempt's. One that would take more is
+/// not tried, and the result carries a warning. Felt by `stack`.
 constexpr double checking_evaluations = 3e7;
 constexpr double checking_multiple = 8;
 

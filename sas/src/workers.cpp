@@ -13,10 +13,11 @@
 namespace clprog::sas::detail {
 namespace {
 
-// A thread that wakes late finds nothing left to take, so nobody waits for it.
-class Errand {
+// Threads claim indices from a shared counter. The caller waits for the indices, not for the threads, so a thread that
+// wakes late delays nothing.
+class ParallelJob {
 public:
-    Errand(std::size_t count, const std::function<void(std::size_t)>& work)
+    ParallelJob(std::size_t count, const std::function<void(std::size_t)>& work)
         : count_(count), work_(work), left_(count) {}
 
     void help() {
@@ -30,7 +31,7 @@ public:
         }
     }
 
-    // The others are each within one piece of the end, which is sooner than a sleeping thread would wake.
+    // Each other thread has at most one index to finish, so spinning is quicker than sleeping.
     void finish() const {
         while (left_ > 0) std::this_thread::yield();
         if (failure_) std::rethrow_exception(failure_);
@@ -52,10 +53,10 @@ public:
         return *workers;
     }
 
-    void offer(std::shared_ptr<Errand> errand) {
+    void offer(std::shared_ptr<ParallelJob> job) {
         {
             const std::lock_guard lock(mutex_);
-            latest_ = std::move(errand);
+            latest_ = std::move(job);
             ++offers_;
         }
         offered_.notify_all();
@@ -68,21 +69,21 @@ private:
 
     [[noreturn]] void serve() {
         std::size_t seen = 0;
-        for (std::shared_ptr<Errand> errand;; errand->help()) {
-            // Errands come in quick pairs, and waking a thread takes about as long as the gap between them.
+        for (std::shared_ptr<ParallelJob> job;; job->help()) {
+            // Jobs come in quick pairs, and waking a thread takes about as long as the gap between them, so spin first.
             const auto patience =
                 std::chrono::steady_clock::now() + std::chrono::duration<double>(tuning::worker_patience);
             while (offers_ == seen && std::chrono::steady_clock::now() < patience) continue;
             std::unique_lock lock(mutex_);
             offered_.wait(lock, [&] { return offers_ != seen; });
-            errand = latest_;
+            job = latest_;
             seen = offers_;
         }
     }
 
     std::mutex mutex_;
     std::condition_variable offered_;
-    std::shared_ptr<Errand> latest_;
+    std::shared_ptr<ParallelJob> latest_;
     std::atomic<std::size_t> offers_ = 0;
 };
 
@@ -93,12 +94,12 @@ std::size_t worker_count() {
     return count;
 }
 
-void share_out(std::size_t count, const std::function<void(std::size_t)>& work) {
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
     if (count == 1) return work(0);
-    const auto errand = std::make_shared<Errand>(count, work);
-    Workers::instance().offer(errand);
-    errand->help();
-    errand->finish();
+    const auto job = std::make_shared<ParallelJob>(count, work);
+    Workers::instance().offer(job);
+    job->help();
+    job->finish();
 }
 
 }  // namespace clprog::sas::detail

@@ -5,11 +5,14 @@
 
 namespace clprog::sas::detail {
 
-/// How many threads `share_out` has, the caller's included.
+/// How many threads `parallel_for` has, the caller's included.
 [[nodiscard]] std::size_t worker_count();
 
 /// Calls `work` once for each index below `count`, on threads that last as long as the process: starting new ones would
 /// take longer than planning thousands of sets. If they are busy, the caller does it all. Rethrows what `work` throws.
-void share_out(std::size_t count, const std::function<void(std::size_t)>& work);
+///
+/// This is not an OpenMP loop, because that hangs in a process that was forked after using one, as Python's workers
+/// are.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
 }  // namespace clprog::sas::detail

@@ -155,6 +155,23 @@ TEST_CASE("another call on an evaluator first collects what is in flight") {
     check_close(pending.values, {host::sphere(0.02, 20)});
 }
 
+TEST_CASE("submit reads nothing back, however many the sets, and leaves long work to collect") {
+    const auto check = [](Batch batch, std::size_t sets, std::size_t points, bool is_queued) {
+        Curves curves{Numbers(sets * points), std::vector<Status>(sets)};
+        const clprog::Statistics before = shared_context().statistics();
+        batch.submit(Numbers(sets, 30), curves.values, curves.status);
+        CHECK(shared_context().statistics().downloads == before.downloads);
+        CHECK((shared_context().statistics().launches > before.launches) == is_queued);
+        batch.collect();
+        CHECK(curves.values.back() > 0);
+    };
+    check(evaluator("sphere", Curve{{0.02}}).bind({}, {"radius"}), 10000, 1, true);
+    // The threshold is a time, so only a CPU finds this long.
+    if (!shared_context().device().is_cpu() || shared_context().device().properties().compute_units > 4) return;
+    const Curve high{Numbers(512, 0.5)};
+    check(evaluator("cylinder", high).bind({{"length", 2e5}}, {"radius"}), 12, 512, false);
+}
+
 TEST_CASE("the parts of a result make it up") {
     const Parameters set{{"scale", 2.0},       {"background", 0.0},   {"A_scale", 3.0},
                          {"A_radius_pd", 0.2}, {"B_cor_length", 9.0}, {"A_structure_factor_mode", 1.0}};

@@ -11,36 +11,36 @@ using clprog::sas::Parameters;
 
 namespace {
 
-StagePlan plan_of(const std::string& model, const Parameters& parameters, const Reach& reach,
-                  const PlanInputs& inputs = {}) {
+ComponentPlan plan_of(const std::string& model, const Parameters& parameters, const QCoverage& coverage,
+                      const PlanInputs& inputs = {}) {
     const clprog::sas::Model loaded(model);
     const Expression& expression = expression_of(loaded);
     const Component& component = expression.components()[0];
     const ParameterSet set(expression, parameters);
-    LadderCache cache;
-    StagePlan plan;
-    plan_stage({expression, component, *component.model, set, inputs, reach, {}}, cache, plan);
+    RuleCache cache;
+    ComponentPlan plan;
+    plan_component({expression, component, *component.model, set, inputs, coverage, {}}, cache, plan);
     return plan;
 }
 
-const Reach curve{.largest_q = 0.5, .points = 200, .share = 0.1};
+const QCoverage curve{.largest_q = 0.5, .points = 200, .share = 0.1};
 
 }  // namespace
 
 TEST_CASE("each factor sums its own size, unless workers would stand idle") {
     const Parameters both{{"radius_pd", 0.1}, {"radius_pd_n", 9.0}, {"length_pd", 0.1}, {"length_pd_n", 7.0}};
-    const StagePlan factored = plan_of("cylinder", both, curve);
+    const ComponentPlan factored = plan_of("cylinder", both, curve);
     CHECK(factored.demand.evaluations == factored.directions.rings * (factored.sizes[0].count + 7));
     const Parameters one{{"radius_pd", 0.1}, {"radius_pd_n", 9.0}};
-    CHECK(plan_of("sphere", one, curve).demand.jobs == 1);
-    CHECK(plan_of("sphere", one, curve, {.workers = 1e5}).demand.jobs == 9);
+    CHECK(plan_of("sphere", one, curve).demand.parallel_sums == 1);
+    CHECK(plan_of("sphere", one, curve, {.workers = 1e5}).demand.parallel_sums == 9);
 }
 
-TEST_CASE("a Gaussian that reaches a size of zero is still covered by the model's promise") {
+TEST_CASE("a Gaussian that reaches a size of zero needs no adaptive sum") {
     for (double radius = 10; radius < 30; radius += 0.7) {
-        CHECK(plan_of("cylinder", {{"radius", radius}, {"radius_pd", 0.3}}, curve).sizes[0].is_promised);
+        CHECK(plan_of("cylinder", {{"radius", radius}, {"radius_pd", 0.3}}, curve).sizes[0].is_declared_smooth);
     }
-    CHECK_FALSE(plan_of("barbell", {{"radius_pd", 0.3}}, curve).sizes[0].is_promised);
+    CHECK_FALSE(plan_of("barbell", {{"radius_pd", 0.3}}, curve).sizes[0].is_declared_smooth);
 }
 
 TEST_CASE("the polar angles of broad rods do not follow the longest rod") {
@@ -60,7 +60,7 @@ TEST_CASE("a table is used where it is less work") {
     CHECK_FALSE(plan_of("cylinder", jitter, {.largest_q = 0.3, .points = 4}, {.pattern = true}).table);
 }
 
-TEST_CASE("a set that is refused leaves the plan as it was, and sets share their ladders") {
+TEST_CASE("a set that is refused leaves the plan as it was, and sets share their rules") {
     const clprog::sas::Model loaded("sphere+cylinder");
     const Expression& expression = expression_of(loaded);
     const PlanInputs inputs;
@@ -71,23 +71,24 @@ TEST_CASE("a set that is refused leaves the plan as it was, and sets share their
     CHECK_THROWS_WITH(planner.add({expression, {{"B_length", 1e9}}}, curve, {}), ContainsSubstring("polar angles"));
     CHECK(planner.size() == size);
     planner.add({expression, {{"A_radius", 49.99}, {"A_radius_pd", 0.1}}}, curve, {});
-    CHECK(planner.size() == size + stage_places(expression, false).back().record);
+    CHECK(planner.size() == size + component_places(expression, false).back().record);
 }
 
 TEST_CASE("the order of a sum does not depend on how many sets are launched") {
-    const Demand demand{.jobs = 5000, .evaluations = 3e6};
+    const Demand demand{.parallel_sums = 5000, .evaluations = 3e6};
     for (const Machine& machine : {Machine{true, 2, 8, 1}, Machine{false, 132, 1, 128}}) {
         const Schedule alone = schedule(machine, demand, 208, 256, 1);
         const Schedule many = schedule(machine, demand, 208, 256, 4096);
-        CHECK((alone.threads == many.threads && alone.portions == many.portions));
-        CHECK(static_cast<double>(alone.threads * alone.portions) <= demand.jobs);
-        CHECK(std::gcd(alone.shuffle, alone.groups) == 1);
+        CHECK((alone.threads == many.threads && alone.partials == many.partials));
+        CHECK(static_cast<double>(alone.threads * alone.partials) <= demand.parallel_sums);
+        CHECK(std::gcd(alone.shuffle, alone.point_ranges) == 1);
     }
 }
 
 TEST_CASE("the first panels cover the range, and follow only the oscillations that last") {
-    const auto panels_for = [](double lasting) {
-        const LengthScales scales{.extent = 2e4, .far_extent = 2e4, .damped_q = 1e-3, .lasting = lasting};
+    const auto panels_for = [](double undamped_extent) {
+        const LengthScales scales{
+            .extent = 2e4, .far_extent = 2e4, .damped_q = 1e-3, .undamped_extent = undamped_extent};
         return first_panels({scales, {0, 0.1}, 1, Density::infinity, 1e6});
     };
     double reached = 0.1;

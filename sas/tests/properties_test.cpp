@@ -133,7 +133,7 @@ public:
     }
 
     // A table of sizes is summed with no graded rule and at every size, so it shows a wrong `along` or `scales`.
-    void keeps_its_promises_about_sizes() {
+    void is_as_declared_in_its_sizes() {
         const Numbers q{0.01, 0.1};
         Evaluator few = evaluator(name_, Curve{.q = q});
         const Parameters plain = random_.valid_for(curve_);
@@ -141,7 +141,7 @@ public:
             if (spec.along == detail::Axis::None && spec.scales == 0) continue;
             const std::string& name = spec.info.name;
             const double size = std::get<double>(plain.at(name));
-            INFO("promises about " << name << ", with " << RandomParameters::describe(plain));
+            INFO("declarations about " << name << ", with " << RandomParameters::describe(plain));
             Parameters changed = plain;
             if (spec.scales > 0) {
                 changed[name] = size / 10;
@@ -235,7 +235,7 @@ TEST_CASE("Every model") {
             model.meets_its_forward_limit();
             model.averages_its_pattern_to_its_curve();
             model.converges_at_the_default_tolerance();
-            model.keeps_its_promises_about_sizes();
+            model.is_as_declared_in_its_sizes();
             model.sums_its_dispersity_point_by_point();
         }
     }

@@ -5,8 +5,8 @@
 #include "layout.hpp"
 #include "quadrature/axis_series.hpp"
 #include "quadrature/continuous.hpp"
-#include "quadrature/ladder.hpp"
 #include "quadrature/polar_rules.hpp"
+#include "quadrature/rule_family.hpp"
 #include "support/catch.hpp"
 
 using namespace clprog::sas::detail;
@@ -16,7 +16,7 @@ namespace {
 
 using Complex = std::complex<double>;
 
-constexpr double depth = 17;
+constexpr double e_folds = 17;
 
 Complex mean_wave(const Rule& rule, double frequency) {
     Complex sum = 0;
@@ -44,13 +44,15 @@ const std::vector<Density> densities{{Shape::Gaussian},
 
 }  // namespace
 
-TEST_CASE("every rung of a ladder gives its distribution's characteristic function") {
+TEST_CASE("every level of a rule family gives its distribution's characteristic function") {
     for (const Density& density : densities) {
-        const Ladder ladder = build_ladder(
-            {.frequency = 3000, .density = density, .range = significant_range(density, {}, depth), .depth = depth});
+        const RuleFamily family = build_family({.frequency = 3000,
+                                                .density = density,
+                                                .range = significant_range(density, {}, e_folds),
+                                                .e_folds = e_folds});
         for (double frequency = 0; frequency < 3000; frequency = 1.07 * frequency + 0.1) {
             CAPTURE(density.shape, density.skew, frequency);
-            CHECK(std::abs(mean_wave(ladder.rule_for(frequency, 0), frequency) - exact_wave(density, frequency)) <
+            CHECK(std::abs(mean_wave(family.rule_for(frequency, 0), frequency) - exact_wave(density, frequency)) <
                   3e-7);
         }
     }
@@ -58,8 +60,8 @@ TEST_CASE("every rung of a ladder gives its distribution's characteristic functi
 
 TEST_CASE("a continuous rule takes little more than one node for each wavelength") {
     for (const Density& density : densities) {
-        const Interval range = significant_range(density, {}, depth);
-        CHECK(static_cast<double>(ContinuousRules(density, range, {}, depth).rule(5000).size()) <
+        const Interval range = significant_range(density, {}, e_folds);
+        CHECK(static_cast<double>(ContinuousRules(density, range, {}, e_folds).rule(5000).size()) <
               1.05 * 5000 * range.length() / (2 * pi));
     }
 }
@@ -70,7 +72,7 @@ TEST_CASE("a tail reaches as far as the integrand's growth needs") {
     double moment = 0;
     double total = 0;
     for (const auto& [x, weight] :
-         ContinuousRules(lognormal, significant_range(lognormal, growth, depth), growth, depth).rule(0)) {
+         ContinuousRules(lognormal, significant_range(lognormal, growth, e_folds), growth, e_folds).rule(0)) {
         moment += weight * std::pow(1 + 0.8 * x, 6);
         total += weight;
     }
@@ -78,13 +80,13 @@ TEST_CASE("a tail reaches as far as the integrand's growth needs") {
 }
 
 TEST_CASE("a count's nodes weigh what rounds to them") {
-    const Ladder ladder = build_ladder({.kind = Recipe::Kind::Counts,
-                                        .rungs = Recipe::Rungs::One,
-                                        .range = {-7, 7},
-                                        .depth = depth,
-                                        .first_cell = {-9, -3}});
-    REQUIRE(ladder.longest().size() == 3);
-    CHECK(ladder.longest()[1].weight == Approx(std::erf(3 / std::numbers::sqrt2)).epsilon(1e-9));
+    const RuleFamily family = build_family({.kind = Recipe::Kind::Counts,
+                                            .levels = Recipe::Levels::One,
+                                            .range = {-7, 7},
+                                            .e_folds = e_folds,
+                                            .first_cell = {-9, -3}});
+    REQUIRE(family.longest().size() == 3);
+    CHECK(family.longest()[1].weight == Approx(std::erf(3 / std::numbers::sqrt2)).epsilon(1e-9));
 }
 
 TEST_CASE("the standard polar rules lie where the kernels look for them") {

@@ -45,7 +45,9 @@ TEST_CASE_METHOD(NvrtcFixture, "Every variant of the engine compiles") {
     for (const char* name : {"sphere", "core_shell_cylinder"}) {
         CHECK(compile(model_source(*sas::detail::load_model(name), config), build_options(config)).kernels.size() == 1);
     }
-    CHECK(!compile(finishing_source(config), build_options(config)).kernels.empty());
+    CHECK(!compile(probe_source(*sas::detail::load_model("core_shell_cylinder"), config), build_options(config))
+               .kernels.empty());
+    CHECK(!compile(shared_source(config), build_options(config)).kernels.empty());
 }
 
 TEST_CASE_METHOD(NvrtcFixture, "sasmodels C files compile") {

@@ -2,21 +2,21 @@
 
 SAS_INLINE global const SasRound* sas_round(SasIndices round) { return (global const SasRound*)round; }
 
-SAS_INLINE global const SasStage* sas_stage(SasIndices round, uint stage) {
-    return (global const SasStage*)(round + SAS_WORDS(SasRound)) + stage;
+SAS_INLINE global const SasComponent* sas_component(SasIndices round, uint component) {
+    return (global const SasComponent*)(round + SAS_WORDS(SasRound)) + component;
 }
 
 SAS_INLINE global const SasSet* sas_set(SasIndices round, uint set) {
-    return (global const SasSet*)sas_stage(round, sas_round(round)->stages) + set;
+    return (global const SasSet*)sas_component(round, sas_round(round)->components) + set;
 }
 
-SAS_INLINE global const SasWork* sas_work(SasIndices round, uint stage, uint set) {
+SAS_INLINE global const SasWork* sas_work(SasIndices round, uint component, uint set) {
     const uint sets = sas_round(round)->sets;
-    return (global const SasWork*)sas_set(round, sets) + stage * sets + set;
+    return (global const SasWork*)sas_set(round, sets) + component * sets + set;
 }
 
 SAS_INLINE global const SasLeaf* sas_leaves(SasIndices round, global const SasSet* set) {
-    return (global const SasLeaf*)sas_work(round, sas_round(round)->stages, 0) + set->leaves;
+    return (global const SasLeaf*)sas_work(round, sas_round(round)->components, 0) + set->leaves;
 }
 
 // The last of `count` ascending starts, `stride` apart, that is not above `item`. The first guess is that the `total`
@@ -49,21 +49,22 @@ SAS_INLINE SasPlace sas_place(SasIndices round, uint point) {
     return place;
 }
 
-// What the plan says about one stage of one set.
+// What the plan says about one component of one set.
 typedef struct {
     SasInput numbers;
     SasIndices indices;
     SasInput record;
-    global const SasOrders* orders;
+    global const SasSettings* settings;
 } SasPlan;
 
-SAS_INLINE SasPlan sas_plan(SasIndices round, uint stage, uint set, SasInput numbers, SasIndices indices) {
+SAS_INLINE SasPlan sas_plan(SasIndices round, uint component, uint set, SasInput numbers, SasIndices indices) {
     global const SasSet* entry = sas_set(round, set);
     SasPlan plan;
     plan.numbers = numbers + entry->numbers;
     plan.indices = indices + entry->indices;
-    plan.record = plan.numbers + entry->records + sas_stage(round, stage)->record;
-    plan.orders = (global const SasOrders*)(plan.indices + entry->orders + sas_stage(round, stage)->orders);
+    plan.record = plan.numbers + entry->records + sas_component(round, component)->record;
+    plan.settings =
+        (global const SasSettings*)(plan.indices + entry->settings + sas_component(round, component)->settings);
     return plan;
 }
 
@@ -72,30 +73,30 @@ SAS_INLINE scalar sas_background(global const SasSet* set, SasInput numbers) {
 }
 
 SAS_INLINE global const SasTable* sas_table(SasPlan plan) {
-    return (global const SasTable*)(plan.indices + plan.orders->table);
+    return (global const SasTable*)(plan.indices + plan.settings->table);
 }
 
 typedef struct {
     uint start, count;
-} SasRung;
+} SasLevel;
 
-// The first rung of a ladder that serves. The last serves whatever comes.
-SAS_INLINE SasRung sas_rung(SasPlan plan, uint ladder, scalar frequency, scalar growth) {
-    SasInput limits = plan.numbers + plan.indices[ladder];
-    SasIndices start = plan.indices + ladder + 1;
-    while (!sas_rung_serves(frequency, growth, limits[SAS_LIMIT_FREQUENCY], limits[SAS_LIMIT_WITH_GROWTH])) {
+// The first level of a rule family that serves. The last serves any frequency.
+SAS_INLINE SasLevel sas_level(SasPlan plan, uint family, scalar frequency, scalar growth) {
+    SasInput limits = plan.numbers + plan.indices[family];
+    SasIndices start = plan.indices + family + 1;
+    while (!sas_level_serves(frequency, growth, limits[SAS_LIMIT_FREQUENCY], limits[SAS_LIMIT_WITH_GROWTH])) {
         limits += SAS_LIMITS_LENGTH;
         ++start;
     }
-    const SasRung rung = {start[0], (start[1] - start[0]) / SAS_NODE_LENGTH};
-    return rung;
+    const SasLevel level = {start[0], (start[1] - start[0]) / SAS_NODE_LENGTH};
+    return level;
 }
 
-// The total of one of the SasMeans over its portions.
+// The total of one of the SasMeans over its partial sums.
 SAS_INLINE scalar sas_total(SasInput sums, global const SasWork* work, uint field) {
     scalar total = 0;
-    for (uint portion = 0; portion < work->mean_portions; ++portion) {
-        total += sums[work->means + portion * SAS_MEANS_LENGTH + field];
+    for (uint partial = 0; partial < work->mean_partials; ++partial) {
+        total += sums[work->means + partial * SAS_MEANS_LENGTH + field];
     }
     return total;
 }

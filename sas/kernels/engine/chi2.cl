@@ -3,7 +3,7 @@
 kernel void sas_chi2(uint point_count, global const uint* round, global const SAS_STORAGE* data,
                      global SAS_STORAGE* results) {
     local scalar scratch[2 * SAS_GROUP_SIZE];
-    // A group shares one set, and a lone work-item takes a run of them.
+    // A work-group shares one set. If it is a single work-item, it takes a run of sets.
     const uint sets = sas_round(round)->sets;
     const uint first = SAS_GROUP_SIZE > 1 ? get_group_id(0) : sas_first_item(sets);
     const uint end = SAS_GROUP_SIZE > 1 ? first + 1 : sas_end_item(sets);

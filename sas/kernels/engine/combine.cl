@@ -1,53 +1,55 @@
 // Turns the models' sums into the intensity of the whole expression.
 
-// One stage's sums for one set.
+// One component's sums for one set.
 typedef struct {
     SasInput sums;
     global const SasWork* work;
-    uint point_count, portion_length;
-} SasStageSums;
+    uint point_count, partial_length;
+} SasComponentSums;
 
-SAS_INLINE SasStageSums sas_stage_sums(SasIndices round, uint stage, uint set, SasPlan plan, SasInput sums) {
+SAS_INLINE SasComponentSums sas_component_sums(SasIndices round, uint component, uint set, SasPlan plan,
+                                               SasInput sums) {
     const uint count = sas_set(round, set)->point_count;
-    const SasStageSums found = {sums, sas_work(round, stage, set), count,
-                                (plan.orders->keeps_amplitude ? 2 : 1) * count};
+    const SasComponentSums found = {sums, sas_work(round, component, set), count,
+                                    (plan.settings->keeps_amplitude ? 2 : 1) * count};
     return found;
 }
 
 // The sums of F follow those of F².
-SAS_INLINE real sas_total_at(SasStageSums of, uint index) {
+SAS_INLINE real sas_total_at(SasComponentSums of, uint index) {
     real total = 0;
-    for (uint portion = 0; portion < of.work->portions; ++portion) {
-        total += sas_load(of.sums + of.work->sums + (size_t)portion * of.portion_length + index);
+    for (uint partial = 0; partial < of.work->partials; ++partial) {
+        total += sas_load(of.sums + of.work->sums + (size_t)partial * of.partial_length + index);
     }
     return total;
 }
 
-// A lone work-item takes several vectors of a set at a time, so as to look up each stage once for all of them.
+// In work-groups of one, each takes several vectors of a set at a time, so as to look up each component once for all of
+// them.
 #define SAS_VECTORS_AT_ONCE (SAS_GROUP_SIZE > 1 ? 1 : 8)
 
 // Multiplies `count` vectors by the intensity of a model, or of P@S.
-SAS_INLINE void sas_multiply_by_scatterer(real* product, uint count, SasIndices round, uint stage, SasPlace place,
+SAS_INLINE void sas_multiply_by_scatterer(real* product, uint count, SasIndices round, uint component, SasPlace place,
                                           SasInput numbers, SasIndices indices, SasInput sums) {
-    const SasPlan plan = sas_plan(round, stage, place.set, numbers, indices);
-    const SasStageSums particles = sas_stage_sums(round, stage, place.set, plan, sums);
+    const SasPlan plan = sas_plan(round, component, place.set, numbers, indices);
+    const SasComponentSums particles = sas_component_sums(round, component, place.set, plan, sums);
     const scalar weight = sas_total(sums, particles.work, SAS_MEAN_WEIGHT);
     const scalar volume = sas_total(sums, particles.work, SAS_MEAN_SHELL_VOLUME);
     // Particles of no volume scatter nothing, and must not make that 0 / 0.
     const scalar scale = plan.record[SAS_RECORD_SCALE] / (volume != 0 ? volume : weight);
-    if (!sas_stage(round, stage)->structure) {
+    if (!sas_component(round, component)->structure) {
         for (uint k = 0; k < count; ++k) product[k] *= scale * sas_total_at(particles, place.index + k * SAS_LANES);
         return;
     }
-    const uint other = sas_stage(round, stage)->structure - 1;
-    const SasStageSums of_structure =
-        sas_stage_sums(round, other, place.set, sas_plan(round, other, place.set, numbers, indices), sums);
+    const uint other = sas_component(round, component)->structure - 1;
+    const SasComponentSums of_structure =
+        sas_component_sums(round, other, place.set, sas_plan(round, other, place.set, numbers, indices), sums);
     const scalar per_weight = 1 / sas_total(sums, of_structure.work, SAS_MEAN_WEIGHT);
     for (uint k = 0; k < count; ++k) {
         const uint index = place.index + k * SAS_LANES;
         const real intensity = sas_total_at(particles, index);
         const real structure = sas_total_at(of_structure, index) * per_weight;
-        if (plan.orders->beta) {
+        if (plan.settings->beta) {
             const real amplitude = sas_total_at(particles, particles.point_count + index);
             product[k] *= scale * (intensity + amplitude * amplitude / weight * (structure - 1));
         } else {
@@ -59,17 +61,17 @@ SAS_INLINE void sas_multiply_by_scatterer(real* product, uint count, SasIndices 
 SAS_INLINE void sas_write_report(SasIndices round, uint set, SasInput sums, SasOutput report) {
     uint first_failure = 0;
     scalar radius_error = 0;
-    for (uint stage = 0; stage < sas_round(round)->stages; ++stage) {
-        global const SasWork* work = sas_work(round, stage, set);
+    for (uint component = 0; component < sas_round(round)->components; ++component) {
+        global const SasWork* work = sas_work(round, component, set);
         const bool empty = sas_total(sums, work, SAS_MEAN_WEIGHT) == 0;
         const uint failure = empty ? (uint)SAS_NO_VALID_POINT : (uint)sums[work->means + SAS_MEAN_FAILURE];
-        if (first_failure == 0 && failure != 0) first_failure = stage * SAS_FAILURES_PER_STAGE + failure;
+        if (first_failure == 0 && failure != 0) first_failure = component * SAS_FAILURES_PER_COMPONENT + failure;
         const scalar radius = sas_total(sums, work, SAS_MEAN_RADIUS);
         if (radius != 0) radius_error += fabs(sas_total(sums, work, SAS_MEAN_RADIUS_ERROR) / radius);
     }
     report[SAS_REPORT_FAILURE] = (SAS_STORAGE)first_failure;
     report[SAS_REPORT_RADIUS_ERROR] = radius_error;
-    report[SAS_REPORT_DOUBT] = 0;
+    report[SAS_REPORT_UNRESOLVED] = 0;
     report[SAS_REPORT_CHI2] = 0;
 }
 
@@ -89,10 +91,10 @@ kernel void sas_combine(global const uint* round, global const SAS_STORAGE* numb
             sum[k] = is_final ? sas_background(set, numbers) : 0;
             product[k] = 1;
         }
-        for (uint stage = 0; stage < sas_round(round)->stages; ++stage) {
-            if (sas_stage(round, stage)->particles) continue;
-            sas_multiply_by_scatterer(product, count, round, stage, place, numbers, indices, sums);
-            for (uint k = 0; k < count && sas_stage(round, stage)->ends_summand; ++k) {
+        for (uint component = 0; component < sas_round(round)->components; ++component) {
+            if (sas_component(round, component)->particles) continue;
+            sas_multiply_by_scatterer(product, count, round, component, place, numbers, indices, sums);
+            for (uint k = 0; k < count && sas_component(round, component)->ends_summand; ++k) {
                 sum[k] += product[k];
                 product[k] = 1;
             }
@@ -103,12 +105,13 @@ kernel void sas_combine(global const uint* round, global const SAS_STORAGE* numb
     }
 }
 
-// One stage of the first set, before any scale: a block that starts with its SasMeans, then F², and then F if kept.
-kernel void sas_export_means(uint stage, global const uint* round, global const SAS_STORAGE* numbers,
+// One component of the first set, before any scale: a block that starts with its SasMeans, then F², and then F if kept.
+kernel void sas_export_means(uint component, global const uint* round, global const SAS_STORAGE* numbers,
                              global const uint* indices, global const SAS_STORAGE* sums, global SAS_STORAGE* means) {
-    const SasStageSums of = sas_stage_sums(round, stage, 0, sas_plan(round, stage, 0, numbers, indices), sums);
+    const SasComponentSums of =
+        sas_component_sums(round, component, 0, sas_plan(round, component, 0, numbers, indices), sums);
     const scalar weight = sas_total(sums, of.work, SAS_MEAN_WEIGHT);
-    const uint items = of.portion_length / SAS_LANES;
+    const uint items = of.partial_length / SAS_LANES;
     for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
         sas_store(sas_total_at(of, item * SAS_LANES) / weight, means + SAS_BLOCK + item * SAS_LANES);
     }

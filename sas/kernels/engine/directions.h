@@ -33,14 +33,14 @@ SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasPlan plan, SasIn
     SasDirections directions;
     directions.point = point;
     directions.ring_count = 0;
-    if (plan.orders->graded) {
-        const SasRung rung = sas_rung(plan, plan.orders->graded, point.largest, 0);
-        directions.nodes = plan.numbers + rung.start;
-        directions.ring_count = rung.count;
+    if (plan.settings->graded) {
+        const SasLevel level = sas_level(plan, plan.settings->graded, point.largest, 0);
+        directions.nodes = plan.numbers + level.start;
+        directions.ring_count = level.count;
     }
     if (directions.ring_count == 0) {
         const scalar degree = sas_highest_degree(whole, point.largest * plan.record[SAS_RECORD_POLAR_EXTENT], margin);
-        const SasPolarRule rule = sas_polar_rule(min((uint)sas_rings_for(degree), plan.orders->most_rings));
+        const SasPolarRule rule = sas_polar_rule(min((uint)sas_rings_for(degree), plan.settings->most_rings));
         directions.nodes = polar_rules + SAS_NODE_LENGTH * rule.start;
         directions.ring_count = rule.count;
     }
@@ -110,10 +110,10 @@ SAS_INLINE SasDirections sas_make_directions(SasPoint point, SasPlan plan, SasIn
     directions.numbers = plan.numbers;
 #pragma unroll
     for (int angle = 0; angle < 3; ++angle) {
-        const SasRung rung =
-            sas_rung(plan, plan.orders->jitter[angle], degree * view[SAS_VIEW_JITTER_WIDTHS + angle], 0);
-        directions.start[angle] = rung.start;
-        directions.count[angle] = rung.count;
+        const SasLevel level =
+            sas_level(plan, plan.settings->jitter[angle], degree * view[SAS_VIEW_JITTER_WIDTHS + angle], 0);
+        directions.start[angle] = level.start;
+        directions.count[angle] = level.count;
     }
     directions.ring_count = directions.count[0] * directions.count[1];
     return directions;

@@ -1,7 +1,7 @@
 // The sum over sizes.
 //
 // Each factor of a model sums over one size that it alone reads, its inner size. The other dispersed sizes form the
-// outer grid. Every size takes the shortest rule of its ladder that resolves it at the q in hand.
+// outer grid. Every size takes the shortest rule of its rule family that resolves it at the q in hand.
 
 // A shorter inner rule is not worth looking for unless the one for the whole of q is longer than this.
 #define SAS_LONG_RULE 24
@@ -12,8 +12,8 @@ typedef struct {
     scalar centre, width;
 } SasRule;
 
-SAS_INLINE global const SasSizeOrders* sas_size_orders(SasPlan plan, int size) {
-    return (global const SasSizeOrders*)(plan.orders + 1) + size;
+SAS_INLINE global const SasSizeSettings* sas_size_settings(SasPlan plan, int size) {
+    return (global const SasSizeSettings*)(plan.settings + 1) + size;
 }
 
 SAS_INLINE SasRule sas_single_node(void) {
@@ -21,11 +21,11 @@ SAS_INLINE SasRule sas_single_node(void) {
     return rule;
 }
 
-SAS_INLINE SasRule sas_rule(SasPlan plan, int size, uint ladder, scalar q) {
-    if (ladder == SAS_NO_SPREAD) return sas_single_node();
+SAS_INLINE SasRule sas_rule(SasPlan plan, int size, uint family, scalar q) {
+    if (family == SAS_NO_DISPERSITY) return sas_single_node();
     SasInput fields = plan.record + SAS_SIZES_START + size * SAS_SIZE_LENGTH;
-    const SasRung rung = sas_rung(plan, ladder, q * fields[SAS_SIZE_STRETCH], fields[SAS_SIZE_GROWTH]);
-    const SasRule rule = {size, rung.start, rung.count, fields[SAS_SIZE_CENTRE], fields[SAS_SIZE_WIDTH]};
+    const SasLevel level = sas_level(plan, family, q * fields[SAS_SIZE_STRETCH], fields[SAS_SIZE_GROWTH]);
+    const SasRule rule = {size, level.start, level.count, fields[SAS_SIZE_CENTRE], fields[SAS_SIZE_WIDTH]};
     return rule;
 }
 
@@ -48,20 +48,20 @@ typedef struct {
 // For the means that do not depend on q, every size is in the outer grid.
 SAS_INLINE void sas_make_grid(SasGrid* grid, SasPlan plan, bool for_means, scalar q) {
     grid->plan = plan;
-    grid->may_be_invalid = plan.orders->may_be_invalid != 0;
+    grid->may_be_invalid = plan.settings->may_be_invalid != 0;
     grid->outer_count = 1;
 #pragma unroll
     for (int size = 0; size < SAS_SIZE_COUNT; ++size) {
-        global const SasSizeOrders* orders = sas_size_orders(plan, size);
-        const uint for_points = orders->is_inner ? (uint)SAS_NO_SPREAD : orders->ladder;
-        grid->outer[size] = sas_rule(plan, size, for_means ? orders->means_ladder : for_points, q);
+        global const SasSizeSettings* settings = sas_size_settings(plan, size);
+        const uint for_points = settings->is_inner ? (uint)SAS_NO_DISPERSITY : settings->family;
+        grid->outer[size] = sas_rule(plan, size, for_means ? settings->means_family : for_points, q);
         grid->outer_count *= grid->outer[size].count;
     }
 #pragma unroll
     for (int factor = 0; factor < SAS_FACTOR_COUNT; ++factor) {
-        const int size = for_means ? -1 : (int)((SasIndices)sas_size_orders(plan, SAS_SIZE_COUNT))[factor] - 1;
+        const int size = for_means ? -1 : (int)((SasIndices)sas_size_settings(plan, SAS_SIZE_COUNT))[factor] - 1;
         grid->inner[factor] =
-            size >= 0 ? sas_rule(plan, size, sas_size_orders(plan, size)->ladder, q) : sas_single_node();
+            size >= 0 ? sas_rule(plan, size, sas_size_settings(plan, size)->family, q) : sas_single_node();
     }
 }
 
@@ -87,7 +87,7 @@ SAS_INLINE scalar sas_coarse_share(const SasGrid* grid, uint index) {
     for (int size = 0; size < SAS_SIZE_COUNT; ++size) {
         const uint count = grid->outer[size].count;
         if (count == 1) continue;
-        if (sas_size_orders(grid->plan, size)->checks_radius) share *= index % count % 2 == 0 ? 2 : 0;
+        if (sas_size_settings(grid->plan, size)->checks_radius) share *= index % count % 2 == 0 ? 2 : 0;
         index /= count;
     }
     return share;
@@ -98,8 +98,8 @@ SAS_INLINE void sas_multiply_by_factor(SasMoments* product, int factor, const Sa
     SasRule rule = grid->inner[factor];
 #if SAS_AVERAGED || SAS_JITTERED
     if (rule.count > SAS_LONG_RULE) {
-        const scalar felt = largest_lane(fabs(sas_felt_component(rule.size, q)));
-        rule = sas_rule(grid->plan, rule.size, sas_size_orders(grid->plan, rule.size)->ladder, felt);
+        const scalar acting = largest_lane(fabs(sas_acting_component(rule.size, q)));
+        rule = sas_rule(grid->plan, rule.size, sas_size_settings(grid->plan, rule.size)->family, acting);
     }
 #endif
     SasMoments moments = sas_moments(0);

@@ -1,12 +1,12 @@
 // Where things lie in the arrays that the host and the kernels share. Both include this file, and docs/internals.md
 // draws it.
 //
-// The plan says what to compute. Its `numbers` hold a record for each set and stage, and the nodes of the rules. Its
-// `indices` hold the whole numbers that go with those: each record's orders, and where each rule starts.
-// The round says who computes it: a SasRound, a SasStage for each stage, a SasSet for each set, a SasWork for each
-// stage and set, and then the SasLeaf lists.
+// The plan says what to compute. Its `numbers` hold a record for each set and component, and the nodes of the rules.
+// Its `indices` hold the whole numbers that go with those: each record's settings, and where each rule starts. The
+// round says which work-group computes what: a SasRound, a SasComponent for each component, a SasSet for each set, a
+// SasWork for each component and set, and then the SasLeaf lists.
 
-// Lists of points are padded to whole blocks. A block is the widest vector, and also one panel of q.
+// Lists of points are padded to whole blocks. A block fills the widest vector, and is also the nodes of one panel of q.
 enum SasBlock { SAS_BLOCK = 16, SAS_PANEL_MODES = 6 };
 
 // ---- The plan's numbers. A set's records follow its background.
@@ -59,7 +59,7 @@ enum SasNode { SAS_NODE_POSITION, SAS_NODE_WEIGHT, SAS_NODE_SHARE, SAS_NODE_LENG
 // A node of an angle, which is as long as that of a size.
 enum SasAngle { SAS_ANGLE_COSINE, SAS_ANGLE_SINE, SAS_ANGLE_WEIGHT };
 
-// The limits of one rung of a ladder, as sas_rung_serves reads them.
+// The limits of one level of a rule family, as sas_level_serves reads them.
 enum SasLimits { SAS_LIMIT_FREQUENCY, SAS_LIMIT_WITH_GROWTH, SAS_LIMITS_LENGTH };
 
 // A table's numbers begin with these.
@@ -73,80 +73,83 @@ enum SasTableNumbers {
     SAS_TABLE_LENGTH
 };
 
-// ---- The plan's indices. A ladder there is the start of its limits, the start of each rung's nodes, and the end of
-// the last. The plan begins with a ladder of one size node and a ladder of one angle node.
+// ---- The plan's indices. A rule family there is the start of its limits, the start of each level's nodes, and the end
+// of the last. The plan begins with a rule family of one size node and a rule family of one angle node.
 
-enum SasLadders { SAS_NO_SPREAD = 0, SAS_NO_JITTER = 3 };
+enum SasFamilies { SAS_NO_DISPERSITY = 0, SAS_NO_JITTER = 3 };
 
-// After these come a SasSizeOrders for each size, and for each factor its inner size plus one, or 0.
+// After these come a SasSizeSettings for each size, and for each factor its inner size plus one, or 0.
 typedef struct {
     uint beta, keeps_amplitude, radius_mode, may_be_invalid;
-    uint species;     // if not 0, each portion holds one species of particle, and sas_join_species adds them up
+    uint species;     // if not 0, each partial sum is one species of particle, and sas_join_species adds them up
     uint is_mixture;  // those species are hard spheres that all see each other
     uint most_rings;  // the longest of the standard polar rules that is on the device
-    uint graded;      // a ladder of polar rules by q, or 0; an empty rung stands for the standard rule
+    uint graded;      // a family of polar rules by q, or 0; an empty level stands for the standard rule
     uint table;       // a SasTable, or 0 if the model is evaluated at the points themselves
     uint channel_count;
-    uint jitter[3];  // ladders
-} SasOrders;
+    uint jitter[3];  // rule families
+} SasSettings;
 
 typedef struct {
-    uint ladder, means_ladder, is_inner, checks_radius;
-} SasSizeOrders;
+    uint family, means_family, is_inner, checks_radius;
+} SasSizeSettings;
 
 // A model that is evaluated on an even grid of q, and interpolated from there.
 typedef struct {
     uint numbers, points;
     uint point_count;
-    uint ladder;  // of the size that scales the whole particle
+    uint family;  // of the size that scales the whole particle
     // A series has several polar angles for each q. Its `projection` takes those to `orders` Legendre coefficients, and
     // each of the `azimuths` of the detector has a weight for each coefficient. Other tables have no orders.
     uint rows, columns, orders, azimuths, projection, weights;
 } SasTable;
 
-// Interpolation takes this many neighbours. More allow a coarser table, and make each look-up dearer.
+// Interpolation takes this many neighbours. More allow a coarser table, and make each look-up costlier.
 enum SasTaps { SAS_CURVE_TAPS = 32, SAS_SERIES_TAPS = 16 };
 
 // ---- The round.
 
 typedef struct {
-    uint sets, stages;
+    uint sets, components;
     uint blocks;    // of points, in all the sets together
     uint is_final;  // no resolution follows, so the curves are the results
 } SasRound;
 
 typedef struct {
-    uint record, orders;        // starts within those of a set
-    uint structure, particles;  // the number of this stage's S, or of this stage's P, plus one; otherwise 0
+    uint record, settings;      // starts within those of a set
+    uint structure, particles;  // the number of this component's S, or of this component's P, plus one; otherwise 0
     uint ends_summand;
-    uint tasks;
-} SasStage;
+    uint work_groups;
+} SasComponent;
 
 typedef struct {
     uint numbers, indices;  // where the part of the plan starts to which this set's offsets refer
-    uint records, orders;
-    uint slot;      // its number in the plan
-    uint is_fresh;  // its set-up, means and tables are still to be found
+    uint records, settings;
+    uint slot;    // its number in the plan
+    uint is_new;  // it has just been planned: its set-up, means and tables are to be computed
     uint points, point_count, first_block;
     uint curve, report, result;
     uint leaves, leaf_count, member;
     uint hankel, rescattered;  // with multiple scattering: its SasHankel, and where the transforms' values lie
 } SasSet;
 
-// One set's work in one stage. Its tasks are its mean portions, if it is fresh, and then `groups` for each portion.
+// One set's work in one component. The sum at each point is cut into `out_partials` partial sums, and the points into
+// `point_ranges` ranges. There is a work-group for each pair of those. A new set first has one for each partial sum of
+// its means.
 typedef struct {
-    uint first_task;
-    uint means, mean_portions;  // in the sums
+    uint first_work_group;
+    uint means, mean_partials;  // in the sums
     uint species;               // likewise: the list of SasSpecies
-    uint prepared, set_ups;     // in the stage's own array of set-ups
-    uint out, out_portions;     // where the model's values go: F² by point and perhaps F, for each portion
+    uint prepared, set_ups;     // in the component's own array of set-ups
+    uint out, out_partials;     // where the model's values go: F² by point and perhaps F, for each partial sum
     uint threads;               // work-items that share a point
-    uint groups;                // work-groups that share out the points
-    uint shuffle;               // coprime to the groups; it mixes cheap points with dear ones
-    uint sums, portions;        // where the values at the set's points are: at `out`, unless a step comes between
+    uint point_ranges;          // into which the points are cut
+    uint shuffle;               // coprime to `point_ranges`; it interleaves cheap ranges with costly ones
+    uint sums, partials;        // where the values at the set's points are: at `out`, unless a step comes between
 } SasWork;
 
-// A panel of q that is in use. Its weights are a list over its rows for each node, and then their absolute sums.
+// A leaf is a panel of q that is in use, not having been halved. Its weights are a list over its rows for each node,
+// and then their absolute sums.
 typedef struct {
     uint weights, first_row, row_count;
     uint values, stride;  // a set's values start at values + stride * member
@@ -192,7 +195,7 @@ enum SasSpecies { SAS_SPECIES_WEIGHT, SAS_SPECIES_RADIUS, SAS_SPECIES_LENGTH };
 
 // What the transforms of multiple scattering found. Their values begin with one of these for each set of the pass.
 enum SasSummary {
-    SAS_SUMMARY_DEPTH,       // τ
+    SAS_SUMMARY_TAU,         // τ
     SAS_SUMMARY_TAIL,        // the part of it that lies beyond the highest q
     SAS_SUMMARY_TAIL_ERROR,  // of that part
     SAS_SUMMARY_DECAY,       // the power of q by which the intensity falls faster than 1 / q² there
@@ -205,10 +208,10 @@ enum SasSummary {
 enum SasReport {
     SAS_REPORT_FAILURE,
     SAS_REPORT_RADIUS_ERROR,  // relative
-    SAS_REPORT_DOUBT,         // 1 if the panels are too wide for some row
+    SAS_REPORT_UNRESOLVED,    // 1 if the panels are too wide for some measured point
     SAS_REPORT_CHI2,
     SAS_REPORT_LENGTH
 };
 
-// A failure is stage * SAS_FAILURES_PER_STAGE plus one of these or the number of the model's own message.
-enum SasFailure { SAS_NO_VALID_POINT = 1000, SAS_OVERFULL, SAS_FAILURES_PER_STAGE = 1024 };
+// A failure is component * SAS_FAILURES_PER_COMPONENT plus one of these or the number of the model's own message.
+enum SasFailure { SAS_NO_VALID_POINT = 1000, SAS_OVERFULL, SAS_FAILURES_PER_COMPONENT = 1024 };

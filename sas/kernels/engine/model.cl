@@ -1,8 +1,7 @@
 // Sums one model over sizes, directions and spin channels, for every point and parameter set.
-//
-// A task is one work-group's job: a share of the points of one set, or of that set's means that do not depend on q.
-// The workers of a point are its threads in each of its portions; they take the pairs of outer grid point and ring in
-// turn. Everything is added in a fixed order, so the same input gives the same bits.
+// A work-group takes some points of one parameter set, or a part of that set's means that do not depend on q. One point
+// may be shared by several workers: its threads, in each of its partial sums. They take the pairs of outer grid point
+// and ring in turn. Everything is added in a fixed order, so the same input gives the same bits.
 
 typedef struct {
     uint index, count;
@@ -82,7 +81,7 @@ SAS_INLINE SasSums sas_sum_point(SasPoint point, SasPlan plan, SasInput polar_ru
     SasInput view = plan.record + SAS_VIEW_START;
     SasMoments contrasts = sas_moments(SAS_HAS_CONTRASTS ? 0 : 1);
     SasSums total = sas_no_sums();
-    for (int index = 0; index < (SAS_MAGNETIC ? (int)plan.orders->channel_count : 1); ++index) {
+    for (int index = 0; index < (SAS_MAGNETIC ? (int)plan.settings->channel_count : 1); ++index) {
         SasInput channel = view + SAS_VIEW_CHANNELS + index * SAS_CHANNEL_LENGTH;
         const scalar weight = SAS_MAGNETIC ? channel[SAS_CHANNEL_WEIGHT] : 1;
         real slds[SAS_SLD_COUNT + 1];
@@ -102,20 +101,20 @@ SAS_INLINE SasSums sas_sum_point(SasPoint point, SasPlan plan, SasInput polar_ru
 }
 
 // This also lists the particles' species, if they are kept apart.
-SAS_INLINE void sas_sum_means(SasOutput sums, global const SasWork* work, SasPlan plan, uint portion, int failure,
+SAS_INLINE void sas_sum_means(SasOutput sums, global const SasWork* work, SasPlan plan, uint partial, int failure,
                               Parameters* p, local scalar* scratch) {
-    SasOutput out = sums + work->means + portion * SAS_MEANS_LENGTH;
-    const uint portions = work->mean_portions;
+    SasOutput out = sums + work->means + partial * SAS_MEANS_LENGTH;
+    const uint partials = work->mean_partials;
     const uint threads = SAS_SIZE_COUNT > 0 ? SAS_GROUP_SIZE : 1;
     const uint item = SAS_GROUP_SIZE > 1 ? get_local_id(0) : 0;
-    const int mode = (int)plan.orders->radius_mode;
+    const int mode = (int)plan.settings->radius_mode;
     SasGrid grid;
     sas_make_grid(&grid, plan, true, 0);
     scalar means[SAS_MEANS_LENGTH] = {0, 0, 0, 0, 0, 0};
-    for (uint index = portion * threads + item % threads; index < grid.outer_count; index += portions * threads) {
+    for (uint index = partial * threads + item % threads; index < grid.outer_count; index += partials * threads) {
         const scalar weight = sas_visit(&grid, index, p);
         const scalar own_radius = weight != 0 && mode != 0 ? SAS_RADIUS_EFFECTIVE(mode, p) : 0;
-        if (!SAS_STRUCTURE_FACTOR && plan.orders->species) {
+        if (!SAS_STRUCTURE_FACTOR && plan.settings->species) {
             SasOutput species = sums + work->species + index * SAS_SPECIES_LENGTH;
             species[SAS_SPECIES_WEIGHT] = (SAS_STORAGE)weight;
             species[SAS_SPECIES_RADIUS] = (SAS_STORAGE)own_radius;
@@ -140,48 +139,48 @@ SAS_INLINE void sas_sum_means(SasOutput sums, global const SasWork* work, SasPla
 }
 
 // A list of points holds |q| and then, for a pattern, qx and qy.
-kernel void sas_model(uint stage, uint first_task, global const uint* round, global const SAS_STORAGE* numbers,
-                      global const uint* indices, global const SAS_STORAGE* all_points,
-                      global const SAS_STORAGE* polar_rules, global const uint* all_prepared,
-                      global SAS_STORAGE* sums) {
+kernel void sas_model(uint component, uint first_work_group, global const uint* round,
+                      global const SAS_STORAGE* numbers, global const uint* indices,
+                      global const SAS_STORAGE* all_points, global const SAS_STORAGE* polar_rules,
+                      global const uint* all_prepared, global SAS_STORAGE* sums) {
     local scalar scratch[2 * SAS_GROUP_SIZE];
-    uint task = first_task + get_group_id(0);
-    const uint number = sas_owner(&sas_work(round, stage, 0)->first_task, SAS_WORDS(SasWork), sas_round(round)->sets,
-                                  sas_stage(round, stage)->tasks, task);
+    uint work_group = first_work_group + get_group_id(0);
+    const uint number = sas_owner(&sas_work(round, component, 0)->first_work_group, SAS_WORDS(SasWork),
+                                  sas_round(round)->sets, sas_component(round, component)->work_groups, work_group);
     global const SasSet* set = sas_set(round, number);
-    global const SasWork* work = sas_work(round, stage, number);
-    const SasPlan plan = sas_plan(round, stage, number, numbers, indices);
+    global const SasWork* work = sas_work(round, component, number);
+    const SasPlan plan = sas_plan(round, component, number, numbers, indices);
     Parameters p;
     Setup setup;
 
-    task -= work->first_task;
-    const uint mean_tasks = set->is_fresh ? work->mean_portions : 0;
-    if (task < mean_tasks) {
+    work_group -= work->first_work_group;
+    const uint mean_work_groups = set->is_new ? work->mean_partials : 0;
+    if (work_group < mean_work_groups) {
         sas_recall_set_up(plan, all_prepared, work->prepared, &p, &setup);
-        sas_sum_means(sums, work, plan, task, sas_first_failure(all_prepared, work), &p, scratch);
+        sas_sum_means(sums, work, plan, work_group, sas_first_failure(all_prepared, work), &p, scratch);
         return;
     }
-    const uint groups = work->groups;
-    const uint group = (task - mean_tasks) % groups;
-    const uint portion = (task - mean_tasks) / groups;
-    const uint prepared = work->prepared + min(portion, work->set_ups - 1);
+    const uint point_ranges = work->point_ranges;
+    const uint point_range = (work_group - mean_work_groups) % point_ranges;
+    const uint partial = (work_group - mean_work_groups) / point_ranges;
+    const uint prepared = work->prepared + min(partial, work->set_ups - 1);
     const int failure = sas_recall_set_up(plan, all_prepared, prepared, &p, &setup);
-    SasInput points = plan.orders->table ? plan.numbers + sas_table(plan)->points : all_points + set->points;
-    const uint count = plan.orders->table ? sas_table(plan)->point_count : set->point_count;
-    const bool keeps_amplitude = plan.orders->keeps_amplitude != 0;
-    SasOutput out = sums + work->out + (size_t)portion * (keeps_amplitude ? 2 : 1) * count;
+    SasInput points = plan.settings->table ? plan.numbers + sas_table(plan)->points : all_points + set->points;
+    const uint count = plan.settings->table ? sas_table(plan)->point_count : set->point_count;
+    const bool keeps_amplitude = plan.settings->keeps_amplitude != 0;
+    SasOutput out = sums + work->out + (size_t)partial * (keeps_amplitude ? 2 : 1) * count;
 
     const uint item = SAS_GROUP_SIZE > 1 ? get_local_id(0) : 0;
     const uint threads = SAS_GROUP_SIZE > 1 ? work->threads : 1;
     const uint stride = SAS_LANES * SAS_GROUP_SIZE / threads;
-    SasWorker worker = {portion * threads + item % threads, work->out_portions * threads, 0};
-    if (plan.orders->species) {
+    SasWorker worker = {partial * threads + item % threads, work->out_partials * threads, 0};
+    if (plan.settings->species) {
         worker.index = item % threads;
         worker.count = threads;
-        worker.species = SAS_STRUCTURE_FACTOR ? 0 : portion + 1;
+        worker.species = SAS_STRUCTURE_FACTOR ? 0 : partial + 1;
     }
-    const uint shuffled = (uint)((ulong)group * work->shuffle % groups);
-    const uint run = (count + groups * stride - 1) / (groups * stride) * stride;
+    const uint shuffled = (uint)((ulong)point_range * work->shuffle % point_ranges);
+    const uint run = (count + point_ranges * stride - 1) / (point_ranges * stride) * stride;
     const uint end = min(count, (shuffled + 1) * run);
     for (uint first = shuffled * run; first < end; first += stride) {
         const uint index = first + item / threads;

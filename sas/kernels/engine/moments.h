@@ -1,6 +1,6 @@
 // The mean of F and of F² when F is a sum of terms, each a product of independent factors.
 //
-// A factor is summed up by its terms' means and, for an amplitude, their covariances. Means of products would do too,
+// A factor is described by its terms' means and, for an amplitude, their covariances. Means of products would do too,
 // but where the terms cancel, as near a contrast match, they would lose twice the digits.
 
 #define SAS_PAIR(i, j) ((i) * ((i) + 1) / 2 + (j))
@@ -20,7 +20,8 @@ SAS_INLINE SasMoments sas_moments(scalar value) {
     return moments;
 }
 
-// Welford's update. The weights come to 1 in the end; `share` is this one over their sum so far.
+// West's weighted form of Welford's update: Commun. ACM 22 (1979) 532. The weights come to 1 in the end; `share` is
+// this one over their sum so far.
 SAS_INLINE void sas_include(SasMoments* moments, Terms f, scalar weight, scalar share) {
 #pragma unroll
     for (int i = 0; i < SAS_TERMS; ++i) {

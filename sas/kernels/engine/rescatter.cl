@@ -87,7 +87,7 @@ kernel void sas_transform_to_q(uint vectors, global const uint* round, global co
 #define SAS_LOG_2 0.6931471805599453
 
 // The part of τ in each unit of log q, seen through one window.
-SAS_INLINE scalar sas_windowed_depth(const SasTransforms* of, int window) {
+SAS_INLINE scalar sas_windowed_tau(const SasTransforms* of, int window) {
     const scalar step = of->fields[SAS_HANKEL_STEP];
     const scalar middle = (scalar)of->q_count - (scalar)0.5 - (SAS_WINDOW_GAP + window * SAS_LOG_2) / step;
     const uint first = (uint)(middle - SAS_WINDOW_GAP / step) / SAS_BLOCK * SAS_BLOCK;
@@ -130,11 +130,11 @@ kernel void sas_summarise(global const uint* round, global const SAS_STORAGE* gr
     const uint sets = sas_round(round)->sets;
     for (uint set = sas_first_item(sets); set < sas_end_item(sets); ++set) {
         const SasTransforms of = sas_transforms(sas_set(round, set), grids, values);
-        const scalar windowed[3] = {sas_windowed_depth(&of, 0), sas_windowed_depth(&of, 1), sas_windowed_depth(&of, 2)};
+        const scalar windowed[3] = {sas_windowed_tau(&of, 0), sas_windowed_tau(&of, 1), sas_windowed_tau(&of, 2)};
         const scalar decay = sas_decay(windowed[0], windowed[1]);
         const scalar tail = sas_tail(windowed[0], decay);
         const scalar rise = of.curve[0] - of.curve[(uint)(SAS_LOG_2 / of.fields[SAS_HANKEL_STEP])];
-        of.summary[SAS_SUMMARY_DEPTH] = of.once[0] + tail;
+        of.summary[SAS_SUMMARY_TAU] = of.once[0] + tail;
         of.summary[SAS_SUMMARY_TAIL] = tail;
         of.summary[SAS_SUMMARY_TAIL_ERROR] = fabs(tail - sas_tail(windowed[0], sas_decay(windowed[1], windowed[2])));
         of.summary[SAS_SUMMARY_DECAY] = decay;
@@ -158,7 +158,7 @@ kernel void sas_add_rescattered(global const uint* round, global const SAS_STORA
         scalar added = 0;
 #pragma unroll
         for (int tap = 0; tap < SAS_SERIES_TAPS; ++tap) added += stencil.weight[tap] * of.added[stencil.first + tap];
-        const scalar norm = exp(-of.fields[SAS_HANKEL_ATTENUATION] * of.summary[SAS_SUMMARY_DEPTH]);
+        const scalar norm = exp(-of.fields[SAS_HANKEL_ATTENUATION] * of.summary[SAS_SUMMARY_TAU]);
         const scalar background = is_final ? sas_background(set, numbers) : 0;
         SasOutput value = curves + (is_final ? set->result : set->curve) + place.index;
         *value = norm * (*value - background + added) + background;

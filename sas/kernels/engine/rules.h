@@ -1,14 +1,15 @@
 // The rules that the host and the kernels must agree on. Both compile this file.
 
 // `frequency` is that of the integrand's fastest oscillation, and `growth` the rate at which its size grows.
-SAS_INLINE bool sas_rung_serves(scalar frequency, scalar growth, scalar limit, scalar limit_with_growth) {
+SAS_INLINE bool sas_level_serves(scalar frequency, scalar growth, scalar limit, scalar limit_with_growth) {
     return !(frequency > limit && frequency + growth > limit_with_growth);
 }
 
 // A plane wave of this phase is a sum of spherical harmonics that ends at about this degree.
 SAS_INLINE scalar sas_wave_degree(scalar phase, scalar margin) { return phase + margin * cbrt((float)phase) + 3; }
 
-// Where F² varies less than the whole extent suggests, it does so twice in each turn, and needs a wider margin.
+// A shape such as an ellipsoid varies with an angle more slowly than its whole extent suggests. Its phase then swings
+// twice in each turn, which needs a wider margin.
 SAS_INLINE scalar sas_highest_degree(scalar whole_phase, scalar narrow_phase, scalar margin) {
     const scalar whole = sas_wave_degree(whole_phase, margin);
     if (narrow_phase >= whole_phase) return whole;

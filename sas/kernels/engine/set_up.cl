@@ -10,15 +10,15 @@ typedef struct {
 } SasPrepared;
 
 #if SAS_STRUCTURE_FACTOR
-SAS_INLINE int sas_set_up_for_particles(global const SasOrders* orders, global const SasWork* work, uint species,
+SAS_INLINE int sas_set_up_for_particles(global const SasSettings* settings, global const SasWork* work, uint species,
                                         SasInput sums, Parameters* p, Setup* setup) {
     const scalar weight = sas_total(sums, work, SAS_MEAN_WEIGHT);
     const scalar shell = sas_total(sums, work, SAS_MEAN_SHELL_VOLUME);
     if (weight == 0) return SAS_NO_VALID_POINT;
     if (shell != 0) p->volfraction *= sas_total(sums, work, SAS_MEAN_FORM_VOLUME) / shell;
     if (p->volfraction >= 1) return SAS_OVERFULL;
-    if (orders->radius_mode > 0) p->radius_effective = sas_total(sums, work, SAS_MEAN_RADIUS) / weight;
-    if (orders->species) {
+    if (settings->radius_mode > 0) p->radius_effective = sas_total(sums, work, SAS_MEAN_RADIUS) / weight;
+    if (settings->species) {
         SasInput own = sums + work->species + species * SAS_SPECIES_LENGTH;
         if (own[SAS_SPECIES_WEIGHT] > 0) p->radius_effective = own[SAS_SPECIES_RADIUS];
     }
@@ -27,7 +27,7 @@ SAS_INLINE int sas_set_up_for_particles(global const SasOrders* orders, global c
 #endif
 
 // Only the compiler knows how much room a Setup takes, so a call for no sets answers that in the first word.
-kernel void sas_set_up(uint stage, uint sets, uint most_set_ups, global const uint* round,
+kernel void sas_set_up(uint component, uint sets, uint most_set_ups, global const uint* round,
                        global const SAS_STORAGE* numbers, global const uint* indices, global const SAS_STORAGE* sums,
                        global uint* all_prepared) {
     if (sets == 0 && get_global_id(0) == 0) all_prepared[0] = SAS_WORDS(SasPrepared);
@@ -35,16 +35,16 @@ kernel void sas_set_up(uint stage, uint sets, uint most_set_ups, global const ui
     for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
         const uint set = item / most_set_ups;
         const uint species = item % most_set_ups;
-        global const SasWork* work = sas_work(round, stage, set);
-        if (!sas_set(round, set)->is_fresh || species >= work->set_ups) continue;
+        global const SasWork* work = sas_work(round, component, set);
+        if (!sas_set(round, set)->is_new || species >= work->set_ups) continue;
         Parameters p;
-        sas_load_parameters(&p, sas_plan(round, stage, set, numbers, indices).record + SAS_RECORD_LENGTH);
+        sas_load_parameters(&p, sas_plan(round, component, set, numbers, indices).record + SAS_RECORD_LENGTH);
         SasPrepared prepared;
 #if SAS_STRUCTURE_FACTOR
-        const uint particles = sas_stage(round, stage)->particles;
+        const uint particles = sas_component(round, component)->particles;
         if (particles) {
             prepared.failure =
-                sas_set_up_for_particles(sas_plan(round, particles - 1, set, numbers, indices).orders,
+                sas_set_up_for_particles(sas_plan(round, particles - 1, set, numbers, indices).settings,
                                          sas_work(round, particles - 1, set), species, sums, &p, &prepared.setup);
         } else {
             prepared.failure = SAS_SET_UP(&prepared.setup, &p);

@@ -1,7 +1,7 @@
 // Applies resolution, and then adds the background.
 
 // How far the polynomial through each new panel's values may be off. `modes` takes the values to the highest Legendre
-// coefficients. Where those fall steadily the next pair is foretold; noise gets no such credit.
+// coefficients. Where those fall steadily, the error is extrapolated from their ratio. Otherwise it is their size.
 kernel void sas_panel_errors(global const uint* round, global const SAS_STORAGE* modes,
                              global const SAS_STORAGE* curves, global SAS_STORAGE* errors) {
     const uint items = sas_round(round)->blocks;
@@ -51,7 +51,7 @@ kernel void sas_smear_panels(uint row_count, float target_error, global const ui
             error += errors[start / SAS_BLOCK] * sas_load(column + SAS_BLOCK * leaf->row_count);
         }
         sum += sas_background(set, numbers);
-        if (any_lane(error > (scalar)target_error * fabs(sum))) results[set->report + SAS_REPORT_DOUBT] = 1;
+        if (any_lane(error > (scalar)target_error * fabs(sum))) results[set->report + SAS_REPORT_UNRESOLVED] = 1;
         scalar lanes[SAS_LANES];
         sas_split_lanes(sum, lanes);
         for (uint lane = 0; lane < SAS_LANES && row + lane < row_count; ++lane) {

@@ -76,7 +76,9 @@ SAS_INLINE SasPair sas_baxter_pair(real q, scalar radius, scalar void_fraction) 
     return h;
 }
 
-// Since that factor has rank two, inverting it takes one 2 x 2 system, whatever the number of species.
+// Baxter, J. Chem. Phys. 52 (1970) 4559. Vrij, J. Chem. Phys. 71 (1979) 3267, expands the result into sums over the
+// species. We keep it as a sum of squares, which cannot cancel. Since that factor has rank two, inverting it takes one
+// 2 x 2 system, whatever the number of species.
 SAS_INLINE real sas_hard_sphere_mixture(SasSpeciesAt all, real q, scalar fraction) {
     scalar volume = 0;
     scalar area = 0;
@@ -127,26 +129,26 @@ SAS_INLINE real sas_hard_sphere_mixture(SasSpeciesAt all, real q, scalar fractio
     return sum;
 }
 
-// `stage` is that of P.
-kernel void sas_join_species(uint stage, global const uint* round, global const SAS_STORAGE* numbers,
+// `component` is that of P.
+kernel void sas_join_species(uint component, global const uint* round, global const SAS_STORAGE* numbers,
                              global const uint* indices, global const SAS_STORAGE* all_points,
                              global SAS_STORAGE* sums) {
-    const uint other = sas_stage(round, stage)->structure - 1;
+    const uint other = sas_component(round, component)->structure - 1;
     const uint items = sas_round(round)->blocks * (SAS_BLOCK / SAS_LANES);
     for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
         const SasPlace place = sas_place(round, item * SAS_LANES);
-        global const SasOrders* orders = sas_plan(round, stage, place.set, numbers, indices).orders;
-        if (!orders->species) continue;
+        global const SasSettings* settings = sas_plan(round, component, place.set, numbers, indices).settings;
+        if (!settings->species) continue;
         global const SasSet* set = sas_set(round, place.set);
-        global const SasWork* particles = sas_work(round, stage, place.set);
+        global const SasWork* particles = sas_work(round, component, place.set);
         global const SasWork* structure = sas_work(round, other, place.set);
         SasInput squares = sums + particles->out + place.index;
-        const SasSpeciesAt all = {orders->species, sums + particles->species, squares, squares + set->point_count,
-                                  (orders->keeps_amplitude ? 2 : 1) * (size_t)set->point_count};
+        const SasSpeciesAt all = {settings->species, sums + particles->species, squares, squares + set->point_count,
+                                  (settings->keeps_amplitude ? 2 : 1) * (size_t)set->point_count};
 
         const scalar weight = sas_total(sums, structure, SAS_MEAN_WEIGHT);
         real joined;
-        if (orders->is_mixture) {
+        if (settings->is_mixture) {
             const scalar shell = sas_total(sums, particles, SAS_MEAN_SHELL_VOLUME);
             const scalar fraction = sas_plan(round, other, place.set, numbers, indices).record[SAS_VOLUME_FRACTION] *
                                     (shell != 0 ? sas_total(sums, particles, SAS_MEAN_FORM_VOLUME) / shell : 1);
@@ -157,7 +159,7 @@ kernel void sas_join_species(uint stage, global const uint* round, global const 
         const real intensity = sas_sum_species(all, all.squares);
         sas_store(intensity, sums + particles->sums + place.index);
         sas_store(intensity != 0 ? joined / intensity : (real)weight, sums + structure->sums + place.index);
-        if (orders->keeps_amplitude) {
+        if (settings->keeps_amplitude) {
             sas_store(sas_sum_species(all, all.amplitudes), sums + particles->sums + set->point_count + place.index);
         }
     }

@@ -45,7 +45,7 @@ SAS_INLINE scalar sas_sum_lanes(real value) {
     return sum;
 }
 
-// A lone work-item takes a run of the items, and those of a group take one each.
+// With work-groups of one, as on a CPU, each takes a run of the items. Otherwise each work-item takes one.
 SAS_INLINE uint sas_run_length(uint items) {
     return SAS_GROUP_SIZE > 1 ? 1 : (items + get_global_size(0) - 1) / get_global_size(0);
 }
@@ -61,7 +61,7 @@ SAS_INLINE void sas_reduce(scalar* first, scalar* second, uint threads, local sc
     local scalar* mine = scratch + get_local_id(0);
     for (uint reach = threads / 2; reach > 0; reach /= 2) {
         const uint place = get_local_id(0) & (threads - 1);
-        // Each round writes where the round before did not read, so one barrier is enough.
+        // Each step writes where the step before did not read, so one barrier is enough.
         if (place >= reach && place < 2 * reach) {
             mine[0] = *first;
             mine[SAS_GROUP_SIZE] = *second;

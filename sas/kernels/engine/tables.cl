@@ -1,24 +1,24 @@
-// Takes a model's values from its table to the points that are wanted.
+// Takes a model's values from its look-up table to the points that are wanted.
 
-// Adds the other portions of a table to the first.
-kernel void sas_fold(uint start, uint length, uint portions, global SAS_STORAGE* sums) {
+// Adds the other partial sums of a table to the first.
+kernel void sas_fold(uint start, uint length, uint partials, global SAS_STORAGE* sums) {
     for (uint item = sas_first_item(length); item < sas_end_item(length); ++item) {
         scalar total = 0;
-        for (uint portion = 0; portion < portions; ++portion) total += sums[start + (size_t)portion * length + item];
+        for (uint partial = 0; partial < partials; ++partial) total += sums[start + (size_t)partial * length + item];
         sums[start + item] = total;
     }
 }
 
 // A series' Legendre coefficients follow its values.
 SAS_INLINE uint sas_coefficients_start(global const SasWork* work, global const SasTable* table) {
-    return work->out + work->out_portions * table->point_count;
+    return work->out + work->out_partials * table->point_count;
 }
 
-kernel void sas_project(uint stage, uint set, global const uint* round, global const SAS_STORAGE* numbers,
+kernel void sas_project(uint component, uint set, global const uint* round, global const SAS_STORAGE* numbers,
                         global const uint* indices, global SAS_STORAGE* sums) {
-    const SasPlan plan = sas_plan(round, stage, set, numbers, indices);
+    const SasPlan plan = sas_plan(round, component, set, numbers, indices);
     global const SasTable* table = sas_table(plan);
-    global const SasWork* work = sas_work(round, stage, set);
+    global const SasWork* work = sas_work(round, component, set);
     const uint items = table->rows * table->orders / SAS_LANES;
     for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
         SasInput values = sums + work->out + item * SAS_LANES / table->orders * table->columns;
@@ -56,17 +56,17 @@ SAS_INLINE SasStencil sas_stencil(scalar position, int taps) {
     return stencil;
 }
 
-// A table is even in q. Past its end lies only what rounding has put there.
+// The intensity is an even function of q. Only rounding can lead past the table's end.
 SAS_INLINE uint sas_row(global const SasTable* table, int row) { return min((uint)abs(row), table->rows - 1); }
 
 // A particle that is r times as large has at q the amplitude that the tabulated one has at r q, times a power of r.
 SAS_INLINE void sas_look_up_sizes(SasPlan plan, SasInput values, scalar q, scalar* intensity, scalar* amplitude) {
     global const SasTable* table = sas_table(plan);
     SasInput fields = plan.numbers + table->numbers;
-    const SasRung rung = sas_rung(plan, table->ladder, q * fields[SAS_TABLE_STRETCH], fields[SAS_TABLE_GROWTH]);
+    const SasLevel level = sas_level(plan, table->family, q * fields[SAS_TABLE_STRETCH], fields[SAS_TABLE_GROWTH]);
     const scalar position = q / fields[SAS_TABLE_STEP];
-    for (uint index = 0; index < rung.count; ++index) {
-        SasInput node = plan.numbers + rung.start + SAS_NODE_LENGTH * index;
+    for (uint index = 0; index < level.count; ++index) {
+        SasInput node = plan.numbers + level.start + SAS_NODE_LENGTH * index;
         const scalar ratio = fields[SAS_TABLE_CENTRE] + fields[SAS_TABLE_WIDTH] * node[SAS_NODE_POSITION];
         scalar gain = 1;
         for (int power = 0; power < (int)fields[SAS_TABLE_POWER]; ++power) gain *= ratio;
@@ -77,7 +77,7 @@ SAS_INLINE void sas_look_up_sizes(SasPlan plan, SasInput values, scalar q, scala
         for (int tap = 0; tap < SAS_CURVE_TAPS; ++tap) {
             const uint row = sas_row(table, stencil.first + tap);
             square_sum += stencil.weight[tap] * values[row];
-            if (plan.orders->keeps_amplitude) plain_sum += stencil.weight[tap] * values[table->point_count + row];
+            if (plan.settings->keeps_amplitude) plain_sum += stencil.weight[tap] * values[table->point_count + row];
         }
         *intensity += node[SAS_NODE_WEIGHT] * gain * gain * square_sum;
         *amplitude += node[SAS_NODE_WEIGHT] * gain * plain_sum;
@@ -109,14 +109,14 @@ SAS_INLINE scalar sas_look_up_series(SasPlan plan, SasInput coefficients, scalar
     return sas_sum_lanes(sum);
 }
 
-kernel void sas_look_up(uint stage, global const uint* round, global const SAS_STORAGE* numbers,
+kernel void sas_look_up(uint component, global const uint* round, global const SAS_STORAGE* numbers,
                         global const uint* indices, global const SAS_STORAGE* all_points, global SAS_STORAGE* sums) {
     const uint items = sas_round(round)->blocks * SAS_BLOCK;
     for (uint item = sas_first_item(items); item < sas_end_item(items); ++item) {
         const SasPlace place = sas_place(round, item);
-        const SasPlan plan = sas_plan(round, stage, place.set, numbers, indices);
-        if (!plan.orders->table) continue;
-        global const SasWork* work = sas_work(round, stage, place.set);
+        const SasPlan plan = sas_plan(round, component, place.set, numbers, indices);
+        if (!plan.settings->table) continue;
+        global const SasWork* work = sas_work(round, component, place.set);
         const uint count = sas_set(round, place.set)->point_count;
         SasInput point = all_points + sas_set(round, place.set)->points + place.index;
         scalar intensity = 0;
@@ -128,6 +128,6 @@ kernel void sas_look_up(uint stage, global const uint* round, global const SAS_S
             sas_look_up_sizes(plan, sums + work->out, point[0], &intensity, &amplitude);
         }
         sums[work->sums + place.index] = intensity;
-        if (plan.orders->keeps_amplitude) sums[work->sums + count + place.index] = amplitude;
+        if (plan.settings->keeps_amplitude) sums[work->sums + count + place.index] = amplitude;
     }
 }

@@ -52,7 +52,8 @@ static inline real lower_gamma_series(scalar a, real x) {
     return sum;
 }
 
-// Gamma(a) e^x x^-a Q(a, x), by Legendre's continued fraction, summed as Steed does; for x from a + 1.
+// Gamma(a) e^x x^-a Q(a, x), by Legendre's continued fraction, summed by Steed's algorithm (DLMF, section 3.10); for x
+// from a + 1.
 static inline real upper_gamma_fraction(scalar a, real x) {
     real ratio = 1 / (x + 1 - a);
     real term = ratio;

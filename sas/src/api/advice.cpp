@@ -15,11 +15,11 @@ constexpr double widest_likely = 2;  // relative width
 void advise_on_widths(const Expression& expression, const ParameterSet& set, std::vector<std::string>& advice) {
     const std::vector<ParameterInfo>& parameters = expression.parameters();
     for (std::size_t index = 0; index < parameters.size(); ++index) {
-        const Spread* spread = set.spread(index);
-        if (spread == nullptr || parameters[index].kind != ParameterKind::Size) continue;
-        if (spread->table != nullptr || spread->width < widest_likely) continue;
+        const Dispersity* dispersity = set.dispersity(index);
+        if (dispersity == nullptr || parameters[index].kind != ParameterKind::Size) continue;
+        if (dispersity->table != nullptr || dispersity->width < widest_likely) continue;
         advice.push_back(fmt::format("{0}_pd = {1:g} is a width of {1:g} times {0}; for {1:g}%, write {0}_pd={2:g}",
-                                     parameters[index].name, spread->width, spread->width / 100));
+                                     parameters[index].name, dispersity->width, dispersity->width / 100));
     }
 }
 

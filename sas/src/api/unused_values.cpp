@@ -56,7 +56,7 @@ private:
     }
 
     [[nodiscard]] bool is_dispersed(std::size_t parameter) const {
-        return set_.spread(parameter) != nullptr || varies(name_of(parameter) + "_pd");
+        return set_.dispersity(parameter) != nullptr || varies(name_of(parameter) + "_pd");
     }
 
     // The first reason that is found for a name stands.
@@ -141,8 +141,8 @@ private:
         const auto report_qualifiers = [&](Harm harm, const std::string& reason) {
             for (const char* suffix : {"_pd_n", "_pd_nsigma", "_pd_type"}) report(name + suffix, harm, reason);
         };
-        const Spread* spread = set_.spread(parameter);
-        if (spread != nullptr && spread->table != nullptr) {
+        const Dispersity* dispersity = set_.dispersity(parameter);
+        if (dispersity != nullptr && dispersity->table != nullptr) {
             const std::string reason =
                 fmt::format("beside the table in {}_pd, which takes its place; leave it out", name);
             report_qualifiers(Harm::ChangesResult, reason);
@@ -151,8 +151,8 @@ private:
             }
         } else if (!is_given(name + "_pd")) {
             report_qualifiers(Harm::None, fmt::format("without a width; give {}_pd too", name));
-        } else if (spread != nullptr) {
-            if (spread->shape != Shape::Uniform) return;
+        } else if (dispersity != nullptr) {
+            if (dispersity->shape != Shape::Uniform) return;
             report(name + "_pd_nsigma", Harm::None, "on a uniform distribution, which always spans one width each way");
         } else if (varies(name + "_pd") || std::get<double>(fixed_.at(name + "_pd")) != 0) {
             check_width_is_used(name);

@@ -62,7 +62,7 @@ std::string switches(const Definition& model, const KernelConfig& config) {
            define("SAS_SLD_COUNT", model.slds.size()) + define("SAS_FACTOR_COUNT", model.factors.size());
 }
 
-// Where the table gives the contrasts, the source must not read an sld, so it cannot.
+// Where the table gives the contrasts, the source must not read an sld. Leaving them out of `Parameters` enforces that.
 bool is_hidden(const Definition& model, const ParameterInfo& info) {
     return info.kind == ParameterKind::Sld && !model.contrasts.empty();
 }
@@ -182,8 +182,9 @@ std::string factor_calls(const Definition& model) {
            define("SAS_NODE_FACTORS(product, grid, q, p, setup)", by_loop[2]);
 }
 
-// A size that only one factor reads cannot make it oscillate faster than that factor's components of q allow.
-std::string felt_component(const Definition& model, std::size_t spec) {
+// The component of q that sets how fast F oscillates with a size: the declared one, or that of the only factor that
+// reads the size.
+std::string acting_component(const Definition& model, std::size_t spec) {
     constexpr std::array members{"q", "a", "b", "c", "ab"};
     const auto factor = model.owner(spec);
     if (model.specs[spec].along != Axis::None || !factor)
@@ -194,13 +195,14 @@ std::string felt_component(const Definition& model, std::size_t spec) {
     return std::ranges::all_of(components, lies_across) ? "ab" : "q";
 }
 
-std::string felt_components(const Definition& model) {
+std::string acting_components(const Definition& model) {
     std::string cases;
     for (std::size_t size = 0; size < model.sizes.size(); ++size) {
         cases +=
-            fmt::format("    if (size == {}) return q.{};\n", size, felt_component(model, model.spec_of_size(size)));
+            fmt::format("    if (size == {}) return q.{};\n", size, acting_component(model, model.spec_of_size(size)));
     }
-    return fmt::format("SAS_INLINE real sas_felt_component(int size, SasVector q) {{\n{}    return q.q;\n}}\n", cases);
+    return fmt::format("SAS_INLINE real sas_acting_component(int size, SasVector q) {{\n{}    return q.q;\n}}\n",
+                       cases);
 }
 
 // The model's source, between what it may call and the functions through which the kernels call it.
@@ -217,7 +219,7 @@ std::string model_functions(const Definition& model, const KernelConfig& config)
     }
     return source + named_source("the functions that the table of " + model.info.name + " asks for",
                                  parameter_access(model) + sld_access(model) + optional_functions(model) +
-                                     factor_calls(model) + felt_components(model));
+                                     factor_calls(model) + acting_components(model));
 }
 
 }  // namespace
@@ -231,7 +233,7 @@ std::string probe_source(const Definition& model, const KernelConfig& config) {
     return model_functions(model, config) + files({"engine/probe.cl"});
 }
 
-std::string finishing_source(const KernelConfig& config) {
+std::string shared_source(const KernelConfig& config) {
     return number_types(config) +
            files({"math/coefficients.h", "math/trig.h", "engine/tables.cl", "engine/species.cl", "engine/combine.cl",
                   "engine/rescatter.cl", "engine/smear.cl", "engine/chi2.cl"});

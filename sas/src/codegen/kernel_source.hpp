@@ -27,7 +27,7 @@ struct KernelConfig {
 [[nodiscard]] std::string probe_source(const Definition& model, const KernelConfig& config);
 
 /// The program that holds the kernels that follow the models.
-[[nodiscard]] std::string finishing_source(const KernelConfig& config);
+[[nodiscard]] std::string shared_source(const KernelConfig& config);
 
 [[nodiscard]] std::string build_options(const KernelConfig& config);
 

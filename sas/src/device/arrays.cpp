@@ -26,7 +26,8 @@ void RealArray::upload_parts(std::size_t size, std::span<const Part> parts) {
     std::visit(
         [&](auto& typed) {
             const auto all = typed.host_span(size);
-            share_out(parts.size(), [&](std::size_t k) { std::ranges::copy(parts[k].first, &all[parts[k].second]); });
+            parallel_for(parts.size(),
+                         [&](std::size_t k) { std::ranges::copy(parts[k].first, &all[parts[k].second]); });
             typed.device.upload(all);
         },
         typed_);
@@ -73,11 +74,11 @@ Buffers::Buffers(const Context& on, bool doubles)
       results(on, doubles),
       exported(on, doubles) {}
 
-RealArray& Buffers::copy_of(const Lasting<double>& values) {
+RealArray& Buffers::copy_of(const SharedArray<double>& values) {
     return reals_.of(values, [&] { return RealArray(context, is_double); });
 }
 
-DeviceArray<uint>& Buffers::copy_of(const Lasting<uint>& values) {
+DeviceArray<uint>& Buffers::copy_of(const SharedArray<uint>& values) {
     return words_.of(values, [&] { return DeviceArray<uint>(context); });
 }
 

@@ -48,12 +48,12 @@ private:
     std::variant<Typed<double>, Typed<float>> typed_;
 };
 
-/// Copies on the device of the host's Lasting arrays. A copy whose original has gone is used for the next.
+/// Copies on the device of the host's SharedArray arrays. Once an original is destroyed, its copy's memory is reused.
 template <class T, class Array>
 class DeviceCopies {
 public:
     template <class MakeArray>
-    Array& of(const Lasting<T>& original, MakeArray make_array) {
+    Array& of(const SharedArray<T>& original, MakeArray make_array) {
         for (Copy& copy : copies_) {
             if (copy.original.lock() == original) return copy.array;
         }
@@ -76,19 +76,19 @@ private:
 struct Buffers {
     Buffers(const Context& on, bool doubles);
 
-    [[nodiscard]] RealArray& copy_of(const Lasting<double>& values);
-    [[nodiscard]] DeviceArray<uint>& copy_of(const Lasting<uint>& values);
+    [[nodiscard]] RealArray& copy_of(const SharedArray<double>& values);
+    [[nodiscard]] DeviceArray<uint>& copy_of(const SharedArray<uint>& values);
 
     Context context;
     bool is_double;
     DeviceArray<uint> round, indices;
     RealArray numbers, polar_rules;
-    RealArray sums;                   // each stage's means and values
-    RealArray curves, panel_errors;   // on panels; they last through a pass
+    RealArray sums;                   // each component's means and values
+    RealArray curves, panel_errors;   // on panels; kept through a pass
     RealArray samples, pixel_values;  // the points of smeared pixels, and the curves there
-    RealArray rescattered;            // each set's SasSummary, and then its transforms; they too last through a pass
+    RealArray rescattered;            // each set's SasSummary, and then its transforms; kept through a pass
     RealArray results;                // each set's report, and then each set's values
-    RealArray exported;               // one stage's means
+    RealArray exported;               // one component's means
 
 private:
     DeviceCopies<double, RealArray> reals_;

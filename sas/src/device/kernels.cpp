@@ -14,7 +14,7 @@ bool stores_doubles(const Expression& expression, Precision precision) {
     });
 }
 
-Machine machine_of(const CompiledProgram& compiled) {
+Machine machine_of(const EngineProgram& compiled) {
     const Device& device = compiled.program.device();
     return {device.is_cpu(), device.properties().compute_units, compiled.config.lanes, compiled.config.group_size};
 }
@@ -28,21 +28,26 @@ std::vector<ModelKernels> compile_models(const Expression& expression, const Con
             config_for(context.device(), form, precision_for(model, precision), stores_doubles(expression, precision));
         config.pattern = pattern && model.sees_direction();
         if (model.language == Language::Sasmodels) config.lanes = 1;
-        const CompiledProgram program = compiled(context, component.model, config);
-        models.push_back({machine_of(program), {program, "sas_set_up"}, {program, "sas_model"}, program.prepared_words,
-                          DeviceArray<uint>(context), component.particles});
+        const EngineProgram program = compiled(context, component.model, config);
+        models.push_back({machine_of(program),
+                          {program, "sas_set_up"},
+                          {program, "sas_model"},
+                          program.prepared_words,
+                          DeviceArray<uint>(context),
+                          component.particles});
     }
     return models;
 }
 
-CompiledProgram compile_shared(const Context& context, bool is_double, KernelForm form) {
+EngineProgram compile_shared(const Context& context, bool is_double, KernelForm form) {
     const Precision precision = is_double ? Precision::Double : Precision::Single;
     return compiled(context, nullptr, config_for(context.device(), form, precision, is_double));
 }
 
 }  // namespace
 
-Kernels::Kernels(const Expression& expression, const Context& context, bool pattern, Precision precision, KernelForm form)
+Kernels::Kernels(const Expression& expression, const Context& context, bool pattern, Precision precision,
+                 KernelForm form)
     : models(compile_models(expression, context, pattern, precision, form)),
       shared(compile_shared(context, stores_doubles(expression, precision), form)),
       machine(machine_of(shared)) {}
@@ -54,7 +59,7 @@ Precision precision_for(const Definition& model, Precision asked) {
 Grid grid_for(const Machine& machine, std::size_t items, std::size_t weight) {
     if (machine.group_size > 1) return Grid{items}.local(machine.group_size).round_up();
     const std::size_t most = std::min(8 * machine.units, items);
-    return Grid{std::max<std::size_t>(std::min(items * weight / tuning::items_per_task, most), 1)}.local(1);
+    return Grid{std::max<std::size_t>(std::min(items * weight / tuning::items_per_work_group, most), 1)}.local(1);
 }
 
 }  // namespace clprog::sas::detail

@@ -14,7 +14,7 @@ namespace clprog::sas::detail {
 /// A kernel that is declared when it is first launched, since most evaluators need only a few.
 class LazyKernel {
 public:
-    LazyKernel(const CompiledProgram& compiled, const char* name) : program_(compiled.program), name_(name) {}
+    LazyKernel(const EngineProgram& compiled, const char* name) : program_(compiled.program), name_(name) {}
 
     template <class... Args>
     void operator()(const Grid& grid, Args&&... arguments) {
@@ -28,7 +28,7 @@ private:
     std::optional<Kernel> kernel_;
 };
 
-/// The kernels of one stage, and the results of its set-up.
+/// The kernels of one component, and the results of its set-up.
 struct ModelKernels {
     Machine machine;
     LazyKernel set_up, sum;
@@ -43,7 +43,7 @@ struct Kernels {
     Kernels(const Expression& expression, const Context& context, bool pattern, Precision precision, KernelForm form);
 
     std::vector<ModelKernels> models;
-    CompiledProgram shared;  // holds the kernels below, which serve every model
+    EngineProgram shared;  // holds the kernels below, which serve every model
     Machine machine;
     LazyKernel spread_pixels{shared, "sas_spread_pixels"};
     LazyKernel fold{shared, "sas_fold"};
@@ -65,7 +65,8 @@ struct Kernels {
 /// The precision that a model runs in when `asked` is asked for.
 [[nodiscard]] Precision precision_for(const Definition& model, Precision asked);
 
-/// The grid for a kernel that shares out `items` by sas_first_item. Each costs `weight` times the cheapest kind of item.
+/// The grid for a kernel that shares out `items` by sas_first_item. Each costs `weight` times the cheapest kind of
+/// item.
 [[nodiscard]] Grid grid_for(const Machine& machine, std::size_t items, std::size_t weight = 1);
 
 }  // namespace clprog::sas::detail

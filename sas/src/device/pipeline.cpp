@@ -15,7 +15,7 @@ std::vector<Machine> machines_of(const Kernels& kernels) {
     return machines;
 }
 
-// The whole numbers of one call are mostly those of the call before.
+// A call's integer arrays mostly equal those of the call before, and comparing is cheaper than uploading.
 void upload_if_changed(const std::vector<uint>& words, std::vector<uint>& last, DeviceArray<uint>& array) {
     constexpr std::size_t longest_compared = 16384;
     if (words == last) return;
@@ -50,17 +50,18 @@ void Pipeline::upload(const Plan& plan) {
     upload_if_changed(plan_indices_, index_words_, buffers_.indices);
 }
 
-bool Pipeline::is_long(const Round& round, const Plan& plan, std::span<const uint> slots) const {
+bool Pipeline::is_long(const DeviceRound& round, const Plan& plan, std::span<const uint> slots) const {
     double evaluations = 0;
-    for (const Assignment& assigned : round.sets) {
-        for (const PlannedStage& planned : std::span(plan.slots()[slots[assigned.set]].stages, kernels_.models.size())) {
-            evaluations += planned.mean_evaluations() + planned.evaluations_at(assigned.point_count);
+    for (const SetPlacement& placement : round.sets) {
+        for (const PlannedComponent& planned :
+             std::span(plan.slots()[slots[placement.set]].components, kernels_.models.size())) {
+            evaluations += planned.mean_evaluations() + planned.evaluations_at(placement.point_count);
         }
     }
     return evaluations > tuning::untimed_launch * machine().rate();
 }
 
-void Pipeline::run(const Round& round, const Plan& plan, std::span<const uint> slots,
+void Pipeline::run(const DeviceRound& round, const Plan& plan, std::span<const uint> slots,
                    const std::function<void(double)>& progress) {
     fetched_results_ = 0;
     has_panel_errors_ = false;
@@ -111,16 +112,16 @@ double Pipeline::summary(uint set, SasSummary field) {
     return buffers_.rescattered.at(std::size_t{set} * SAS_SUMMARY_LENGTH + field);
 }
 
-FormFactor Pipeline::means_of(std::size_t stage, bool with_amplitude) {
+FormFactor Pipeline::means_of(std::size_t component, bool with_amplitude) {
     const std::size_t length = padded(pass_.point_count);
     RealArray& means = buffers_.exported;
     means.reserve(SAS_BLOCK + 2 * length);
-    kernels_.export_means(grid_for(machine(), 2 * length / machine().lanes), word(stage),
-                                                   buffers_.round, buffers_.numbers.argument(), buffers_.indices,
-                                                   buffers_.sums.argument(), means.argument());
+    kernels_.export_means(grid_for(machine(), 2 * length / machine().lanes), word(component), buffers_.round,
+                          buffers_.numbers.argument(), buffers_.indices, buffers_.sums.argument(), means.argument());
     means.fetch(SAS_BLOCK + 2 * length);
-    FormFactor found{std::vector<double>(with_amplitude ? pass_.point_count : 0), std::vector<double>(pass_.point_count),
-                     means.at(SAS_MEAN_FORM_VOLUME), means.at(SAS_MEAN_SHELL_VOLUME), means.at(SAS_MEAN_RADIUS)};
+    FormFactor found{std::vector<double>(with_amplitude ? pass_.point_count : 0),
+                     std::vector<double>(pass_.point_count), means.at(SAS_MEAN_FORM_VOLUME),
+                     means.at(SAS_MEAN_SHELL_VOLUME), means.at(SAS_MEAN_RADIUS)};
     means.copy(SAS_BLOCK, found.mean_square);
     means.copy(SAS_BLOCK + length, found.mean_amplitude);
     return found;

@@ -8,7 +8,7 @@
 namespace clprog::sas::detail {
 
 /// The device's side of an evaluator: it uploads a plan, runs rounds through the steps, and reads back on demand.
-class Pipeline final : public Readings {
+class Pipeline final : public DeviceResults {
 public:
     /// Compiles the kernels, unless that has been done before. Throws DeviceError, BuildError or ModelError.
     Pipeline(const Expression& expression, const Context& context, bool pattern, Precision precision, KernelForm form);
@@ -23,10 +23,10 @@ public:
     void upload(const Plan& plan);
 
     /// False if `run` is sure not to wait for the device.
-    [[nodiscard]] bool is_long(const Round& round, const Plan& plan, std::span<const uint> slots) const;
+    [[nodiscard]] bool is_long(const DeviceRound& round, const Plan& plan, std::span<const uint> slots) const;
 
     /// Queues a round, and waits only if it is long. Throws InputError, or what `progress` throws.
-    void run(const Round& round, const Plan& plan, std::span<const uint> slots,
+    void run(const DeviceRound& round, const Plan& plan, std::span<const uint> slots,
              const std::function<void(double)>& progress);
 
     [[nodiscard]] double report(uint set, SasReport field) override;
@@ -35,8 +35,8 @@ public:
     [[nodiscard]] double panel_error(std::size_t start) override;
     [[nodiscard]] double summary(uint set, SasSummary field) override;
 
-    /// Reads one stage's means, in a pass that has one parameter set and no resolution.
-    [[nodiscard]] FormFactor means_of(std::size_t stage, bool with_amplitude);
+    /// Reads one component's means, in a pass that has one parameter set and no resolution.
+    [[nodiscard]] FormFactor means_of(std::size_t component, bool with_amplitude);
 
 private:
     void fetch_results(std::size_t count);

@@ -18,7 +18,7 @@ struct Kept {
         bool has_model;
         std::weak_ptr<const Definition> model;
         KernelConfig config;
-        CompiledProgram compiled;
+        EngineProgram compiled;
     };
 
     // Never destroyed, since by then the driver may be gone.
@@ -32,7 +32,7 @@ struct Kept {
     std::vector<Entry> programs;
 };
 
-// The two slips that OpenCL's compilers word least helpfully.
+// Explains two common mistakes, for which OpenCL's compilers give unhelpful messages.
 std::string advice_on(std::string_view log) {
     const auto mentions = [&](std::string_view words) { return log.find(words) != std::string_view::npos; };
     std::string advice;
@@ -53,7 +53,7 @@ std::string advice_on(std::string_view log) {
 
 Program build(const Context& context, const Definition* model, const KernelConfig& config) {
     try {
-        return Program(model != nullptr ? model_source(*model, config) : finishing_source(config),
+        return Program(model != nullptr ? model_source(*model, config) : shared_source(config),
                        {.device = context, .build_options = build_options(config)});
     } catch (const BuildError& error) {
         if (model == nullptr || model->language != Language::Own) throw;
@@ -72,7 +72,7 @@ std::size_t prepared_words(const Program& program, const KernelConfig& config) {
     return answer.to_vector()[0];
 }
 
-CompiledProgram compile(const Context& context, const Definition* model, KernelConfig config) {
+EngineProgram compile(const Context& context, const Definition* model, KernelConfig config) {
     const Program program = build(context, model, config);
     std::size_t largest_group = config.group_size;
     for (const std::string& name : program.kernel_names()) {
@@ -87,7 +87,7 @@ CompiledProgram compile(const Context& context, const Definition* model, KernelC
 
 }  // namespace
 
-Context lasting_context(const Device& device) {
+Context permanent_context(const Device& device) {
     const Context context = Context::shared(device);
     Kept& kept = Kept::instance();
     const std::lock_guard lock(kept.mutex);
@@ -109,8 +109,8 @@ KernelConfig config_for(const Device& device, KernelForm form, Precision precisi
     return config;
 }
 
-CompiledProgram compiled(const Context& context, const std::shared_ptr<const Definition>& model,
-                         const KernelConfig& config) {
+EngineProgram compiled(const Context& context, const std::shared_ptr<const Definition>& model,
+                       const KernelConfig& config) {
     Kept& kept = Kept::instance();
     {
         const std::lock_guard lock(kept.mutex);
@@ -121,7 +121,7 @@ CompiledProgram compiled(const Context& context, const std::shared_ptr<const Def
                 return entry.compiled;
         }
     }
-    CompiledProgram result = compile(context, model.get(), config);
+    EngineProgram result = compile(context, model.get(), config);
     // The built-in models, which have no digest, pass this check in the tests.
     if (model && model->digest && has_declarations(*model, config.pattern)) {
         check_declarations(*model, probe_on_device(context, *model, config));

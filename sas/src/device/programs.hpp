@@ -10,12 +10,12 @@
 namespace clprog::sas::detail {
 
 /// The device's shared context, which from then on stays open.
-[[nodiscard]] Context lasting_context(const Device& device);
+[[nodiscard]] Context permanent_context(const Device& device);
 
 /// The lanes and work-group size that a kernel form takes on a device.
 [[nodiscard]] KernelConfig config_for(const Device& device, KernelForm form, Precision precision, bool double_storage);
 
-struct CompiledProgram {
+struct EngineProgram {
     Program program;
     KernelConfig config;             // its group may be smaller than was asked for, if the kernels take no larger
     std::size_t prepared_words = 0;  // that the set-up step writes for each set
@@ -23,7 +23,7 @@ struct CompiledProgram {
 
 /// The kernels of one model or, for a null model, those that follow the models. A user's model is checked
 /// against its table. Throws BuildError or ModelError.
-[[nodiscard]] CompiledProgram compiled(const Context& context, const std::shared_ptr<const Definition>& model,
-                                       const KernelConfig& config);
+[[nodiscard]] EngineProgram compiled(const Context& context, const std::shared_ptr<const Definition>& model,
+                                     const KernelConfig& config);
 
 }  // namespace clprog::sas::detail

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "plan/stage_plan.hpp"
+#include "plan/component_plan.hpp"
 
 namespace clprog::sas::detail {
 
@@ -19,19 +19,19 @@ struct Machine {
     [[nodiscard]] double rate() const;
 };
 
-/// How one set's work in one stage is shared out; SasWork explains the fields.
+/// How one set's work in one component is shared out; SasWork explains the fields.
 /// It depends on the sizes of the work alone, never on a timing, so that sums keep their order.
 struct Schedule {
     std::size_t threads = 1;
-    std::size_t portions = 1;
-    std::size_t mean_portions = 1;
-    std::size_t groups = 1;
+    std::size_t partials = 1;
+    std::size_t mean_partials = 1;
+    std::size_t point_ranges = 1;
     std::size_t shuffle = 1;
 };
 
-/// `company` is the number of sets that share the device. It decides the order of the sums, and so their last bits.
-/// `sets` is the number in this launch, and affects only which work-group takes which points.
-[[nodiscard]] Schedule schedule(const Machine& machine, const Demand& demand, std::size_t points, double company,
+/// `batch_size` is the number of sets that the schedule assumes. It decides the order of additions, and so the last
+/// bits. `sets` is the number that really are in this launch, and affects only which work-group takes which points.
+[[nodiscard]] Schedule schedule(const Machine& machine, const Demand& demand, std::size_t points, double batch_size,
                                 std::size_t sets);
 
 }  // namespace clprog::sas::detail

@@ -26,8 +26,8 @@ void Steps::run(const PanelRound& panels) const {
     buffers.panel_errors.reserve(round.curves_end / SAS_BLOCK);
     kernels.panel_errors(grid_for(machine, dispatch.points / SAS_BLOCK, 2), buffers.round, weights.argument(),
                          buffers.curves.argument(), buffers.panel_errors.argument());
-    kernels.smear_panels(grid_for(machine, round.sets.size() * ((rows + machine.lanes - 1) / machine.lanes), 8), word(rows),
-                         static_cast<float>(resolution_target), buffers.round, buffers.numbers.argument(),
+    kernels.smear_panels(grid_for(machine, round.sets.size() * ((rows + machine.lanes - 1) / machine.lanes), 8),
+                         word(rows), static_cast<float>(resolution_target), buffers.round, buffers.numbers.argument(),
                          buffers.copy_of(panels.row_order), weights.argument(), buffers.curves.argument(),
                          buffers.panel_errors.argument(), buffers.results.argument());
     compare_with_data();
@@ -39,8 +39,8 @@ void Steps::run(const PixelRound& pixels) const {
                           buffers.copy_of(pixels.pixels), buffers.copy_of(pixels.rules).argument(),
                           buffers.copy_of(pixels.detector).argument(), buffers.samples.argument());
     evaluate_curves(buffers.samples, buffers.pixel_values);
-    kernels.smear_pixels(grid_for(kernels.machine, round.sets.size() * pixels.count, 4), word(pixels.count), buffers.round,
-                         buffers.numbers.argument(), buffers.copy_of(pixels.pixels),
+    kernels.smear_pixels(grid_for(kernels.machine, round.sets.size() * pixels.count, 4), word(pixels.count),
+                         buffers.round, buffers.numbers.argument(), buffers.copy_of(pixels.pixels),
                          buffers.copy_of(pixels.rules).argument(), buffers.pixel_values.argument(),
                          buffers.results.argument());
     compare_with_data();
@@ -58,16 +58,17 @@ void Steps::run(const HankelRound& hankel) const {
     };
     transform(kernels.transform_to_r, hankel.most_r);
     transform(kernels.transform_to_q, hankel.most_q);
-    kernels.summarise(grid_for(kernels.machine, sets, 128), buffers.round, grids.argument(), buffers.rescattered.argument());
+    kernels.summarise(grid_for(kernels.machine, sets, 128), buffers.round, grids.argument(),
+                      buffers.rescattered.argument());
 }
 
 // In a DirectRound, sas_combine writes the results in place of `curves`.
 void Steps::evaluate_curves(RealArray& points, RealArray& curves) const {
-    for (uint stage = 0; stage < kernels.models.size(); ++stage) {
-        set_up(stage);
-        sum_model(stage, points);
-        interpolate_tables(stage, points);
-        if (const auto particles = kernels.models[stage].particles) join_species(word(*particles), points);
+    for (uint component = 0; component < kernels.models.size(); ++component) {
+        set_up(component);
+        sum_model(component, points);
+        interpolate_tables(component, points);
+        if (const auto particles = kernels.models[component].particles) join_species(word(*particles), points);
     }
     curves.reserve(round.curves_end);
     kernels.combine(grid_for(kernels.machine, dispatch.points / kernels.machine.lanes), buffers.round,
@@ -75,68 +76,71 @@ void Steps::evaluate_curves(RealArray& points, RealArray& curves) const {
                     buffers.results.argument());
 }
 
-void Steps::set_up(uint stage) const {
-    ModelKernels& model = kernels.models[stage];
-    if (model.prepared_words == 0 || !dispatch.has_fresh_sets) return;
-    const Dispatch::Stage& work = dispatch.stages[stage];
+void Steps::set_up(uint component) const {
+    ModelKernels& model = kernels.models[component];
+    if (model.prepared_words == 0 || !dispatch.has_new_sets) return;
+    const Dispatch::ModelLaunch& work = dispatch.components[component];
     const std::size_t sets = round.sets.size();
     const std::size_t words = work.set_ups * model.prepared_words;
     if (model.prepared.size() < words) model.prepared.resize(words);
-    model.set_up(grid_for(model.machine, sets * work.most_set_ups, 16), stage, word(sets), word(work.most_set_ups),
+    model.set_up(grid_for(model.machine, sets * work.most_set_ups, 16), component, word(sets), word(work.most_set_ups),
                  buffers.round, buffers.numbers.argument(), buffers.indices, buffers.sums.argument(), model.prepared);
 }
 
 // Long work is cut into timed launches, so that it can report progress and be interrupted.
-void Steps::sum_model(uint stage, RealArray& points) const {
-    ModelKernels& model = kernels.models[stage];
-    const Dispatch::Stage& work = dispatch.stages[stage];
-    if (work.tasks == 0) return;
+void Steps::sum_model(uint component, RealArray& points) const {
+    ModelKernels& model = kernels.models[component];
+    const Dispatch::ModelLaunch& work = dispatch.components[component];
+    if (work.work_groups == 0) return;
     const Machine& machine = model.machine;
     const auto launch = [&](std::size_t first, std::size_t count) {
-        model.sum(Grid{count * machine.group_size}.local(machine.group_size), stage, word(first), buffers.round,
+        model.sum(Grid{count * machine.group_size}.local(machine.group_size), component, word(first), buffers.round,
                   buffers.numbers.argument(), buffers.indices, points.argument(), buffers.polar_rules.argument(),
                   model.prepared, buffers.sums.argument());
     };
     const double untimed = tuning::untimed_launch * machine.rate() / work.evaluations;
-    if (!(untimed < 1)) return launch(0, work.tasks);
+    if (!(untimed < 1)) return launch(0, work.work_groups);
 
     double before = 0;
     double all = 0;
-    for (std::size_t other = 0; other < dispatch.stages.size(); ++other) {
-        all += dispatch.stages[other].evaluations;
-        if (other < stage) before = all;
+    for (std::size_t other = 0; other < dispatch.components.size(); ++other) {
+        all += dispatch.components[other].evaluations;
+        if (other < component) before = all;
     }
     const auto report = [&](std::size_t done, std::size_t total) {
         progress((before + work.evaluations * static_cast<double>(done) / static_cast<double>(total)) / all);
     };
-    const auto first_size = static_cast<std::size_t>(std::ceil(untimed * static_cast<double>(work.tasks)));
-    run_in_slices(buffers.context, work.tasks, launch, {.first_size = std::max(first_size, machine.units), .progress = report});
+    const auto first_size = static_cast<std::size_t>(std::ceil(untimed * static_cast<double>(work.work_groups)));
+    run_in_slices(buffers.context, work.work_groups, launch,
+                  {.first_size = std::max(first_size, machine.units), .progress = report});
 }
 
 // Completes the look-up tables that this round has filled, and interpolates in all of them.
-void Steps::interpolate_tables(uint stage, RealArray& points) const {
-    const Dispatch::Stage& work = dispatch.stages[stage];
+void Steps::interpolate_tables(uint component, RealArray& points) const {
+    const Dispatch::ModelLaunch& work = dispatch.components[component];
     if (!work.has_tables) return;
     const Machine& machine = kernels.machine;
     for (const Dispatch::NewTable& table : work.new_tables) {
-        if (table.portions > 1) {
-            kernels.fold(grid_for(machine, table.length), table.start, table.length, table.portions, buffers.sums.argument());
+        if (table.partials > 1) {
+            kernels.fold(grid_for(machine, table.length), table.start, table.length, table.partials,
+                         buffers.sums.argument());
         }
         if (table.coefficients > 0) {
-            kernels.project(grid_for(machine, table.coefficients / machine.lanes, 16), stage, table.set, buffers.round,
-                            buffers.numbers.argument(), buffers.indices, buffers.sums.argument());
+            kernels.project(grid_for(machine, table.coefficients / machine.lanes, 16), component, table.set,
+                            buffers.round, buffers.numbers.argument(), buffers.indices, buffers.sums.argument());
         }
     }
-    kernels.look_up(grid_for(machine, dispatch.points, 32), stage, buffers.round, buffers.numbers.argument(),
+    kernels.look_up(grid_for(machine, dispatch.points, 32), component, buffers.round, buffers.numbers.argument(),
                     buffers.indices, points.argument(), buffers.sums.argument());
 }
 
-// The stage is the P of a P@S.
-void Steps::join_species(uint stage, RealArray& points) const {
-    const std::size_t species = dispatch.stages[stage].most_species;
+// The component is the P of a P@S.
+void Steps::join_species(uint component, RealArray& points) const {
+    const std::size_t species = dispatch.components[component].most_species;
     if (species == 0) return;
-    kernels.join_species(grid_for(kernels.machine, dispatch.points / kernels.machine.lanes, species), stage, buffers.round,
-                         buffers.numbers.argument(), buffers.indices, points.argument(), buffers.sums.argument());
+    kernels.join_species(grid_for(kernels.machine, dispatch.points / kernels.machine.lanes, species), component,
+                         buffers.round, buffers.numbers.argument(), buffers.indices, points.argument(),
+                         buffers.sums.argument());
 }
 
 void Steps::add_multiple_scattering(RealArray& points, RealArray& curves) const {

@@ -11,7 +11,7 @@ namespace clprog::sas::detail {
 ///
 ///     for each model: set-up, sums, look-up table -> combination -> multiple scattering -> resolution -> χ²
 struct Steps {
-    const Round& round;
+    const DeviceRound& round;
     const Dispatch& dispatch;
     const Pass& pass;
     Kernels& kernels;
@@ -25,10 +25,10 @@ struct Steps {
 
 private:
     void evaluate_curves(RealArray& points, RealArray& curves) const;
-    void set_up(uint stage) const;
-    void sum_model(uint stage, RealArray& points) const;
-    void interpolate_tables(uint stage, RealArray& points) const;
-    void join_species(uint stage, RealArray& points) const;
+    void set_up(uint component) const;
+    void sum_model(uint component, RealArray& points) const;
+    void interpolate_tables(uint component, RealArray& points) const;
+    void join_species(uint component, RealArray& points) const;
     void add_multiple_scattering(RealArray& points, RealArray& curves) const;
     void compare_with_data() const;
 };

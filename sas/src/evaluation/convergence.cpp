@@ -5,16 +5,16 @@
 
 #include <algorithm>
 
+#include "resolution/q_sampler.hpp"
 #include "tuning.hpp"
-#include "resolution/sampler.hpp"
 
 namespace clprog::sas::detail {
 namespace {
 
-constexpr int most_levels = 24;
+constexpr int most_refinements = 24;
 
-double relative_change(std::span<const double> before, std::span<const double> after, Allowance allowance) {
-    const double negligible = negligible_beside(after, allowance.negligible);
+double relative_change(std::span<const double> before, std::span<const double> after, ErrorBounds bounds) {
+    const double negligible = negligible_beside(after, bounds.negligible);
     double change = 0;
     for (std::size_t point = 0; point < after.size(); ++point) {
         change = std::max(change, std::abs(after[point] - before[point]) / (std::abs(after[point]) + negligible));
@@ -22,45 +22,46 @@ double relative_change(std::span<const double> before, std::span<const double> a
     return change;
 }
 
-// The estimate is the error of a rule with twice the step. At a kink that is four times our own, and a structure
-// factor's peak can magnify ours by more than that.
-bool radius_is_in_doubt(double error, Allowance allowance) { return error > allowance.target / 4; }
+// The kernels estimate the error of a rule with twice the step. At a kink the real error is a quarter of that, but a
+// structure factor's peak magnifies an error in the radius, so the estimate must still be well below the target.
+bool radius_needs_refining(double error, ErrorBounds bounds) { return error > bounds.target / 4; }
 
 }  // namespace
 
-bool Convergence::is_needed(double radius_error, const PlannedSet& planned, Allowance allowance) {
-    return planned.adaptive_dimensions() > 0 || radius_is_in_doubt(radius_error, allowance);
+bool Convergence::is_needed(double radius_error, const PlannedSet& planned, ErrorBounds bounds) {
+    return planned.adaptive_dimensions() > 0 || radius_needs_refining(radius_error, bounds);
 }
 
-bool Convergence::check_radius(double error, const PlannedSet& planned, Allowance allowance) {
+bool Convergence::check_radius(double error, const PlannedSet& planned, ErrorBounds bounds) {
     if (radius_is_over_) return false;
-    radius_miss_ = error > 2 * allowance.promise ? std::optional(error) : std::nullopt;
-    if (!radius_is_in_doubt(error, allowance) || radius_step * planned.mean_points > tuning::checking_evaluations / 2)
+    radius_miss_ = error > 2 * bounds.warning ? std::optional(error) : std::nullopt;
+    if (!radius_needs_refining(error, bounds) || radius_step * planned.mean_points > tuning::checking_evaluations / 2)
         return false;
-    ++effort_.radius_level;
+    ++refinement_.radius;
     return true;
 }
 
-bool Convergence::check_values(std::vector<double> values, const PlannedSet& planned, Allowance allowance) {
+bool Convergence::check_values(std::vector<double> values, const PlannedSet& planned, ErrorBounds bounds) {
     if (values_.empty()) {
         first_cost_ = planned.cost;
     } else {
-        // Across a jump, two rules may agree by accident, so a near thing must be repeated.
-        const double change = relative_change(values_, values, allowance);
-        const double accident = last_change_ ? (*last_change_ <= allowance.target ? 1 : 100) : 4;
-        const double next_cost = planned.cost * std::pow(level_step, planned.adaptive_dimensions());
-        const bool is_settled = accident * change <= allowance.target;
-        is_over_ = is_settled || effort_.level == most_levels ||
+        // Across a jump, two rules may agree by accident, so one small change settles a sum only if it is far below the
+        // target.
+        const double change = relative_change(values_, values, bounds);
+        const double accident = last_change_ ? (*last_change_ <= bounds.target ? 1 : 100) : 4;
+        const double next_cost = planned.cost * std::pow(refinement_step, planned.adaptive_dimensions());
+        const bool is_settled = accident * change <= bounds.target;
+        is_over_ = is_settled || refinement_.sums == most_refinements ||
                    next_cost > std::max(tuning::checking_evaluations, tuning::checking_multiple * first_cost_);
-        // A change that falls slowly is smaller than the error that is left.
+        // Where the changes fall slowly, the last one understates the error that is left.
         const bool falls_fast = !last_change_ || change < *last_change_ / 20;
         const double error = falls_fast ? change : std::max(change, *last_change_ / 2);
-        miss_ = !is_settled && error > allowance.promise ? std::optional(error) : std::nullopt;
+        miss_ = !is_settled && error > bounds.warning ? std::optional(error) : std::nullopt;
         last_change_ = change;
         if (is_over_) return false;
     }
     values_ = std::move(values);
-    ++effort_.level;
+    ++refinement_.sums;
     return true;
 }
 
@@ -71,15 +72,15 @@ void Convergence::give_up(const PlannedSet& planned) {
 
 void Convergence::add_warnings(const Expression& expression, const PlannedSet& planned,
                                std::vector<std::string>& warnings) const {
-    if (miss_ && planned.unpromised.empty()) {
+    if (miss_ && planned.adaptive.empty()) {
         warnings.push_back(fmt::format(
             "the orientation average may be off by {:.0e}: the model jumps or varies too fast with the direction. "
             "Raise the extent in its table",
             *miss_));
     } else if (miss_) {
         std::vector<std::string> names;
-        names.reserve(planned.unpromised.size());
-        for (const std::size_t parameter : planned.unpromised) names.push_back(expression.parameters()[parameter].name);
+        names.reserve(planned.adaptive.size());
+        for (const std::size_t parameter : planned.adaptive) names.push_back(expression.parameters()[parameter].name);
         warnings.push_back(fmt::format(
             "the mean over {0} may be off by {1:.0e}: within the continuous distribution the model jumps, diverges or "
             "varies too fast. Narrow it, cut its tails with {2}_pd_nsigma, or ask for a list with {2}_pd_n",

@@ -9,33 +9,34 @@
 
 namespace clprog::sas::detail {
 
-/// Relative errors in a result: one above the first is worth more work, and one above the second a warning.
-struct Allowance {
+/// Relative errors in a result. Above `target` a sum is refined, and above `warning` the result gets a warning.
+struct ErrorBounds {
     double target = 0;
-    double promise = 0;
+    double warning = 0;
     double negligible = 0;  // as a fraction of the greatest value: differences below it do not count
 };
 
-/// Checks the sums of one set that rest on no promise of the model's, by raising their effort until results agree.
+/// Refines the adaptive sums of one parameter set, until two successive results agree. A sum is adaptive if the model
+/// declares no bound from which its order would follow.
 ///
-/// After each evaluation the caller offers what it found. Either function returns true if it has raised the effort,
+/// After each round the caller passes in what it found. Either check returns true if it has raised the refinement,
 /// and the set must then be planned and evaluated again.
 class Convergence {
 public:
     /// Whether a set that has just had its first evaluation needs checking at all.
-    [[nodiscard]] static bool is_needed(double radius_error, const PlannedSet& planned, Allowance allowance);
+    [[nodiscard]] static bool is_needed(double radius_error, const PlannedSet& planned, ErrorBounds bounds);
 
-    [[nodiscard]] Effort effort() const { return effort_; }
+    [[nodiscard]] Refinement refinement() const { return refinement_; }
 
     /// `error` is the kernels' estimate for the mean effective radius.
-    [[nodiscard]] bool check_radius(double error, const PlannedSet& planned, Allowance allowance);
+    [[nodiscard]] bool check_radius(double error, const PlannedSet& planned, ErrorBounds bounds);
 
     [[nodiscard]] bool needs_values(const PlannedSet& planned) const {
         return !is_over_ && planned.adaptive_dimensions() > 0;
     }
-    [[nodiscard]] bool check_values(std::vector<double> values, const PlannedSet& planned, Allowance allowance);
+    [[nodiscard]] bool check_values(std::vector<double> values, const PlannedSet& planned, ErrorBounds bounds);
 
-    /// For when the raised effort could not be planned. The results so far then stand.
+    /// For when the refined sums would be too large to plan. The results so far then stand.
     void give_up(const PlannedSet& planned);
 
     /// What did not converge, and what to do about it.
@@ -43,7 +44,7 @@ public:
                       std::vector<std::string>& warnings) const;
 
 private:
-    Effort effort_;
+    Refinement refinement_;
     bool is_over_ = false;
     bool radius_is_over_ = false;
     double first_cost_ = 0;

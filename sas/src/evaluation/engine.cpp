@@ -59,14 +59,16 @@ std::vector<std::string> notices_for(const Engine& engine) {
         check_precision(engine.expression(), engine.device(), engine.precision(), engine.options().tolerance);
     if (!engine.has_multiple_scattering() || engine.precision() == Precision::Double) return notices;
     if (!engine.device().supports(Precision::Double)) {
-        throw DeviceError(fmt::format("multiple scattering needs double precision, which {} lacks", engine.device().name()));
+        throw DeviceError(
+            fmt::format("multiple scattering needs double precision, which {} lacks", engine.device().name()));
     }
-    return {fmt::format("multiple scattering is unsafe in {} precision, so it runs in double", to_string(engine.precision()))};
+    return {fmt::format("multiple scattering is unsafe in {} precision, so it runs in double",
+                        to_string(engine.precision()))};
 }
 
 // The samplers come first, so that bad points are refused before anything is compiled.
 Workspace workspace_for(const Engine& engine, const Context& context) {
-    Samplers samplers = engine.point_count() > 0 ? samplers_for(engine.points()) : Samplers();
+    QSamplers samplers = engine.point_count() > 0 ? samplers_for(engine.points()) : QSamplers();
     const Precision precision = engine.has_multiple_scattering() ? Precision::Double : engine.precision();
     return {{engine.expression(), context, engine.is_pattern(), precision, engine.options().form}, std::move(samplers)};
 }
@@ -78,8 +80,9 @@ Engine::Engine(Model model, Points points, EvaluatorOptions options)
       points_(checked(std::move(points))),
       point_count_(size_of(points_)),
       options_(checked_options(std::move(options))),
-      context_(lasting_context(evaluation_device(options_.device))),
-      precision_(options_.precision.value_or(device().supports(Precision::Double) ? Precision::Double : Precision::Single)),
+      context_(permanent_context(evaluation_device(options_.device))),
+      precision_(
+          options_.precision.value_or(device().supports(Precision::Double) ? Precision::Double : Precision::Single)),
       notices_(notices_for(*this)),
       workspace_(workspace_for(*this, context_)) {}
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "device/pipeline.hpp"
-#include "resolution/sampler.hpp"
+#include "resolution/q_sampler.hpp"
 
 namespace clprog::sas::detail {
 
@@ -14,8 +14,8 @@ class Evaluation;
 /// overwrites what it reads, so no result depends on an earlier call.
 struct Workspace {
     Pipeline pipeline;
-    Samplers samplers;                // none if there are no points
-    Samplers unsmeared{};             // made when means are first asked for
+    QSamplers samplers;               // none if there are no points
+    QSamplers unsmeared{};            // made when means are first asked for
     std::vector<Planner> planners{};  // one for each part of a plan
     Plan plan{};
 };

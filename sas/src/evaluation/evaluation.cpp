@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t most_sets = 4096;
 constexpr std::size_t most_results = std::size_t{1} << 22;
 constexpr double most_numbers = 1 << 23;  // of its plan, and of its first samplings
-// Refinement may take the plan this far.
+// The most numbers that refinement may grow a plan to.
 constexpr std::size_t largest_plan = std::size_t{1} << 27;
 
 // What rounding alone may do to a result in single precision.
@@ -28,7 +28,7 @@ bool is_independent(const Input& input) {
     return matrix != nullptr && matrix->independent;
 }
 
-const Samplers& samplers_of(const Engine& engine, const Output& output, Workspace& workspace) {
+const QSamplers& samplers_of(const Engine& engine, const Output& output, Workspace& workspace) {
     if (!std::holds_alternative<MeansOutput>(output)) return workspace.samplers;
     if (workspace.unsmeared.empty()) workspace.unsmeared.push_back(unsmeared_sampler(engine.points()));
     return workspace.unsmeared;
@@ -48,16 +48,17 @@ PlanInputs plan_inputs_for(const Engine& engine, const Pipeline& pipeline, const
             .radius_mode = means != nullptr ? means->radius_mode : std::nullopt};
 }
 
-Allowance allowance_for(const PlanInputs& inputs, bool is_smeared) {
+ErrorBounds error_bounds_for(const PlanInputs& inputs, bool is_smeared) {
     const double tolerance = std::max(inputs.tolerance, inputs.double_precision ? 1e-11 : single_noise);
     if (!is_smeared) return {tolerance, tolerance, inputs.double_precision ? 1e-100 : smeared_noise};
-    return {std::max(tolerance, resolution_target), std::max(tolerance, resolution_promise), smeared_noise};
+    return {std::max(tolerance, resolution_target), std::max(tolerance, resolution_warning), smeared_noise};
 }
 
 // What would shorten a long evaluation.
 std::string remedy_for(const Plan& plan, const Expression& expression) {
     std::string text = "fewer points, a lower highest q or smaller particles would shorten it";
-    const auto costliest = std::ranges::max_element(plan.slots(), {}, [](const Plan::Slot& slot) { return slot.set->cost; });
+    const auto costliest =
+        std::ranges::max_element(plan.slots(), {}, [](const Plan::Slot& slot) { return slot.set->cost; });
     if (costliest == plan.slots().end() || !costliest->set->longest) return text;
     return fmt::format("{0}, and so would a narrower distribution of {1} or a short list for it ({1}_pd_n)", text,
                        expression.parameters()[*costliest->set->longest].name);
@@ -66,7 +67,11 @@ std::string remedy_for(const Plan& plan, const Expression& expression) {
 }  // namespace
 
 Evaluation::Evaluation(Engine& engine, Input input, Output output)
-    : engine_(engine), input_(std::move(input)), output_(output), outcomes_(set_count(input_)), progress_(engine.options()) {}
+    : engine_(engine),
+      input_(std::move(input)),
+      output_(output),
+      outcomes_(set_count(input_)),
+      progress_(engine.options()) {}
 
 Evaluation::~Evaluation() {
     if (engine_.running() == this) engine_.set_running(nullptr);
@@ -76,7 +81,7 @@ void Evaluation::start() {
     workspace_ = &engine_.free_workspace();
     samplers_ = samplers_of(engine_, output_, *workspace_);
     inputs_ = plan_inputs_for(engine_, workspace_->pipeline, input_, output_);
-    allowance_ = allowance_for(inputs_, !samplers_.empty() && samplers_[0]->smears());
+    bounds_ = error_bounds_for(inputs_, !samplers_.empty() && samplers_[0]->smears());
     waiting_.resize(size());
     std::iota(waiting_.rbegin(), waiting_.rend(), std::size_t{0});
     start_pass();
@@ -99,9 +104,9 @@ void Evaluation::finish() {
 }
 
 std::vector<std::string> Evaluation::messages(std::size_t set) const {
-    const Outcome& outcome = outcomes_[set];
-    if (outcome.fault == Outcome::Fault::None) return outcome.messages;
-    if (outcome.fault == Outcome::Fault::OutsideLimits) return limits_broken(std::get<ParameterMatrix>(input_), set);
+    const SetOutcome& outcome = outcomes_[set];
+    if (outcome.fault == SetOutcome::Fault::None) return outcome.messages;
+    if (outcome.fault == SetOutcome::Fault::OutsideLimits) return limits_broken(std::get<ParameterMatrix>(input_), set);
     return {refusal_of(engine_, outcome)};
 }
 
@@ -119,21 +124,22 @@ void Evaluation::start_pass() {
         states_[all[set] = set].number = waiting_.back();
         waiting_.pop_back();
     }
-    inputs_.company = is_independent(input_) ? tuning::usual_company : static_cast<double>(count);
+    inputs_.batch_size = is_independent(input_) ? tuning::usual_batch_size : static_cast<double>(count);
     workspace_->plan.clear();
     running_ = plan(all);
     for (const SetState& state : std::views::reverse(states_)) {
         if (state.planning == Planning::Deferred) waiting_.push_back(state.number);
     }
     const auto* chi2 = std::get_if<Chi2Output>(&output_);
-    workspace_->pipeline.begin_pass({count, length, inputs_.company, engine_.point_count(), chi2 != nullptr ? chi2->data : nullptr});
+    workspace_->pipeline.begin_pass(
+        {count, length, inputs_.batch_size, engine_.point_count(), chi2 != nullptr ? chi2->data : nullptr});
     for (const auto& sampler : samplers_) sampler->begin_pass(count, is_independent(input_));
     admit(running_);
     add_rounds(running_);
 }
 
 void Evaluation::finish_pass() {
-    // A sampling is reviewed only once the sums are right, and with all the sets that share it.
+    // The sampling of q is judged only after the sums have converged, and for all the sets that share it together.
     Sets checked;
     while (!running_.empty()) {
         while (next_round_ < rounds_.size()) run_next_round();
@@ -146,12 +152,12 @@ void Evaluation::finish_pass() {
     for (uint set = 0; set < states_.size(); ++set) deliver(set);
 }
 
-// Returns the sets that have a new slot.
+// Returns the sets that got a new plan.
 Evaluation::Sets Evaluation::plan(const Sets& sets) {
     if (sets.empty()) return {};
     const std::size_t parts = std::max<std::size_t>(sets.size() / tuning::sets_per_part, 1);
     while (workspace_->planners.size() < parts) workspace_->planners.emplace_back(engine_.expression());
-    share_out(parts, [&](std::size_t part) {
+    parallel_for(parts, [&](std::size_t part) {
         const std::size_t first = sets.size() * part / parts;
         plan_part(workspace_->planners[part], std::span(sets).subspan(first, sets.size() * (part + 1) / parts - first),
                   most_numbers / static_cast<double>(parts));
@@ -179,7 +185,7 @@ void Evaluation::plan_part(Planner& planner, std::span<const uint> sets, double 
     double points = 0;
     for (const uint set : sets) {
         SetState& state = states_[set];
-        Request& request = requests_[set];
+        SamplingRequest& request = requests_[set];
         const bool is_new = state.planning == Planning::New;
         state.planning = is_new ? Planning::Deferred : Planning::TooLarge;
         if (is_new ? static_cast<double>(planner.size()) + points > room
@@ -188,7 +194,7 @@ void Evaluation::plan_part(Planner& planner, std::span<const uint> sets, double 
         }
         try {
             if (!load_set(input_, engine_.expression(), state.number, parameters)) {
-                refuse(set, {Outcome::Fault::OutsideLimits});
+                refuse(set, {SetOutcome::Fault::OutsideLimits});
                 continue;
             }
             if (samplers_.empty()) {
@@ -202,15 +208,15 @@ void Evaluation::plan_part(Planner& planner, std::span<const uint> sets, double 
             }
             state.sampler =
                 std::ranges::find_if(samplers_, [&](const auto& one) { return one->suits(request.scales); })->get();
-            const Reach reach = state.sampler->reach(request);
+            const QCoverage coverage = state.sampler->coverage(request);
             const PlannedSet& planned =
-                planner.add(parameters, reach, state.convergence ? state.convergence->effort() : Effort{});
+                planner.add(parameters, coverage, state.convergence ? state.convergence->refinement() : Refinement{});
             request.point_cost = planned.point_cost;
-            request.points = reach.points;
-            points += reach.points * (1 + planned.species);
+            request.points = coverage.points;
+            points += coverage.points * (1 + planned.species);
             state.planning = Planning::Planned;
         } catch (const InputError& error) {
-            if (is_new) refuse(set, {.fault = Outcome::Fault::Worded, .messages = {error.what()}});
+            if (is_new) refuse(set, {.fault = SetOutcome::Fault::Explained, .messages = {error.what()}});
         }
     }
 }
@@ -226,18 +232,19 @@ void Evaluation::for_each_sampler(const Sets& sets, Use use) {
 }
 
 void Evaluation::admit(const Sets& sets) {
-    for_each_sampler(sets, [&](Sampler& sampler, const Sets& its_sets) { sampler.admit(its_sets, requests_); });
+    for_each_sampler(sets, [&](QSampler& sampler, const Sets& its_sets) { sampler.admit(its_sets, requests_); });
 }
 
 void Evaluation::add_rounds(const Sets& sets) {
     rounds_.clear();
     next_round_ = 0;
-    for_each_sampler(sets, [&](Sampler& sampler, const Sets& its_sets) {
-        std::vector<Round> rounds = sampler.rounds(its_sets);
+    for_each_sampler(sets, [&](QSampler& sampler, const Sets& its_sets) {
+        std::vector<DeviceRound> rounds = sampler.rounds(its_sets);
         const auto all = static_cast<double>(size());
         const double share = static_cast<double>(its_sets.size()) / all / static_cast<double>(rounds.size());
         double done = 1 - static_cast<double>(waiting_.size() + its_sets.size()) / all;
-        for (Round& round : rounds) rounds_.push_back({std::move(round), std::exchange(done, done + share), share});
+        for (DeviceRound& round : rounds)
+            rounds_.push_back({std::move(round), std::exchange(done, done + share), share});
     });
 }
 
@@ -252,9 +259,9 @@ Evaluation::Sets Evaluation::without_failures(const Sets& sets) {
     Sets alive = sets;
     std::erase_if(alive, [&](uint set) {
         const auto failure = static_cast<std::size_t>(workspace_->pipeline.report(set, SAS_REPORT_FAILURE));
-        // A form factor is that of the first stage alone.
-        if (failure == 0 || (inputs_.radius_mode && failure >= SAS_FAILURES_PER_STAGE)) return false;
-        refuse(set, {Outcome::Fault::Failed, failure});
+        // A form factor is that of the first component alone.
+        if (failure == 0 || (inputs_.radius_mode && failure >= SAS_FAILURES_PER_COMPONENT)) return false;
+        refuse(set, {SetOutcome::Fault::Failed, failure});
         return true;
     });
     return alive;
@@ -267,15 +274,15 @@ Evaluation::Sets Evaluation::check_sums(const Sets& sets) {
         const PlannedSet& planned = workspace_->plan[slots_[set]];
         const double radius_error = workspace_->pipeline.report(set, SAS_REPORT_RADIUS_ERROR);
         if (!states_[set].convergence) {
-            if (!Convergence::is_needed(radius_error, planned, allowance_)) continue;
+            if (!Convergence::is_needed(radius_error, planned, bounds_)) continue;
             states_[set].convergence = std::make_unique<Convergence>();
         }
         Convergence& convergence = *states_[set].convergence;
-        if (convergence.check_radius(radius_error, planned, allowance_)) {
+        if (convergence.check_radius(radius_error, planned, bounds_)) {
             raised.push_back(set);
         } else if (convergence.needs_values(planned)) {
             std::vector<double> values = workspace_->pipeline.result(set, engine_.point_count());
-            if (convergence.check_values(std::move(values), planned, allowance_)) raised.push_back(set);
+            if (convergence.check_values(std::move(values), planned, bounds_)) raised.push_back(set);
         }
     }
     return plan(raised);
@@ -286,7 +293,7 @@ Evaluation::Sets Evaluation::review(Sets sets) {
     if (!std::ranges::is_sorted(sets)) std::ranges::sort(sets);
     Review review;
     for_each_sampler(
-        sets, [&](Sampler& sampler, const Sets& its_sets) { sampler.review(its_sets, workspace_->pipeline, review); });
+        sets, [&](QSampler& sampler, const Sets& its_sets) { sampler.review(its_sets, workspace_->pipeline, review); });
     for (Finding& finding : review.findings) act_on(std::move(finding));
     Sets further;
     for (const auto& [extension, otherwise] : review.further) {
@@ -304,7 +311,7 @@ Evaluation::Sets Evaluation::review(Sets sets) {
 
 void Evaluation::act_on(Finding finding) {
     if (finding.refuses) {
-        refuse(finding.set, {.fault = Outcome::Fault::Worded, .messages = {std::move(finding.message)}});
+        refuse(finding.set, {.fault = SetOutcome::Fault::Explained, .messages = {std::move(finding.message)}});
     } else if (!finding.message.empty()) {
         outcomes_[states_[finding.set].number].messages.push_back(std::move(finding.message));
     }
@@ -316,13 +323,14 @@ void Evaluation::deliver(uint set) {
     FinishedSet finished{state.number, set, nullptr, outcomes_[state.number]};
     if (state.planning != Planning::Dropped) {
         const Plan::Slot& slot = workspace_->plan.slots()[slots_[set]];
-        finished.planned = slot.stages;
-        if (state.convergence) state.convergence->add_warnings(engine_.expression(), *slot.set, finished.outcome.messages);
+        finished.planned = slot.components;
+        if (state.convergence)
+            state.convergence->add_warnings(engine_.expression(), *slot.set, finished.outcome.messages);
     }
     write_output(output_, finished, engine_, workspace_->pipeline);
 }
 
-void Evaluation::refuse(uint set, Outcome outcome) {
+void Evaluation::refuse(uint set, SetOutcome outcome) {
     states_[set].planning = Planning::Dropped;
     outcomes_[states_[set].number] = std::move(outcome);
 }

@@ -12,8 +12,8 @@
 
 namespace clprog::sas::detail {
 
-/// One call of an Evaluator or a Batch. It takes the parameter sets in passes of as many as fit in memory, and does this
-/// for each pass:
+/// One call of an Evaluator or a Batch. It takes the parameter sets in passes of as many as fit in memory, and does
+/// this for each pass:
 ///
 ///     plan -> choose q -> run rounds -> check adaptive sums -> check the sampling of q -> write the output
 ///       ^                     ^                 |                          |
@@ -52,12 +52,12 @@ private:
     struct SetState {
         std::size_t number = 0;  // in the input
         Planning planning = Planning::New;
-        Sampler* sampler = nullptr;
+        QSampler* sampler = nullptr;
         std::unique_ptr<Convergence> convergence{};  // few sets need one
     };
 
     struct PendingRound {
-        Round round;
+        DeviceRound round;
         double done_before, share;  // as fractions of the whole evaluation
     };
 
@@ -78,25 +78,25 @@ private:
 
     template <class Use>
     void for_each_sampler(const Sets& sets, Use use);
-    void refuse(uint set, Outcome outcome);
+    void refuse(uint set, SetOutcome outcome);
     void report_progress(double fraction);
 
     Engine& engine_;
     Input input_;
     Output output_;
-    std::vector<Outcome> outcomes_;
+    std::vector<SetOutcome> outcomes_;
     Progress progress_;
 
     // Set by `start`.
     Workspace* workspace_ = nullptr;
-    std::span<const std::unique_ptr<Sampler>> samplers_;
+    std::span<const std::unique_ptr<QSampler>> samplers_;
     PlanInputs inputs_;
-    Allowance allowance_;
+    ErrorBounds bounds_;
     std::vector<std::size_t> waiting_;  // sets of the input, the next one last
 
     // Of the current pass.
     std::vector<SetState> states_;
-    std::vector<Request> requests_;
+    std::vector<SamplingRequest> requests_;
     std::vector<uint> slots_;
     Sets running_;
     std::vector<PendingRound> rounds_;

@@ -24,7 +24,8 @@ bool load_set(const Input& input, const Expression& expression, std::size_t set,
     const auto& matrix = std::get<ParameterMatrix>(input);
     parameters = *matrix.fixed;
     const double* value = matrix.values.data() + set * matrix.addresses.size();
-    return std::ranges::all_of(matrix.addresses, [&](Address address) { return parameters.try_assign(address, *value++); });
+    return std::ranges::all_of(matrix.addresses,
+                               [&](Address address) { return parameters.try_assign(address, *value++); });
 }
 
 std::vector<std::string> limits_broken(const ParameterMatrix& matrix, std::size_t set) {

@@ -29,7 +29,8 @@ using Input = std::variant<std::span<const Parameters>, ParameterMatrix>;
 
 /// Safe to call from several threads. Throws InputError for a bad set of a list. A search tries many sets that are out
 /// of bounds, so for a matrix it returns false, and `limits_broken` gives the reasons if they are wanted.
-[[nodiscard]] bool load_set(const Input& input, const Expression& expression, std::size_t set, ParameterSet& parameters);
+[[nodiscard]] bool load_set(const Input& input, const Expression& expression, std::size_t set,
+                            ParameterSet& parameters);
 
 [[nodiscard]] std::vector<std::string> limits_broken(const ParameterMatrix& matrix, std::size_t set);
 

@@ -12,8 +12,8 @@ namespace clprog::sas::detail {
 namespace {
 
 std::string failure_message(const Expression& expression, std::size_t code) {
-    const Definition& model = *expression.components()[code / SAS_FAILURES_PER_STAGE].model;
-    const std::size_t failure = code % SAS_FAILURES_PER_STAGE;
+    const Definition& model = *expression.components()[code / SAS_FAILURES_PER_COMPONENT].model;
+    const std::size_t failure = code % SAS_FAILURES_PER_COMPONENT;
     if (failure == SAS_NO_VALID_POINT && model.valid) {
         return fmt::format("{} needs {}, which no point of the dispersity meets", model.info.name, model.valid->text());
     }
@@ -36,9 +36,9 @@ std::string place_of(const Points& points, std::size_t point) {
 
 }  // namespace
 
-std::string refusal_of(const Engine& engine, const Outcome& outcome) {
-    if (outcome.fault == Outcome::Fault::Failed) return failure_message(engine.expression(), *outcome.detail);
-    if (outcome.fault != Outcome::Fault::NotFinite) return outcome.messages.at(0);
+std::string refusal_of(const Engine& engine, const SetOutcome& outcome) {
+    if (outcome.fault == SetOutcome::Fault::Failed) return failure_message(engine.expression(), *outcome.detail);
+    if (outcome.fault != SetOutcome::Fault::NotFinite) return outcome.messages.at(0);
     return fmt::format(
         "{} has no finite {} with these parameters{}", engine.expression().text(),
         outcome.detail ? "value at " + place_of(engine.points(), *outcome.detail) : "χ²",

@@ -9,12 +9,13 @@ namespace clprog::sas::detail {
 
 class Engine;
 
-/// What became of one set. A sampler refuses thousands, so the common faults are codes until someone asks.
-struct Outcome {
+/// What became of one parameter set. A search may have thousands refused, so common faults are kept as codes, and
+/// put into words only on demand.
+struct SetOutcome {
     enum class Fault : std::uint8_t {
         None,
         OutsideLimits,  // whoever supplied the set knows which value it was
-        Worded,         // the only message says why
+        Explained,      // the only message says why
         Failed,         // `detail` is the kernels' failure
         NotFinite,      // `detail` is the point, if it is known
     };
@@ -30,7 +31,7 @@ struct Outcome {
 };
 
 /// Why a set was refused, for any fault but OutsideLimits.
-[[nodiscard]] std::string refusal_of(const Engine& engine, const Outcome& outcome);
+[[nodiscard]] std::string refusal_of(const Engine& engine, const SetOutcome& outcome);
 
 /// The first value that is not finite.
 [[nodiscard]] std::optional<std::size_t> first_not_finite(std::span<const double> values);

@@ -7,14 +7,14 @@
 namespace clprog::sas::detail {
 namespace {
 
-void refuse_unless_finite(std::span<const double> values, Outcome& outcome) {
-    if (const auto point = first_not_finite(values)) outcome = {Outcome::Fault::NotFinite, point};
+void refuse_unless_finite(std::span<const double> values, SetOutcome& outcome) {
+    if (const auto point = first_not_finite(values)) outcome = {SetOutcome::Fault::NotFinite, point};
 }
 
 Properties properties_of(const FinishedSet& set, const Engine& engine, Pipeline& pipeline) {
     Properties properties;
-    if (engine.has_multiple_scattering()) properties["tau"] = pipeline.summary(set.place, SAS_SUMMARY_DEPTH);
-    const PlannedStage* planned = set.planned;
+    if (engine.has_multiple_scattering()) properties["tau"] = pipeline.summary(set.place, SAS_SUMMARY_TAU);
+    const PlannedComponent* planned = set.planned;
     for (const Component& component : engine.expression().components()) {
         if (const auto order = (planned++)->order_parameter) properties[component.prefix + "order_parameter"] = *order;
     }
@@ -44,7 +44,7 @@ void write(const CurveOutput& output, const FinishedSet& set, const Engine& engi
 
 void write(const Chi2Output& output, const FinishedSet& set, const Engine& /*engine*/, Pipeline& pipeline) {
     const double sum = set.planned != nullptr ? pipeline.report(set.place, SAS_REPORT_CHI2) : 0;
-    if (!std::isfinite(sum)) set.outcome = {Outcome::Fault::NotFinite};
+    if (!std::isfinite(sum)) set.outcome = {SetOutcome::Fault::NotFinite};
     output.status[set.number] = set.outcome.status();
     output.sums[set.number] = set.outcome.status() == Status::Refused ? std::numeric_limits<double>::infinity() : sum;
 }

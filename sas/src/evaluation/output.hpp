@@ -39,10 +39,10 @@ using Output = std::variant<ResultOutput, CurveOutput, Chi2Output, MeansOutput>;
 
 /// A parameter set on which the device has no more to do.
 struct FinishedSet {
-    std::size_t number;           // in the input
-    uint place;                   // in the pass
-    const PlannedStage* planned;  // for each stage; null if the set was refused, or there are no points
-    Outcome& outcome;
+    std::size_t number;               // in the input
+    uint place;                       // in the pass
+    const PlannedComponent* planned;  // for each component; null if the set was refused, or there are no points
+    SetOutcome& outcome;
 };
 
 /// Reads the set's values back into the output. It refuses the set if they are not finite.

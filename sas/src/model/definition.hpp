@@ -91,7 +91,7 @@ struct Definition {
     [[nodiscard]] bool is_anisotropic() const { return symmetry == Symmetry::Axial || symmetry == Symmetry::Triaxial; }
     [[nodiscard]] bool has_volume() const;
 
-    /// A structure factor has such a step in any case, in which it takes its radius from the particles.
+    /// A structure factor always has a set-up step, since it takes its radius from the particles there.
     [[nodiscard]] bool has_set_up() const { return failures || info.structure_factor; }
 
     /// Whether the model's 2D pattern can be more than its curve at |q|.
@@ -112,7 +112,7 @@ struct Definition {
     /// What the struct `Parameters` calls a spec.
     [[nodiscard]] std::string member_name(std::size_t spec) const;
 
-    /// The only factor that reads this spec, if there is exactly one.
+    /// The only factor that lists this spec, if there is exactly one.
     [[nodiscard]] std::optional<std::size_t> owner(std::size_t spec) const;
 };
 

@@ -185,7 +185,7 @@ void Expression::add_structure_factor(Scatterer& scatterer, std::shared_ptr<cons
     components_.push_back(std::move(structure));
 }
 
-// A model that has one of these names for a parameter of its own keeps it.
+// An extra parameter is left out if the model already uses its name.
 void Expression::add_extras(Scatterer& scatterer) {
     Component& component = components_[scatterer.particle];
     const std::string& prefix = component.prefix;

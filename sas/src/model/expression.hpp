@@ -40,7 +40,7 @@ struct Component {
     std::string prefix{};                      // of its parameters' names
 };
 
-/// A model, or P@S.
+/// One operand of a product: a model, or P@S.
 struct Scatterer {
     std::size_t particle = 0;                      // number among the components
     std::optional<std::size_t> structure{};        // likewise

@@ -93,19 +93,19 @@ void ParameterSet::assign(const std::string& name, Address address, const Value&
         case Aspect::Width:
             if (const auto* table = std::get_if<WeightTable>(&value)) {
                 check_table(name, *table, info);
-                edit_spread(parameter).table = table;
+                edit_dispersity(parameter).table = table;
             } else {
-                edit_spread(parameter).width = number_within(name, value, 0, infinity);
+                edit_dispersity(parameter).width = number_within(name, value, 0, infinity);
             }
             break;
         case Aspect::Count:
-            edit_spread(parameter).count = whole_number(name, value, limits::dispersity_points);
+            edit_dispersity(parameter).count = whole_number(name, value, limits::dispersity_points);
             break;
         case Aspect::Sigmas:
-            edit_spread(parameter).sigmas = number_within(name, value, 0, infinity);
+            edit_dispersity(parameter).sigmas = number_within(name, value, 0, infinity);
             break;
         case Aspect::Shape:
-            edit_spread(parameter).shape = static_cast<Shape>(chosen_word(name, value, distribution_names()));
+            edit_dispersity(parameter).shape = static_cast<Shape>(chosen_word(name, value, distribution_names()));
             break;
     }
 }
@@ -124,9 +124,9 @@ bool ParameterSet::try_assign(Address address, double value) {
     return true;
 }
 
-const Spread* ParameterSet::spread(std::size_t parameter) const {
-    const auto found = std::ranges::find(spreads_, parameter, &Spread::parameter);
-    if (found == spreads_.end()) return nullptr;
+const Dispersity* ParameterSet::dispersity(std::size_t parameter) const {
+    const auto found = std::ranges::find(dispersities_, parameter, &Dispersity::parameter);
+    if (found == dispersities_.end()) return nullptr;
     if (found->table != nullptr) return &*found;
     const bool relative = expression_->parameters()[parameter].kind == ParameterKind::Size;
     const bool no_reach = found->sigmas == 0.0 && found->shape != Shape::Uniform;
@@ -140,9 +140,9 @@ bool ParameterSet::is_magnetised() const {
     });
 }
 
-Spread& ParameterSet::edit_spread(std::size_t parameter) {
-    const auto found = std::ranges::find(spreads_, parameter, &Spread::parameter);
-    return found == spreads_.end() ? spreads_.emplace_back(Spread{parameter}) : *found;
+Dispersity& ParameterSet::edit_dispersity(std::size_t parameter) {
+    const auto found = std::ranges::find(dispersities_, parameter, &Dispersity::parameter);
+    return found == dispersities_.end() ? dispersities_.emplace_back(Dispersity{parameter}) : *found;
 }
 
 }  // namespace clprog::sas::detail

@@ -12,7 +12,7 @@ namespace clprog::sas::detail {
 inline const std::vector<std::string>& shape_names() { return distribution_names(); }
 
 /// The dispersity asked of one parameter.
-struct Spread {
+struct Dispersity {
     std::size_t parameter = 0;
     Shape shape = Shape::Gaussian;
     double width = 0;
@@ -32,7 +32,7 @@ public:
     /// Changes one number. Throws InputError.
     void assign(const std::string& name, Address address, const Value& value);
 
-    /// Does the same for a number that may well be refused: it then returns false, and words no message.
+    /// The same for a number that may well be out of bounds. It then returns false, and spends no time on a message.
     [[nodiscard]] bool try_assign(Address address, double value);
 
     [[nodiscard]] double operator[](std::size_t parameter) const { return values_[parameter]; }
@@ -41,17 +41,17 @@ public:
     }
 
     /// Null unless the parameter is really spread over several values.
-    [[nodiscard]] const Spread* spread(std::size_t parameter) const;
+    [[nodiscard]] const Dispersity* dispersity(std::size_t parameter) const;
 
     /// Whether any magnetic moment is not zero.
     [[nodiscard]] bool is_magnetised() const;
 
 private:
-    Spread& edit_spread(std::size_t parameter);
+    Dispersity& edit_dispersity(std::size_t parameter);
 
     const Expression* expression_;
     std::vector<double> values_;
-    std::vector<Spread> spreads_;
+    std::vector<Dispersity> dispersities_;
 };
 
 }  // namespace clprog::sas::detail

@@ -4,8 +4,8 @@
 
 #include "layout.hpp"
 #include "limits.hpp"
+#include "plan/component_plan.hpp"
 #include "plan/length_scales.hpp"
-#include "plan/stage_plan.hpp"
 #include "quadrature/polar_rules.hpp"
 
 namespace clprog::sas::detail {
@@ -14,7 +14,7 @@ namespace {
 using std::numbers::pi;
 
 // Null if no size is smoothed.
-std::optional<SmoothedParticle> smoothed_particle(const Subject& subject, const StagePlan& plan) {
+std::optional<SmoothedParticle> smoothed_particle(const Subject& subject, const ComponentPlan& plan) {
     const Definition& model = subject.model;
     std::optional<SizeRanges> without;
     SmoothedParticle particle;
@@ -22,12 +22,12 @@ std::optional<SmoothedParticle> smoothed_particle(const Subject& subject, const 
         const Distribution& distribution = size.distribution;
         const std::size_t spec = model.spec_of_size(size.size);
         const Axis along = model.specs[spec].along;
-        if (along == Axis::None || !size.is_promised || !distribution.is_continuous()) continue;
-        const auto bandwidth = logarithmic_bandwidth(distribution.recipe.density,
-                                                     distribution.width / distribution.centre, subject.inputs.depth());
+        if (along == Axis::None || !size.is_declared_smooth || !distribution.is_continuous()) continue;
+        const auto bandwidth = logarithmic_bandwidth(
+            distribution.recipe.density, distribution.width / distribution.centre, subject.inputs.e_folds());
         const double extent = size.stretch / distribution.width * distribution.range().high;
-        // A size that has not begun to be smoothed is better counted with the others.
-        if (!bandwidth || distribution.range().low < 0 || subject.reach.largest_q * extent < *bandwidth) continue;
+        // At a q so low that the distribution smooths nothing yet, the size is better counted with the others.
+        if (!bandwidth || distribution.range().low < 0 || subject.coverage.largest_q * extent < *bandwidth) continue;
         Smoothed& smoothed = along == Axis::C ? particle.along : particle.across;
         smoothed = {smoothed.extent + extent, smoothed.bandwidth + *bandwidth};
         if (!without) without = plan.ranges;
@@ -42,23 +42,23 @@ std::optional<SmoothedParticle> smoothed_particle(const Subject& subject, const 
 void add_graded_rules(const Subject& subject, const SmoothedParticle& particle, const auto& standard_rings,
                       DirectionPlan& plan) {
     const double tolerance = subject.inputs.tolerance;
-    double q = subject.reach.largest_q;
+    double q = subject.coverage.largest_q;
     for (double count = graded_polar_count(particle, q, tolerance);
          count < 0.8 * standard_rings(q) && count < limits::polar_order;
          count = graded_polar_count(particle, q, tolerance)) {
-        plan.graded.rungs.push_back({q, 0, graded_polar_rule(particle, q, tolerance)});
+        plan.graded.levels.push_back({q, 0, graded_polar_rule(particle, q, tolerance)});
         q /= std::numbers::sqrt2;
     }
-    if (plan.graded.rungs.empty()) return;
-    plan.graded.rungs.push_back({q, 0, {}});
-    std::ranges::reverse(plan.graded.rungs);
+    if (plan.graded.levels.empty()) return;
+    plan.graded.levels.push_back({q, 0, {}});
+    std::ranges::reverse(plan.graded.levels);
     plan.rings = static_cast<double>(plan.graded.longest().size());
     plan.standard_rings = standard_rings(q);
 }
 
-// This phase stands for a mild kink, which costs a thousandth where it is not resolved. So the far tails, in which it
-// may grow without bound, are not asked.
-double azimuth_phase(const Subject& subject, const StagePlan& plan) {
+// `azimuth_phase` allows for a mild kink, which causes an error of only 1e-3 if it is not resolved. So the formula is
+// bounded over the bulk of each distribution, and not over the far tails, where it may diverge.
+double azimuth_phase(const Subject& subject, const ComponentPlan& plan) {
     if (!subject.model.azimuth_phase) return 0;
     SizeRanges bulk = plan.ranges;
     for (const SizePlan& size : plan.sizes) {
@@ -66,7 +66,7 @@ double azimuth_phase(const Subject& subject, const StagePlan& plan) {
         const std::size_t spec = subject.model.spec_of_size(size.size);
         if (!part.is_continuous() || subject.model.specs[spec].length > 1) continue;
         part.recipe.range =
-            significant_range(part.recipe.density, part.recipe.growth, part.recipe.depth + std::log(1e-3));
+            significant_range(part.recipe.density, part.recipe.growth, part.recipe.e_folds + std::log(1e-3));
         bulk[spec] = part.range();
     }
     return bulk.most(subject.model.azimuth_phase, 0);
@@ -82,68 +82,70 @@ double mirrors_of(const Definition& model, const SizeRanges& ranges) {
 
 // With no strict bound on the extent, the order is a guess, which each refinement raises. F² may then depend on the
 // direction even at small q, so every q takes the rules of the highest.
-void plan_adaptive_average(const Subject& subject, StagePlan& stage) {
+void plan_adaptive_average(const Subject& subject, ComponentPlan& whole) {
     constexpr double spare_degrees = 16;
-    DirectionPlan& plan = stage.directions;
+    DirectionPlan& plan = whole.directions;
     const double guess =
-        sas_wave_degree(subject.reach.largest_q * stage.extent, harmonic_margin(subject.inputs.tolerance));
+        sas_wave_degree(subject.coverage.largest_q * whole.extent, harmonic_margin(subject.inputs.tolerance));
     const double degree = subject.oversampling() * (guess + spare_degrees);
     plan.is_adaptive = true;
     plan.rings = plan.standard_rings = sas_rings_for(degree);
     if (!(plan.rings <= limits::polar_order)) return;
-    plan.graded.rungs.push_back({0, 0, standard_polar_rule(static_cast<std::size_t>(plan.rings))});
+    plan.graded.levels.push_back({0, 0, standard_polar_rule(static_cast<std::size_t>(plan.rings))});
     if (subject.model.symmetry != Symmetry::Triaxial) return;
     plan.azimuth_phase += degree;
     plan.nodes = 1 + plan.azimuth_phase / (2 * plan.mirrors);
 }
 
-void plan_average(const Subject& subject, StagePlan& stage) {
+void plan_average(const Subject& subject, ComponentPlan& whole) {
     const Definition& model = subject.model;
-    if (!model.bounded) return plan_adaptive_average(subject, stage);
-    DirectionPlan& plan = stage.directions;
+    if (!model.bounded) return plan_adaptive_average(subject, whole);
+    DirectionPlan& plan = whole.directions;
     const double margin = harmonic_margin(subject.inputs.tolerance);
     const auto degree = [&](double q, double narrow) {
-        return sas_highest_degree(q * stage.extent, q * narrow, margin);
+        return sas_highest_degree(q * whole.extent, q * narrow, margin);
     };
-    plan.polar_extent = stage.ranges.most(model.polar_extent, stage.extent);
+    plan.polar_extent = whole.ranges.most(model.polar_extent, whole.extent);
     const auto standard_rings = [&](double q) { return sas_rings_for(degree(q, plan.polar_extent)); };
-    plan.rings = plan.standard_rings = standard_rings(subject.reach.largest_q);
-    if (const auto particle = smoothed_particle(subject, stage); particle && std::isfinite(plan.rings)) {
+    plan.rings = plan.standard_rings = standard_rings(subject.coverage.largest_q);
+    if (const auto particle = smoothed_particle(subject, whole); particle && std::isfinite(plan.rings)) {
         add_graded_rules(subject, *particle, standard_rings, plan);
     }
     if (model.symmetry != Symmetry::Triaxial) return;
-    plan.azimuth_extent = stage.ranges.most(model.azimuth_extent, stage.extent);
-    plan.nodes = 1 + (degree(subject.reach.largest_q, plan.azimuth_extent) + plan.azimuth_phase) / (2 * plan.mirrors);
+    plan.azimuth_extent = whole.ranges.most(model.azimuth_extent, whole.extent);
+    plan.nodes =
+        1 + (degree(subject.coverage.largest_q, plan.azimuth_extent) + plan.azimuth_phase) / (2 * plan.mirrors);
 }
 
-void plan_jitter(const Subject& subject, LadderCache& cache, StagePlan& stage) {
+void plan_jitter(const Subject& subject, RuleCache& cache, ComponentPlan& whole) {
     const Definition& model = subject.model;
-    DirectionPlan& plan = stage.directions;
-    const double extent = std::isfinite(stage.extent) ? stage.extent : 0;
-    plan.degree = sas_wave_degree(subject.reach.largest_q * extent, harmonic_margin(subject.inputs.tolerance));
-    // A ridge that only the tail of the jitter reaches can outweigh the rest by the square of the degree.
-    const double extra = 2 * std::log(plan.degree) + (model.bounded ? 0 : subject.extra_depth());
-    const double depth = std::min(std::ceil(subject.inputs.depth() + extra), 36.0);
+    DirectionPlan& plan = whole.directions;
+    const double extent = std::isfinite(whole.extent) ? whole.extent : 0;
+    plan.degree = sas_wave_degree(subject.coverage.largest_q * extent, harmonic_margin(subject.inputs.tolerance));
+    // F² of a thin rod or sheet has a narrow ridge, higher than the rest by the square of the degree. Only the tail of
+    // the jitter may reach it, so that tail is followed further.
+    const double extra = 2 * std::log(plan.degree) + (model.bounded ? 0 : subject.extra_e_folds());
+    const double e_folds = std::min(std::ceil(subject.inputs.e_folds() + extra), 36.0);
     for (std::size_t angle = 0; angle < model.angles.size(); ++angle) {
-        const Spread* spread = subject.spread(model.angles[angle]);
-        if (spread == nullptr) continue;
-        Distribution& jitter = plan.jitter[angle].emplace(place(subject, *spread, {}, depth));
+        const Dispersity* dispersity = subject.dispersity(model.angles[angle]);
+        if (dispersity == nullptr) continue;
+        Distribution& jitter = plan.jitter[angle].emplace(place(subject, *dispersity, {}, e_folds));
         Recipe& recipe = jitter.recipe;
         const double frequency = plan.degree * jitter.width * pi / 180;
         if (angle == 0) recipe.density.radians_per_width = jitter.width * pi / 180;
         recipe.frequency = rounded_up(frequency, 4);
         if (!model.bounded) {
-            recipe.rungs = jitter.is_continuous() ? subject.unpromised_rungs() : Recipe::Rungs::One;
+            recipe.levels = jitter.is_continuous() ? subject.adaptive_levels() : Recipe::Levels::One;
             recipe.oversampling = subject.oversampling();
         }
-        jitter.ladder = ladder_for(subject, jitter, recipe, cache);
-        (angle < 2 ? plan.rings : plan.nodes) *= static_cast<double>(jitter.ladder->rule_for(frequency, 0).size());
+        jitter.family = family_for(subject, jitter, recipe, cache);
+        (angle < 2 ? plan.rings : plan.nodes) *= static_cast<double>(jitter.family->rule_for(frequency, 0).size());
     }
 }
 
 }  // namespace
 
-void plan_directions(const Subject& subject, LadderCache& cache, StagePlan& plan) {
+void plan_directions(const Subject& subject, RuleCache& cache, ComponentPlan& plan) {
     if (!subject.model.is_anisotropic()) return;
     plan.directions = {};
     if (const Definition& model = subject.model; model.symmetry == Symmetry::Triaxial) {

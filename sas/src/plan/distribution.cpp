@@ -28,7 +28,7 @@ void place_table(const WeightTable& table, Recipe& recipe) {
 // A limit that lies beyond the tail is dropped, so that the recipe is the same wherever the centre is.
 void place_tails(Recipe& recipe) {
     Density& density = recipe.density;
-    recipe.range = significant_range(density, recipe.growth, recipe.depth);
+    recipe.range = significant_range(density, recipe.growth, recipe.e_folds);
     if (density.limits.high > recipe.range.high + 1) density.limits.high = infinity;
     if (!is_skewed(density.shape)) {
         if (density.limits.low < recipe.range.low - 1) density.limits.low = -infinity;
@@ -39,51 +39,53 @@ void place_tails(Recipe& recipe) {
 
 }  // namespace
 
-Distribution place(const Subject& subject, const Spread& spread, Growth growth, double depth) {
-    const ParameterInfo& info = subject.expression.parameters()[spread.parameter];
-    Distribution placed{.parameter = spread.parameter, .limits = {info.low, info.high}, .recipe = {.depth = depth}};
+Distribution place(const Subject& subject, const Dispersity& dispersity, Growth growth, double e_folds) {
+    const ParameterInfo& info = subject.expression.parameters()[dispersity.parameter];
+    Distribution placed{
+        .parameter = dispersity.parameter, .limits = {info.low, info.high}, .recipe = {.e_folds = e_folds}};
     Recipe& recipe = placed.recipe;
-    if (!spread.is_continuous()) recipe.cutoff = subject.inputs.cutoff;
-    if (spread.table != nullptr) {
-        place_table(*spread.table, recipe);
+    if (!dispersity.is_continuous()) recipe.cutoff = subject.inputs.cutoff;
+    if (dispersity.table != nullptr) {
+        place_table(*dispersity.table, recipe);
         return placed;
     }
     const bool relative = info.kind == ParameterKind::Size;
-    placed.centre = relative ? subject.set[spread.parameter] : 0;
-    placed.width = relative ? spread.width * std::abs(placed.centre) : spread.width;
+    placed.centre = relative ? subject.set[dispersity.parameter] : 0;
+    placed.width = relative ? dispersity.width * std::abs(placed.centre) : dispersity.width;
     if (!std::isnormal(placed.width)) {
         throw InputError(fmt::format("the width of {} is {}, which cannot be computed with", info.name, placed.width));
     }
     Density& density = recipe.density;
-    density.shape = spread.shape;
+    density.shape = dispersity.shape;
     double least = info.low;
-    if (is_skewed(spread.shape)) {
+    if (is_skewed(dispersity.shape)) {
         if (placed.centre <= 0) {
             throw InputError(fmt::format("{} is not a positive size, so it cannot be lognormal or schulz", info.name));
         }
         // The second bound keeps the least size apart from zero after rounding.
         least = std::max({least, least_positive_size, 1e-13 * placed.centre});
-        density.skew = spread.width;
+        density.skew = dispersity.width;
     }
-    const double reach = spread.shape == Shape::Uniform ? 1 : spread.sigmas.value_or(spread.count ? 3 : infinity);
-    const double edge = std::min(reach, spread.shape == Shape::Rectangle ? std::numbers::sqrt3 : infinity);
-    // A limit of 0 must give the same number whatever the centre, or no two sets would share a ladder.
+    const double reach =
+        dispersity.shape == Shape::Uniform ? 1 : dispersity.sigmas.value_or(dispersity.count ? 3 : infinity);
+    const double edge = std::min(reach, dispersity.shape == Shape::Rectangle ? std::numbers::sqrt3 : infinity);
+    // A limit of 0 must give the same number whatever the centre, or no two sets would share a rule family.
     const auto position = [&](double limit) {
-        return relative && limit == 0 ? -std::copysign(1 / spread.width, placed.centre)
+        return relative && limit == 0 ? -std::copysign(1 / dispersity.width, placed.centre)
                                       : (limit - placed.centre) / placed.width;
     };
     density.limits = {std::max(-edge, position(least)), std::min(edge, position(info.high))};
     recipe.range = density.limits;
-    if (spread.count) {
+    if (dispersity.count) {
         recipe.kind = Recipe::Kind::List;
-        recipe.count = *spread.count;
+        recipe.count = *dispersity.count;
         recipe.reach = reach;
         return placed;
     }
     recipe.growth = growth;
-    // Rounded where the shape does not depend on it, so that nearby widths share a ladder.
-    if (relative) recipe.growth.relative_width = density.skew > 0 ? density.skew : rounded_up(spread.width, 2);
-    const bool reaches_zero = is_skewed(spread.shape) && info.low <= 0 && edge * spread.width >= 1;
+    // Rounded where the shape does not depend on it, so that nearby widths share a rule family.
+    if (relative) recipe.growth.relative_width = density.skew > 0 ? density.skew : rounded_up(dispersity.width, 2);
+    const bool reaches_zero = is_skewed(dispersity.shape) && info.low <= 0 && edge * dispersity.width >= 1;
     place_tails(recipe);
     // The nodes stop at the least size, but the distribution does not.
     if (reaches_zero && recipe.range.low <= density.limits.low) density.limits.low = position(0);
@@ -97,8 +99,8 @@ void round_to_counts(Distribution& distribution, Rounding rounding) {
     distribution.recipe.first_cell = {start / distribution.width, (start + 1) / distribution.width};
 }
 
-std::shared_ptr<const Ladder> ladder_for(const Subject& subject, const Distribution& distribution, const Recipe& recipe,
-                                         LadderCache& cache) {
+std::shared_ptr<const RuleFamily> family_for(const Subject& subject, const Distribution& distribution,
+                                             const Recipe& recipe, RuleCache& cache) {
     const std::string& name = subject.expression.parameters()[distribution.parameter].name;
     const double limit = distribution.is_continuous() ? limits::continuous_points : limits::dispersity_points;
     if (const double needed = node_count(recipe); !(needed <= limit)) {
@@ -107,12 +109,12 @@ std::shared_ptr<const Ladder> ladder_for(const Subject& subject, const Distribut
                         "set {0}_pd_nsigma or {0}_pd_n",
                         name, needed, limit));
     }
-    auto ladder = cache.get(recipe);
-    if (ladder->rungs.empty()) {
+    auto family = cache.get(recipe);
+    if (family->levels.empty()) {
         throw InputError(
             fmt::format("the distribution of {} has no point within its limits and above the cutoff", name));
     }
-    return ladder;
+    return family;
 }
 
 }  // namespace clprog::sas::detail

@@ -4,18 +4,18 @@
 #include <memory>
 
 #include "plan/plan_inputs.hpp"
-#include "quadrature/ladder.hpp"
+#include "quadrature/rule_family.hpp"
 
 namespace clprog::sas::detail {
 
-/// The values of one dispersed parameter: centre + width * x over the nodes of a ladder.
+/// The values of one dispersed parameter: centre + width * x over the nodes of a rule.
 struct Distribution {
     std::size_t parameter = 0;
     double centre = 0;
     double width = 1;
     Interval limits{};
     Recipe recipe{};
-    std::shared_ptr<const Ladder> ladder{};  // null until it is built
+    std::shared_ptr<const RuleFamily> family{};  // null until it is built
 
     /// Of the parameter's values. Rounding cannot take it past the parameter's limits.
     [[nodiscard]] Interval range() const {
@@ -26,14 +26,14 @@ struct Distribution {
 };
 
 /// Says where a distribution lies, without building anything. Its tails end where the density times `growth` has
-/// fallen by exp(-depth); the growth's relative width is filled in here. Throws InputError.
-[[nodiscard]] Distribution place(const Subject& subject, const Spread& spread, Growth growth, double depth);
+/// fallen by exp(-e_folds); the growth's relative width is filled in here. Throws InputError.
+[[nodiscard]] Distribution place(const Subject& subject, const Dispersity& dispersity, Growth growth, double e_folds);
 
 /// Turns a continuous distribution of a count into one over the whole numbers that it rounds to.
 void round_to_counts(Distribution& distribution, Rounding rounding);
 
-/// The ladder for a recipe of this distribution. Throws InputError if it would be empty or too long.
-[[nodiscard]] std::shared_ptr<const Ladder> ladder_for(const Subject& subject, const Distribution& distribution,
-                                                       const Recipe& recipe, LadderCache& cache);
+/// The rule family for a recipe of this distribution. Throws InputError if it would be empty or too long.
+[[nodiscard]] std::shared_ptr<const RuleFamily> family_for(const Subject& subject, const Distribution& distribution,
+                                                           const Recipe& recipe, RuleCache& cache);
 
 }  // namespace clprog::sas::detail

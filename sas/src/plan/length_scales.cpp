@@ -9,43 +9,45 @@ namespace clprog::sas::detail {
 namespace {
 
 // The sizes that shape the curve. The tails of a continuous distribution add only small and smooth parts to it.
-Interval typical_range(const Spread& spread, double value) {
-    if (spread.table != nullptr) {
-        Interval range{Density::infinity, std::ranges::max(spread.table->values)};
-        for (const double size : spread.table->values) range.low = size != 0 ? std::min(range.low, size) : range.low;
+Interval typical_range(const Dispersity& dispersity, double value) {
+    if (dispersity.table != nullptr) {
+        Interval range{Density::infinity, std::ranges::max(dispersity.table->values)};
+        for (const double size : dispersity.table->values)
+            range.low = size != 0 ? std::min(range.low, size) : range.low;
         return {std::min(range.low, range.high), range.high};
     }
-    double widths = spread.sigmas.value_or(3);
-    if (spread.is_continuous()) widths = std::min(widths, 2.0);
-    if (spread.shape == Shape::Uniform) widths = 1;
-    const double reach = widths * spread.width * std::abs(value);
+    double widths = dispersity.sigmas.value_or(3);
+    if (dispersity.is_continuous()) widths = std::min(widths, 2.0);
+    if (dispersity.shape == Shape::Uniform) widths = 1;
+    const double reach = widths * dispersity.width * std::abs(value);
     return {std::max(value - reach, std::min(value, value / 4)), value + reach};
 }
 
 // What one model adds to the scales.
 struct ModelScales {
-    double extent = 0, lasting = 0, damped_q = 0, tail = 1;
+    double extent = 0, undamped_extent = 0, damped_q = 0, tail = 1;
 };
 
 ModelScales scales_of(const Component& component, const ParameterSet& set, SizeRanges& ranges) {
     const Definition& model = *component.model;
     ModelScales scales;
     double narrowest = Density::infinity;
-    ranges.assign(component, set, [&](std::size_t, const Spread& spread, double value) {
-        if (spread.is_continuous()) {
-            narrowest = std::min(narrowest, spread.width);
-            scales.tail = std::max(scales.tail, std::exp(std::min(spread.width * (1.5 + 6 * spread.width), 12.0)));
+    ranges.assign(component, set, [&](std::size_t, const Dispersity& dispersity, double value) {
+        if (dispersity.is_continuous()) {
+            narrowest = std::min(narrowest, dispersity.width);
+            scales.tail =
+                std::max(scales.tail, std::exp(std::min(dispersity.width * (1.5 + 6 * dispersity.width), 12.0)));
         }
-        return typical_range(spread, value);
+        return typical_range(dispersity, value);
     });
-    scales.extent = scales.lasting = ranges.extent(model);
+    scales.extent = scales.undamped_extent = ranges.extent(model);
     if (std::isinf(narrowest)) return scales;
-    ranges.assign(component, set, [](std::size_t, const Spread& spread, double value) {
-        return spread.is_continuous() ? Interval{} : typical_range(spread, value);
+    ranges.assign(component, set, [](std::size_t, const Dispersity& dispersity, double value) {
+        return dispersity.is_continuous() ? Interval{} : typical_range(dispersity, value);
     });
-    const double lasting = model.extent ? ranges.bound(*model.extent).high : ranges.extent(model);
-    if (lasting < scales.extent) {
-        scales.lasting = std::max(lasting, 0.0);
+    const double undamped_extent = model.extent ? ranges.bound(*model.extent).high : ranges.extent(model);
+    if (undamped_extent < scales.extent) {
+        scales.undamped_extent = std::max(undamped_extent, 0.0);
         scales.damped_q = 5 / (narrowest * scales.extent);
     }
     return scales;
@@ -57,7 +59,7 @@ void LengthScales::include(const LengthScales& other) {
     extent = std::max(extent, other.extent);
     far_extent = std::max(far_extent, other.far_extent);
     damped_q = std::max(damped_q, other.damped_q);
-    lasting = std::max(lasting, other.lasting);
+    undamped_extent = std::max(undamped_extent, other.undamped_extent);
     tail = std::max(tail, other.tail);
     bounded = bounded && other.bounded;
     isotropic = isotropic && other.isotropic;
@@ -67,7 +69,7 @@ LengthScales LengthScales::rounded() const {
     return {rounded_up(extent, 1),
             rounded_up(far_extent, 4),
             rounded_up(damped_q, 1),
-            rounded_up(lasting, 2),
+            rounded_up(undamped_extent, 2),
             rounded_up(tail, 4),
             bounded,
             isotropic};
@@ -78,8 +80,9 @@ double smallest_feature(const Expression& expression, const ParameterSet& set, S
     const auto include = [&](double length) { smallest = length > 0 ? std::min(smallest, length) : smallest; };
     for (const Component& component : expression.components()) {
         const Definition& model = *component.model;
-        ranges.assign(component, set,
-                      [](std::size_t, const Spread& spread, double value) { return typical_range(spread, value); });
+        ranges.assign(component, set, [](std::size_t, const Dispersity& dispersity, double value) {
+            return typical_range(dispersity, value);
+        });
         if (model.extent) include(ranges.bound(*model.extent).low);
         for (std::size_t spec = 0; spec < model.specs.size(); ++spec) {
             if (model.specs[spec].stretch) include(ranges.bound(*model.specs[spec].stretch).low * ranges[spec].low);
@@ -91,7 +94,7 @@ double smallest_feature(const Expression& expression, const ParameterSet& set, S
 LengthScales length_scales_of(const Expression& expression, const ParameterSet& set, bool pattern, SizeRanges& ranges) {
     LengthScales all;
     for (const Summand& summand : expression.summands()) {
-        // The detail of a product is that of its factors together.
+        // The frequencies of a product are the sums of its factors' frequencies, so their extents add.
         LengthScales product;
         for (const Scatterer& scatterer : summand.scatterers) {
             const Component& component = expression.components()[scatterer.particle];
@@ -99,7 +102,7 @@ LengthScales length_scales_of(const Expression& expression, const ParameterSet& 
             if (!std::isfinite(particle.extent)) particle = {};
             product.extent += particle.extent;
             product.far_extent += particle.extent;
-            product.lasting += particle.lasting;
+            product.undamped_extent += particle.undamped_extent;
             product.damped_q = std::max(product.damped_q, particle.damped_q);
             product.tail = std::max(product.tail, particle.tail);
             product.bounded = product.bounded && component.model->bounded && particle.extent > 0;
@@ -107,15 +110,16 @@ LengthScales length_scales_of(const Expression& expression, const ParameterSet& 
             if (!scatterer.structure) continue;
             // The effective radius is found on the device; few are above half the particle's extent.
             const Component& structure = expression.components()[*scatterer.structure];
-            ranges.assign(structure, set,
-                          [](std::size_t, const Spread& spread, double value) { return typical_range(spread, value); });
+            ranges.assign(structure, set, [](std::size_t, const Dispersity& dispersity, double value) {
+                return typical_range(dispersity, value);
+            });
             if (set.value_or(scatterer.radius_effective_mode, 0) > 0)
                 ranges[0] = {particle.extent / 2, particle.extent / 2};
             const double peaks = ranges.most(structure.model->extent, 0);
             const double ripples = std::min(peaks, 2 * ranges[0].high);
             product.extent += std::isfinite(peaks) ? peaks : 0;
             product.far_extent += std::max(ripples - particle.extent, 0.0);
-            product.lasting += std::max(ripples - particle.lasting, 0.0);
+            product.undamped_extent += std::max(ripples - particle.undamped_extent, 0.0);
             product.bounded = product.bounded && structure.model->bounded;
         }
         all.include(product);

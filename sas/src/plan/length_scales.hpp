@@ -10,12 +10,12 @@ struct LengthScales {
     double extent = 0;      // of the larger particles of a distribution, with the sharp peaks of a structure factor
     double far_extent = 0;  // the same at high q, where those peaks have died away
     double damped_q = 0;    // beyond this, continuous distributions have smoothed their sizes' oscillations away
-    double lasting = 0;     // the extent that still shows there
-    double tail = 1;        // the largest particles that count, over the larger ones
-    bool bounded = true;    // the intensity has no finer detail than the extent times the tail
-    bool isotropic = true;  // a pattern depends on |q| alone
+    double undamped_extent = 0;  // the extent that still causes oscillations there
+    double tail = 1;             // the ratio of the largest particles that matter to those of `extent`
+    bool bounded = true;         // the intensity has no finer detail than the extent times the tail
+    bool isotropic = true;       // a pattern depends on |q| alone
 
-    /// Takes in another set's, so that one sampling serves both.
+    /// Widens these to cover another set's scales, so that one sampling serves both.
     void include(const LengthScales& other);
 
     /// The same with every length rounded up, so that nearby parameters share a sampling.

@@ -7,7 +7,7 @@
 
 #include "layout.hpp"
 #include "limits.hpp"
-#include "plan/stage_plan.hpp"
+#include "plan/component_plan.hpp"
 #include "quadrature/orientation_law.hpp"
 #include "quadrature/polar_rules.hpp"
 
@@ -16,8 +16,8 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr double lowest_rung_degree = 12;
-constexpr double rung_ratio = 1.3;
+constexpr double lowest_level_degree = 12;
+constexpr double level_ratio = 1.3;
 
 void check_law(const Subject& subject, OrientationType type, double kappa) {
     const std::string& prefix = subject.component.prefix;
@@ -30,7 +30,7 @@ void check_law(const Subject& subject, OrientationType type, double kappa) {
             fmt::format("{}orientation_type is for 2D patterns; a curve is the average over all orientations", prefix));
     }
     for (const std::size_t angle : subject.model.angles) {
-        if (subject.spread(angle) == nullptr) continue;
+        if (subject.dispersity(angle) == nullptr) continue;
         throw InputError(fmt::format("{0}orientation_type takes the place of jitter, so leave out {0}{1}_pd", prefix,
                                      subject.model.entries[angle].info.name));
     }
@@ -43,7 +43,7 @@ void check_law(const Subject& subject, OrientationType type, double kappa) {
 
 }  // namespace
 
-void plan_orientation_law(const Subject& subject, StagePlan& plan) {
+void plan_orientation_law(const Subject& subject, ComponentPlan& plan) {
     if (!subject.component.orientation) return;
     const std::size_t kappa = *subject.component.orientation + 1;
     const auto type = static_cast<OrientationType>(static_cast<int>(subject.set[kappa - 1]));
@@ -54,33 +54,35 @@ void plan_orientation_law(const Subject& subject, StagePlan& plan) {
     const double oversampling = subject.model.bounded ? 1 : subject.oversampling();
     if (!(oversampling * directions.degree <= limits::polar_order)) {
         throw InputError(fmt::format("{} is too large for an orientation law to reach q = {:.3g}",
-                                     subject.model.info.name, subject.reach.largest_q));
+                                     subject.model.info.name, subject.coverage.largest_q));
     }
-    // A ridge that only the tail of the law reaches can outweigh the rest by the fourth power of the degree.
+    // The law's tail is followed further, since a narrow ridge of F² there can outweigh the rest by the degree to the
+    // fourth.
     const OrientationLaw law(
         type == OrientationType::Onsager ? OrientationLaw::Kind::Onsager : OrientationLaw::Kind::MaierSaupe,
-        subject.set[kappa], subject.inputs.depth() + 4 * std::log(directions.degree));
+        subject.set[kappa], subject.inputs.e_folds() + 4 * std::log(directions.degree));
     const double margin = harmonic_margin(subject.inputs.tolerance);
-    std::array<Ladder, 3> ladders;
-    for (double served = directions.degree; ladders[0].rungs.empty() || served > lowest_rung_degree;) {
+    std::array<RuleFamily, 3> families;
+    for (double served = directions.degree; families[0].levels.empty() || served > lowest_level_degree;) {
         const double degree = oversampling * served;
         Rule latitudes = law.latitudes(degree);
         const double widest = std::cos(std::ranges::min(latitudes).x);
         const double around = std::min(degree, sas_wave_degree(degree * widest, margin));
         const double spins = (degree + directions.azimuth_phase) / (2 * directions.mirrors);
-        ladders[0].rungs.push_back({served, 0, std::move(latitudes)});
-        ladders[1].rungs.push_back({served, 0, midpoint_rule(2 * pi, around + 1)});
-        ladders[2].rungs.push_back({served, 0, midpoint_rule(pi / directions.mirrors, spins + 1)});
-        served /= rung_ratio;
+        families[0].levels.push_back({served, 0, std::move(latitudes)});
+        families[1].levels.push_back({served, 0, midpoint_rule(2 * pi, around + 1)});
+        families[2].levels.push_back({served, 0, midpoint_rule(pi / directions.mirrors, spins + 1)});
+        served /= level_ratio;
     }
     for (std::size_t angle = 0; angle < subject.model.angles.size(); ++angle) {
-        std::ranges::reverse(ladders[angle].rungs);
-        (angle < 2 ? directions.rings : directions.nodes) *= static_cast<double>(ladders[angle].longest().size());
-        // The nodes are in radians. One rule stands for all three where their convergence is checked.
+        std::ranges::reverse(families[angle].levels);
+        (angle < 2 ? directions.rings : directions.nodes) *= static_cast<double>(families[angle].longest().size());
+        // The nodes are in radians. Only the first rule is marked continuous, so that refinement counts the three as
+        // one.
         directions.jitter[angle] = {.parameter = kappa,
                                     .width = 180 / pi,
                                     .recipe = {.kind = angle == 0 ? Recipe::Kind::Continuous : Recipe::Kind::Table},
-                                    .ladder = std::make_shared<const Ladder>(std::move(ladders[angle]))};
+                                    .family = std::make_shared<const RuleFamily>(std::move(families[angle]))};
     }
     directions.order_parameter = law.order_parameter();
 }

@@ -8,22 +8,23 @@
 namespace clprog::sas::detail {
 namespace {
 
-void note_parameters(const Definition& model, const StagePlan& plan, double& most_nodes, PlannedSet& planned) {
-    const auto note = [&](const Distribution& distribution, bool is_promised) {
-        if (distribution.is_continuous() && !is_promised) planned.unpromised.push_back(distribution.parameter);
-        const auto nodes = static_cast<double>(distribution.ladder->longest().size());
+void note_parameters(const Definition& model, const ComponentPlan& plan, double& most_nodes, PlannedSet& planned) {
+    const auto note = [&](const Distribution& distribution, bool is_declared_smooth) {
+        if (distribution.is_continuous() && !is_declared_smooth) planned.adaptive.push_back(distribution.parameter);
+        const auto nodes = static_cast<double>(distribution.family->longest().size());
         planned.cost += tuning::node_cost * nodes;
         if (nodes > most_nodes) planned.longest = distribution.parameter;
         most_nodes = std::max(most_nodes, nodes);
     };
-    for (const SizePlan& size : plan.sizes) note(size.distribution, size.is_promised);
+    for (const SizePlan& size : plan.sizes) note(size.distribution, size.is_declared_smooth);
     if (plan.directions.is_adaptive) planned.adaptive_angles += model.symmetry == Symmetry::Triaxial ? 2 : 1;
     for (const auto& jitter : plan.directions.jitter) {
         if (jitter) note(*jitter, model.bounded);
     }
 }
 
-// That of hard spheres is the first guess for any structure factor.
+// How fast S varies with the logarithm of the radius, at its main peak. The value for hard spheres is the first guess
+// for any structure factor.
 double peak_frequency(double volume_fraction) { return 48 / std::pow(std::max(1 - volume_fraction, 0.2), 3); }
 
 }  // namespace
@@ -32,17 +33,17 @@ Planner::Planner(const Expression& expression) : expression_(expression), scratc
 
 void Planner::begin(const PlanInputs& inputs) {
     inputs_ = &inputs;
-    places_ = stage_places(expression_, inputs.pattern);
+    places_ = component_places(expression_, inputs.pattern);
     part_.records.clear();
     part_.sets.clear();
-    part_.stages.clear();
+    part_.components.clear();
 }
 
 void Planner::assign_roles(const ParameterSet& set) {
     for (const Summand& summand : expression_.summands()) {
         double scale = set[Expression::scale] * set.value_or(summand.scale, 1);
         for (const Scatterer& scatterer : summand.scatterers) {
-            StagePlan& plan = scratch_[scatterer.particle];
+            ComponentPlan& plan = scratch_[scatterer.particle];
             plan.coupling = coupling_of(expression_, scatterer, set, inputs_->pattern);
             // A form factor has no S.
             if (inputs_->radius_mode) plan.coupling = Coupling::Product;
@@ -58,45 +59,45 @@ void Planner::assign_roles(const ParameterSet& set) {
     }
 }
 
-const PlannedSet& Planner::add(const ParameterSet& set, const Reach& reach, Effort effort) {
-    const auto subject = [&](std::size_t stage) {
-        const Component& component = expression_.components()[stage];
-        return Subject{expression_, component, *component.model, set, *inputs_, reach, effort};
+const PlannedSet& Planner::add(const ParameterSet& set, const QCoverage& coverage, Refinement refinement) {
+    const auto subject = [&](std::size_t component) {
+        const Component& own = expression_.components()[component];
+        return Subject{expression_, own, *own.model, set, *inputs_, coverage, refinement};
     };
     assign_roles(set);
-    for (std::size_t stage = 0; stage < scratch_.size(); ++stage) {
-        if (const auto particles = expression_.components()[stage].particles) {
+    for (std::size_t component = 0; component < scratch_.size(); ++component) {
+        if (const auto particles = expression_.components()[component].particles) {
             // A mixture does not use the values of S, only its checks.
-            const StagePlan& form = scratch_[*particles];
-            scratch_[stage].repeats = form.coupling == Coupling::Mixture ? 1 : form.demand.species;
+            const ComponentPlan& form = scratch_[*particles];
+            scratch_[component].repeats = form.coupling == Coupling::Mixture ? 1 : form.demand.species;
         }
-        plan_stage(subject(stage), ladders_, scratch_[stage]);
+        plan_component(subject(component), families_, scratch_[component]);
     }
 
     PlannedSet& planned = part_.sets.emplace_back();
     planned.place = part_.records.add_set(places_.back(), inputs_->with_background ? set[Expression::background] : 0);
     double most_nodes = 1;
-    for (std::size_t stage = 0; stage < scratch_.size(); ++stage) {
-        const StagePlan& plan = scratch_[stage];
-        part_.records.write_stage(
-            subject(stage), plan,
-            {planned.place.record + places_[stage].record, planned.place.orders + places_[stage].orders});
+    for (std::size_t component = 0; component < scratch_.size(); ++component) {
+        const ComponentPlan& plan = scratch_[component];
+        part_.records.write_component(
+            subject(component), plan,
+            {planned.place.record + places_[component].record, planned.place.settings + places_[component].settings});
         const std::size_t table_points = plan.table ? plan.table->point_count() : 0;
-        part_.stages.push_back({plan.demand, static_cast<std::size_t>(plan.directions.standard_rings), table_points,
-                                plan.table ? plan.table->rows * plan.table->orders() : 0, plan.keeps_amplitude,
-                                static_cast<std::size_t>(std::max(plan.repeats, 1.0)),
-                                plan.directions.order_parameter});
+        part_.components.push_back({plan.demand, static_cast<std::size_t>(plan.directions.standard_rings), table_points,
+                                    plan.table ? plan.table->rows * plan.table->orders() : 0, plan.keeps_amplitude,
+                                    static_cast<std::size_t>(std::max(plan.repeats, 1.0)),
+                                    plan.directions.order_parameter});
         planned.point_cost += plan.table ? tuning::look_up_cost : plan.demand.evaluations;
         planned.cost +=
             plan.demand.evaluations * (plan.table ? even_share * static_cast<double>(table_points)
-                                                  : std::max<double>(reach.share * reach.points, SAS_BLOCK));
+                                                  : std::max<double>(coverage.share * coverage.points, SAS_BLOCK));
         planned.mean_points += plan.demand.mean_points;
         planned.species += plan.demand.species;
-        note_parameters(subject(stage).model, plan, most_nodes, planned);
+        note_parameters(subject(component).model, plan, most_nodes, planned);
     }
     if (part_.sets.size() > 1) {
-        const std::size_t before = part_.sets[part_.sets.size() - 2].place.orders;
-        planned.place.orders = part_.records.share_orders(before, planned.place.orders, places_.back().orders);
+        const std::size_t before = part_.sets[part_.sets.size() - 2].place.settings;
+        planned.place.settings = part_.records.share_settings(before, planned.place.settings, places_.back().settings);
     }
     return planned;
 }
@@ -112,9 +113,9 @@ void Plan::take(Planner& planner) {
     PlanPart& part = parts_[used_++];
     std::swap(part, planner.part_);
     part.start = size_;
-    size_ = {padded(size_.record + part.records.numbers().size()), size_.orders + part.records.indices().size()};
+    size_ = {padded(size_.record + part.records.numbers().size()), size_.settings + part.records.indices().size()};
     for (std::size_t set = 0; set < part.sets.size(); ++set) {
-        slots_.push_back({&part.sets[set], &part.stages[set * planner.scratch_.size()], part.start});
+        slots_.push_back({&part.sets[set], &part.components[set * planner.scratch_.size()], part.start});
     }
 }
 

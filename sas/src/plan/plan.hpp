@@ -15,8 +15,8 @@
 // Several planners can work side by side, and one plan take all their parts.
 namespace clprog::sas::detail {
 
-/// What the host must remember of one stage of a planned set.
-struct PlannedStage {
+/// What the host must remember of one component of a planned set.
+struct PlannedComponent {
     Demand demand{};
     std::size_t standard_rings = 0;
     std::size_t table_points = 0;        // 0 if the model is evaluated at the points themselves
@@ -33,24 +33,24 @@ struct PlannedStage {
 };
 
 struct PlannedSet {
-    StagePlace place{};     // within its part of the plan
-    double point_cost = 0;  // evaluations at the dearest point
-    double cost = 0;        // about all its evaluations
+    ComponentPlace place{};  // within its part of the plan
+    double point_cost = 0;   // evaluations at the costliest point
+    double cost = 0;         // about all its evaluations
     double mean_points = 0;
-    double species = 0;                     // of all its stages
-    std::vector<std::size_t> unpromised{};  // parameters whose rules rest on a guess, and need checking
-    std::size_t adaptive_angles = 0;        // of the orientation averages whose orders are guesses too
-    std::optional<std::size_t> longest{};   // the dispersed parameter with the most nodes
+    double species = 0;                    // of all its components
+    std::vector<std::size_t> adaptive{};   // the parameters whose sums are adaptive
+    std::size_t adaptive_angles = 0;       // of orientation averages that are adaptive too
+    std::optional<std::size_t> longest{};  // the dispersed parameter with the most nodes
 
-    [[nodiscard]] std::size_t adaptive_dimensions() const { return unpromised.size() + adaptive_angles; }
+    [[nodiscard]] std::size_t adaptive_dimensions() const { return adaptive.size() + adaptive_angles; }
 };
 
 /// What one planner wrote. Its offsets count from its own start.
 struct PlanPart {
     Records records{};
     std::vector<PlannedSet> sets{};
-    std::vector<PlannedStage> stages{};  // for each set
-    StagePlace start{};                  // within the whole plan
+    std::vector<PlannedComponent> components{};  // for each set
+    ComponentPlace start{};                      // within the whole plan
 };
 
 class Planner {
@@ -61,7 +61,7 @@ public:
     void begin(const PlanInputs& inputs);
 
     /// Throws InputError, and then adds nothing.
-    const PlannedSet& add(const ParameterSet& set, const Reach& reach, Effort effort);
+    const PlannedSet& add(const ParameterSet& set, const QCoverage& coverage, Refinement refinement);
 
     /// How many numbers the part holds.
     [[nodiscard]] std::size_t size() const { return part_.records.numbers().size(); }
@@ -73,13 +73,13 @@ private:
 
     const Expression& expression_;
     const PlanInputs* inputs_ = nullptr;
-    std::vector<StagePlace> places_;
-    LadderCache ladders_;
-    std::vector<StagePlan> scratch_;
+    std::vector<ComponentPlace> places_;
+    RuleCache families_;
+    std::vector<ComponentPlan> scratch_;
     PlanPart part_;
 };
 
-/// Everything that the kernels are told about some parameter sets. Each set has a slot, counted from 0.
+/// Everything that the kernels are told about some parameter sets. Each planning of a set takes the next slot.
 class Plan {
 public:
     void clear();
@@ -89,8 +89,8 @@ public:
 
     struct Slot {
         const PlannedSet* set;
-        const PlannedStage* stages;
-        StagePlace part_start;
+        const PlannedComponent* components;
+        ComponentPlace part_start;
     };
 
     [[nodiscard]] std::span<const Slot> slots() const { return slots_; }
@@ -98,12 +98,12 @@ public:
 
     /// On the device, the parts' arrays lie one after another. `size` is where the next would start.
     [[nodiscard]] std::span<const PlanPart> parts() const { return std::span(parts_).first(used_); }
-    [[nodiscard]] StagePlace size() const { return size_; }
+    [[nodiscard]] ComponentPlace size() const { return size_; }
 
 private:
     std::vector<PlanPart> parts_;  // those that are not in use keep their memory for the planners
     std::size_t used_ = 0;
-    StagePlace size_;
+    ComponentPlace size_;
     std::vector<Slot> slots_;
 };
 

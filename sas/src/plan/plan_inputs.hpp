@@ -5,7 +5,7 @@
 
 #include "model/expression.hpp"
 #include "model/parameter_set.hpp"
-#include "quadrature/ladder.hpp"
+#include "quadrature/rule_family.hpp"
 
 namespace clprog::sas::detail {
 
@@ -18,23 +18,23 @@ struct PlanInputs {
     double cutoff = 0;
     double rate = 1e9;                 // evaluations a second
     double workers = 1;                // points that the device works on at once
-    double company = 1;                // sets that share those workers
-    bool widths_vary = false;          // from set to set, so that they cannot share their ladders
+    double batch_size = 1;             // sets that share those workers
+    bool widths_vary = false;          // from set to set, so that they cannot share their rules
     bool keeps_amplitudes = false;     // even where no beta approximation needs them
     std::optional<int> radius_mode{};  // in place of the sets' own
 
-    /// Each rule may be wrong by exp(-depth), which leaves room for several in one sum.
-    [[nodiscard]] double depth() const { return std::log(20 / tolerance); }
+    /// Each rule may be wrong by exp(-e_folds), which leaves room for several in one sum.
+    [[nodiscard]] double e_folds() const { return std::log(20 / tolerance); }
 
-    /// Into how many jobs each of a set's points should divide for the device to be busy.
-    [[nodiscard]] double jobs_wanted(double points) const { return workers / (points * company); }
+    /// How many independent sums each point must offer, to keep the device busy.
+    [[nodiscard]] double parallel_sums_wanted(double points) const { return workers / (points * batch_size); }
 };
 
 /// The `share` of evenly spaced q.
 constexpr double even_share = 1.0 / 3;
 
 /// The q at which one set will be evaluated, as far as its plan depends on them.
-struct Reach {
+struct QCoverage {
     double largest_q = 0;
     double mixed_q = 0;  // above this, the points of any one block lie within a factor of 4
     double points = 1;   // about how many
@@ -42,39 +42,43 @@ struct Reach {
     double share = even_share;  // the mean of (q / largest_q)², which stands for the mean cost over the greatest
 };
 
-/// How hard to try where the model makes no promise. Each level shortens the steps of some rules.
-struct Effort {
-    int level = 0;         // for continuous sizes and jitter
-    int radius_level = 0;  // for the mean effective radius
+/// How many times a set's adaptive sums have been refined. Each time shortens the steps of their rules.
+struct Refinement {
+    int sums = 0;    // of continuous sizes, jitter and orientation
+    int radius = 0;  // of the mean effective radius
 };
 
-/// One level multiplies the nodes of each rule by the first, or the points of the whole grid by the second.
-constexpr double level_step = 1.6;
+/// One refinement multiplies the nodes of each rule by the first, or the points of the whole grid by the second.
+constexpr double refinement_step = 1.6;
 constexpr double radius_step = 16;
 
-/// One model of an expression with one set of parameters: what a stage is planned for.
+/// One model of an expression with one set of parameters: what a ComponentPlan is made for.
 struct Subject {
     const Expression& expression;
     const Component& component;
     const Definition& model;
     const ParameterSet& set;
     const PlanInputs& inputs;
-    const Reach& reach;
-    Effort effort;
+    const QCoverage& coverage;
+    Refinement refinement;
 
     [[nodiscard]] double value(std::size_t entry) const { return set[component.entries[entry]]; }
-    [[nodiscard]] const Spread* spread(std::size_t entry) const { return set.spread(component.entries[entry]); }
-
-    /// Divides the steps of a rule that rests on no promise. Resolution needs fewer digits, so it starts coarser.
-    [[nodiscard]] double oversampling() const { return (reach.smeared ? 0.7 : 1) * std::pow(level_step, effort.level); }
-
-    /// A sum that is slow to settle has detail that q does not foretell, so every point then takes the longest rule.
-    [[nodiscard]] Recipe::Rungs unpromised_rungs() const {
-        return effort.level < 3 ? Recipe::Rungs::Long : Recipe::Rungs::One;
+    [[nodiscard]] const Dispersity* dispersity(std::size_t entry) const {
+        return set.dispersity(component.entries[entry]);
     }
 
-    /// How much further out such a rule follows its tails.
-    [[nodiscard]] double extra_depth() const { return 2.0 * std::min(effort.level, 6); }
+    /// Divides the steps of an adaptive sum. Resolution needs fewer digits, so it starts coarser.
+    [[nodiscard]] double oversampling() const {
+        return (coverage.smeared ? 0.7 : 1) * std::pow(refinement_step, refinement.sums);
+    }
+
+    /// If a sum is slow to converge, q does not predict the order that it needs, so every point takes the longest rule.
+    [[nodiscard]] Recipe::Levels adaptive_levels() const {
+        return refinement.sums < 3 ? Recipe::Levels::Long : Recipe::Levels::One;
+    }
+
+    /// How much further an adaptive sum follows the tails of its distribution.
+    [[nodiscard]] double extra_e_folds() const { return 2.0 * std::min(refinement.sums, 6); }
 };
 
 }  // namespace clprog::sas::detail

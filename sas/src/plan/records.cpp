@@ -13,7 +13,7 @@ using std::numbers::pi;
 using Triple = std::array<double, SAS_NODE_LENGTH>;
 
 std::size_t inner_sizes_start(const Definition& model) {
-    return SAS_WORDS(SasOrders) + SAS_WORDS(SasSizeOrders) * model.sizes.size();
+    return SAS_WORDS(SasSettings) + SAS_WORDS(SasSizeSettings) * model.sizes.size();
 }
 
 template <class Struct>
@@ -22,7 +22,7 @@ void put_words(std::vector<uint>& words, std::size_t start, const Struct& value)
 }
 
 // The two angles of jitter are a latitude and a longitude about the axis a. An orientation law wants them about c.
-std::array<Vector3, 3> jitter_axes(const Subject& subject, const StagePlan& plan) {
+std::array<Vector3, 3> jitter_axes(const Subject& subject, const ComponentPlan& plan) {
     const std::array<Vector3, 3> axes = particle_axes(subject);
     return plan.directions.order_parameter ? std::array{axes[2], axes[0], axes[1]} : axes;
 }
@@ -33,49 +33,49 @@ std::size_t sizes_start(const Definition& model) { return SAS_RECORD_LENGTH + mo
 
 std::size_t view_start(const Definition& model) { return sizes_start(model) + SAS_SIZE_LENGTH * model.sizes.size(); }
 
-std::vector<StagePlace> stage_places(const Expression& expression, bool pattern) {
-    std::vector<StagePlace> places{{.record = 1}};
+std::vector<ComponentPlace> component_places(const Expression& expression, bool pattern) {
+    std::vector<ComponentPlace> places{{.record = 1}};
     for (const Component& component : expression.components()) {
         const Definition& model = *component.model;
         const std::size_t view = pattern ? SAS_VIEW_LENGTH + 3 * model.slds.size() : 0;
         places.push_back({places.back().record + view_start(model) + view,
-                          places.back().orders + inner_sizes_start(model) + model.factors.size()});
+                          places.back().settings + inner_sizes_start(model) + model.factors.size()});
     }
     return places;
 }
 
 template <class TripleOf>
-uint Records::add_ladder(const Ladder& ladder, TripleOf triple_of) {
+uint Records::add_family(const RuleFamily& family, TripleOf triple_of) {
     const uint start = word(indices_.size());
     indices_.push_back(word(numbers_.size()));
-    for (const Ladder::Rung& rung : ladder.rungs) {
-        const double frequency = &rung == &ladder.rungs.back() ? Density::infinity : rung.frequency;
-        numbers_.insert(numbers_.end(), {frequency, rung.with_growth});
+    for (const RuleFamily::Level& level : family.levels) {
+        const double frequency = &level == &family.levels.back() ? Density::infinity : level.frequency;
+        numbers_.insert(numbers_.end(), {frequency, level.with_growth});
     }
-    for (const Ladder::Rung& rung : ladder.rungs) {
+    for (const RuleFamily::Level& level : family.levels) {
         const std::size_t first = numbers_.size();
         indices_.push_back(word(first));
-        numbers_.resize(first + SAS_NODE_LENGTH * rung.rule.size());
+        numbers_.resize(first + SAS_NODE_LENGTH * level.rule.size());
         double* out = numbers_.data() + first;
         double so_far = 0;
-        for (const Node& node : rung.rule) out = std::ranges::copy(triple_of(node, so_far += node.weight), out).out;
+        for (const Node& node : level.rule) out = std::ranges::copy(triple_of(node, so_far += node.weight), out).out;
     }
     indices_.push_back(word(numbers_.size()));
     return start;
 }
 
-uint Records::add_size_ladder(const std::shared_ptr<const Ladder>& ladder) {
-    const auto [known, is_new] = ladders_.try_emplace(ladder);
+uint Records::add_size_family(const std::shared_ptr<const RuleFamily>& family) {
+    const auto [known, is_new] = families_.try_emplace(family);
     if (is_new) {
-        known->second = add_ladder(*ladder, [](const Node& node, double so_far) {
+        known->second = add_family(*family, [](const Node& node, double so_far) {
             return Triple{node.x, node.weight, so_far > 0 ? node.weight / so_far : 1};
         });
     }
     return known->second;
 }
 
-uint Records::add_angle_ladder(const Ladder& ladder, double radians) {
-    return add_ladder(ladder, [radians](const Node& node, double) {
+uint Records::add_angle_family(const RuleFamily& family, double radians) {
+    return add_family(family, [radians](const Node& node, double) {
         return Triple{std::cos(node.x * radians), std::sin(node.x * radians), node.weight};
     });
 }
@@ -83,28 +83,28 @@ uint Records::add_angle_ladder(const Ladder& ladder, double radians) {
 void Records::clear() {
     numbers_.clear();
     indices_.clear();
-    ladders_.clear();
-    static const auto single_node = std::make_shared<const Ladder>(Ladder{{{.rule = {{0, 1}}}}});
-    add_size_ladder(single_node);
-    add_angle_ladder(*single_node, 0);
+    families_.clear();
+    static const auto single_node = std::make_shared<const RuleFamily>(RuleFamily{{{.rule = {{0, 1}}}}});
+    add_size_family(single_node);
+    add_angle_family(*single_node, 0);
 }
 
-StagePlace Records::add_set(StagePlace length, double background) {
-    const StagePlace start{numbers_.size(), indices_.size()};
+ComponentPlace Records::add_set(ComponentPlace length, double background) {
+    const ComponentPlace start{numbers_.size(), indices_.size()};
     numbers_.resize(start.record + length.record);
-    indices_.resize(start.orders + length.orders);
+    indices_.resize(start.settings + length.settings);
     numbers_[start.record] = background;
     return start;
 }
 
-std::size_t Records::share_orders(std::size_t before, std::size_t start, std::size_t length) {
+std::size_t Records::share_settings(std::size_t before, std::size_t start, std::size_t length) {
     const std::span<const uint> all = indices_;
     if (!std::ranges::equal(all.subspan(start), all.subspan(before, length))) return start;
     indices_.resize(start);
     return before;
 }
 
-void Records::write_stage(const Subject& subject, const StagePlan& plan, StagePlace place) {
+void Records::write_component(const Subject& subject, const ComponentPlan& plan, ComponentPlace place) {
     const Definition& model = subject.model;
     const DirectionPlan& directions = plan.directions;
     double* record = &numbers_[place.record];
@@ -123,31 +123,31 @@ void Records::write_stage(const Subject& subject, const StagePlan& plan, StagePl
     }
     write_sizes(subject, plan, place);
 
-    SasOrders orders{};
-    orders.beta = plan.coupling == Coupling::Beta;
-    orders.species = static_cast<uint>(plan.demand.species);
-    orders.is_mixture = plan.coupling == Coupling::Mixture;
-    orders.keeps_amplitude = plan.keeps_amplitude;
-    orders.radius_mode = static_cast<uint>(plan.radius_mode);
-    orders.may_be_invalid = plan.may_be_invalid;
-    orders.most_rings = static_cast<uint>(directions.standard_rings);
-    if (!directions.graded.rungs.empty()) orders.graded = add_angle_ladder(directions.graded, 1);
-    if (plan.table) orders.table = add_table(subject, plan);
+    SasSettings settings{};
+    settings.beta = plan.coupling == Coupling::Beta;
+    settings.species = static_cast<uint>(plan.demand.species);
+    settings.is_mixture = plan.coupling == Coupling::Mixture;
+    settings.keeps_amplitude = plan.keeps_amplitude;
+    settings.radius_mode = static_cast<uint>(plan.radius_mode);
+    settings.may_be_invalid = plan.may_be_invalid;
+    settings.most_rings = static_cast<uint>(directions.standard_rings);
+    if (!directions.graded.levels.empty()) settings.graded = add_angle_family(directions.graded, 1);
+    if (plan.table) settings.table = add_table(subject, plan);
     if (subject.inputs.pattern && model.sees_direction()) {
-        write_view(subject, plan, place.record + view_start(model), orders);
+        write_view(subject, plan, place.record + view_start(model), settings);
     }
-    put_words(indices_, place.orders, orders);
+    put_words(indices_, place.settings, settings);
 }
 
-void Records::write_sizes(const Subject& subject, const StagePlan& plan, StagePlace place) {
+void Records::write_sizes(const Subject& subject, const ComponentPlan& plan, ComponentPlace place) {
     const Definition& model = subject.model;
     for (const SizePlan& size : plan.sizes) {
         const Distribution& distribution = size.distribution;
-        // This value stands wherever the kernel does not visit the size's nodes.
+        // The kernel uses this value wherever it does not loop over the size's nodes.
         double& value = numbers_[place.record + SAS_RECORD_LENGTH + model.sizes[size.size]];
         if (size.is_tabulated) value = distribution.range().high;
         if (size.count == 1) {
-            value = distribution.centre + distribution.width * distribution.ladder->longest()[0].x;
+            value = distribution.centre + distribution.width * distribution.family->longest()[0].x;
             continue;
         }
         double* fields = &numbers_[place.record + sizes_start(model) + SAS_SIZE_LENGTH * size.size];
@@ -155,23 +155,23 @@ void Records::write_sizes(const Subject& subject, const StagePlan& plan, StagePl
         fields[SAS_SIZE_WIDTH] = distribution.width;
         fields[SAS_SIZE_STRETCH] = size.stretch;
         fields[SAS_SIZE_GROWTH] = size.growth();
-        const uint ladder = add_size_ladder(distribution.ladder);
-        const uint means = size.means == distribution.ladder ? ladder : add_size_ladder(size.means);
-        put_words(
-            indices_, place.orders + SAS_WORDS(SasOrders) + SAS_WORDS(SasSizeOrders) * size.size,
-            SasSizeOrders{size.is_tabulated ? uint{SAS_NO_SPREAD} : ladder, means, size.is_inner, size.checks_radius});
+        const uint family = add_size_family(distribution.family);
+        const uint means = size.means == distribution.family ? family : add_size_family(size.means);
+        put_words(indices_, place.settings + SAS_WORDS(SasSettings) + SAS_WORDS(SasSizeSettings) * size.size,
+                  SasSizeSettings{size.is_tabulated ? uint{SAS_NO_DISPERSITY} : family, means, size.is_inner,
+                                  size.checks_radius});
         if (size.is_inner) {
             const std::size_t factor = *model.owner(model.spec_of_size(size.size));
-            indices_[place.orders + inner_sizes_start(model) + factor] = word(size.size + 1);
+            indices_[place.settings + inner_sizes_start(model) + factor] = word(size.size + 1);
         }
     }
 }
 
-void Records::write_view(const Subject& subject, const StagePlan& plan, std::size_t start, SasOrders& orders) {
+void Records::write_view(const Subject& subject, const ComponentPlan& plan, std::size_t start, SasSettings& settings) {
     for (std::size_t angle = 0; angle < 3; ++angle) {
         const auto& jitter = plan.directions.jitter[angle];
         const double radians = jitter ? jitter->width * pi / 180 : 0;
-        orders.jitter[angle] = jitter ? add_angle_ladder(*jitter->ladder, radians) : uint{SAS_NO_JITTER};
+        settings.jitter[angle] = jitter ? add_angle_family(*jitter->family, radians) : uint{SAS_NO_JITTER};
         numbers_[start + SAS_VIEW_JITTER_WIDTHS + angle] = radians;
     }
     double* view = &numbers_[start];
@@ -184,7 +184,7 @@ void Records::write_view(const Subject& subject, const StagePlan& plan, std::siz
     }
     if (!subject.model.magnetic) return;
     const std::vector<SpinChannel> channels = spin_channels(subject);
-    orders.channel_count = word(channels.size());
+    settings.channel_count = word(channels.size());
     double total = 0;
     for (const SpinChannel& channel : channels) total += channel.weight;
     view[SAS_VIEW_TRANSMISSION] = total;
@@ -202,7 +202,7 @@ void Records::write_view(const Subject& subject, const StagePlan& plan, std::siz
     }
 }
 
-uint Records::add_table(const Subject& subject, const StagePlan& plan) {
+uint Records::add_table(const Subject& subject, const ComponentPlan& plan) {
     const TablePlan& grid = *plan.table;
     SasTable table{};
     std::array<double, SAS_TABLE_LENGTH> fields{};
@@ -216,7 +216,7 @@ uint Records::add_table(const Subject& subject, const StagePlan& plan) {
         fields[SAS_TABLE_GROWTH] = size->growth();
         fields[SAS_TABLE_POWER] =
             static_cast<double>(subject.model.specs[subject.model.spec_of_size(size->size)].scales);
-        table.ladder = add_size_ladder(distribution.ladder);
+        table.family = add_size_family(distribution.family);
     }
     table.numbers = word(numbers_.size());
     numbers_.insert(numbers_.end(), fields.begin(), fields.end());

@@ -11,7 +11,7 @@ namespace clprog::sas::detail {
 /// The range that each parameter of one model covers in one set, over which its formulae are bounded.
 class SizeRanges {
 public:
-    /// `range_of(size, spread, value)` gives the range of each of the model's sizes that is in use and dispersed.
+    /// `range_of(size, dispersity, value)` gives the range of each of the model's sizes that is in use and dispersed.
     template <class RangeOf>
     void assign(const Component& component, const ParameterSet& set, RangeOf range_of) {
         const Definition& model = *component.model;
@@ -26,8 +26,9 @@ public:
                 if (static_cast<double>(entry.place) >= in_use) continue;
             }
             const double value = set[component.entries[index]];
-            const Spread* spread = is_size ? set.spread(component.entries[index]) : nullptr;
-            const Interval range = spread != nullptr ? range_of(size - 1, *spread, value) : Interval{value, value};
+            const Dispersity* dispersity = is_size ? set.dispersity(component.entries[index]) : nullptr;
+            const Interval range =
+                dispersity != nullptr ? range_of(size - 1, *dispersity, value) : Interval{value, value};
             ranges_[entry.spec].low += range.low;
             ranges_[entry.spec].high += range.high;
         }

@@ -5,16 +5,16 @@
 #include <clprog/sas/error.hpp>
 #include <numbers>
 
-#include "tuning.hpp"
 #include "limits.hpp"
+#include "plan/component_plan.hpp"
 #include "plan/length_scales.hpp"
-#include "plan/stage_plan.hpp"
+#include "tuning.hpp"
 
 namespace clprog::sas::detail {
 namespace {
 
-// F² of a particle grows as the square of its volume while q times the size is small. Beyond that only the surface
-// counts, or little more for one direction. Models that are not particles may hold another volume.
+// F² of a particle grows as the square of its volume while q times the size is small. Beyond that it grows as
+// the surface, or by one more power for an anisotropic shape. Other models may have a further factor of the volume.
 Growth growth_of(const Definition& model) {
     if (!model.bounded) return {.power = 9, .far_power = 9};
     return {.power = 6, .far_power = model.is_anisotropic() ? 3.0 : 2.0};
@@ -24,9 +24,9 @@ Growth growth_of(const Definition& model) {
 // allows for Porod's law down to a size of 1/q. Refinement goes on from there, fast enough to follow a Gaussian factor.
 Growth undeclared_growth(const Subject& subject, double size) {
     Growth growth = growth_of(subject.model);
-    const double phase = subject.reach.largest_q * std::abs(size);
-    if (!subject.reach.smeared && phase > 1) growth.lower_gain = 4 * std::ceil(std::log(phase));
-    growth.lower_depth = std::ldexp(2.0, std::min(subject.effort.level, 7)) - 2 - subject.extra_depth();
+    const double phase = subject.coverage.largest_q * std::abs(size);
+    if (!subject.coverage.smeared && phase > 1) growth.lower_gain = 4 * std::ceil(std::log(phase));
+    growth.lower_e_folds = std::ldexp(2.0, std::min(subject.refinement.sums, 7)) - 2 - subject.extra_e_folds();
     return growth;
 }
 
@@ -37,18 +37,18 @@ void make_guess_affordable(const Subject& subject, Recipe& recipe) {
     if (node_count(recipe) <= limits::continuous_points) return;
     Recipe unrefined = recipe;
     unrefined.oversampling = 1;
-    unrefined.range = significant_range(recipe.density, recipe.growth, subject.inputs.depth());
+    unrefined.range = significant_range(recipe.density, recipe.growth, subject.inputs.e_folds());
     if (node_count(unrefined) <= limits::continuous_points) return;
     recipe.frequency = rounded_up(2 * std::numbers::pi * first_nodes / unrefined.range.length(), 4);
 }
 
-// With no promise, take the rate at which a typical particle's extent changes with the size, or that of a radius.
+// With no `stretch`, take the rate at which a typical particle's extent changes with the size, or that of a radius.
 double guessed_stretch(const Subject& subject, const SizePlan& size) {
     const Definition& model = subject.model;
     if (!model.extent) return 2;
     SizeRanges ranges;
     ranges.assign(subject.component, subject.set,
-                  [](std::size_t, const Spread&, double value) { return Interval{value, value}; });
+                  [](std::size_t, const Dispersity&, double value) { return Interval{value, value}; });
     const double before = ranges.bound(*model.extent).high;
     const double step = 2 * size.distribution.width;
     ranges[model.spec_of_size(size.size)].high += step;
@@ -56,39 +56,39 @@ double guessed_stretch(const Subject& subject, const SizePlan& size) {
     return rate >= 0 && std::isfinite(rate) ? rate : 2;
 }
 
-void check_validity(const Definition& model, StagePlan& plan) {
+void check_validity(const Definition& model, ComponentPlan& plan) {
     const Interval holds = model.valid ? plan.ranges.bound(*model.valid) : Interval{1, 1};
     if (holds.high == 0) throw InputError(fmt::format("{} needs {}", model.info.name, model.valid->text()));
     plan.may_be_invalid = holds.low == 0;
 }
 
-// A ladder that other sets can share is always worth its making. One of its own is not, for a set that costs less.
-bool is_worth_a_ladder(const Subject& subject, const Recipe& recipe, double evaluations) {
+// Building a whole family pays if other sets can share it, or if this set costs the device more than it costs the host.
+bool is_worth_a_family(const Subject& subject, const Recipe& recipe, double evaluations) {
     const Interval limits = recipe.density.limits;
     const bool cut_by_limit = std::isfinite(limits.low) && limits.low != -limits.high;
     const bool is_shared = recipe.density.skew == 0 && !cut_by_limit &&
                            (recipe.kind == Recipe::Kind::List || recipe.kind == Recipe::Kind::Continuous);
     const bool is_fixed = !subject.inputs.widths_vary && recipe.kind != Recipe::Kind::Table;
-    return is_shared || is_fixed || evaluations > tuning::ladder_seconds * subject.inputs.rate;
+    return is_shared || is_fixed || evaluations > tuning::family_seconds * subject.inputs.rate;
 }
 
-// A volume is as smooth as the amplitude at q = 0, but an effective radius may have kinks. So it takes the whole of a
-// list, and for a continuous distribution a rule whose every other node gives an estimate of the error.
+// A volume is as smooth as the amplitude at q = 0, but an effective radius may have kinks. So its mean takes every
+// point of a list. For a continuous distribution it takes a rule whose every other node gives an estimate of the error.
 Recipe radius_recipe(const Subject& subject, const SizePlan& size, double continuous_sizes) {
     Recipe recipe = size.distribution.recipe;
-    recipe.rungs = Recipe::Rungs::One;
+    recipe.levels = Recipe::Levels::One;
     recipe.frequency = 0;
     recipe.is_halvable = size.checks_radius;
-    if (size.checks_radius && subject.effort.radius_level > 0) {
-        recipe.oversampling *= std::pow(radius_step, subject.effort.radius_level / continuous_sizes);
+    if (size.checks_radius && subject.refinement.radius > 0) {
+        recipe.oversampling *= std::pow(radius_step, subject.refinement.radius / continuous_sizes);
     }
     return recipe;
 }
 
 // In several dimensions most of a grid lies in its corners, which weigh almost nothing. This much weight may be left
 // out there, since not even the largest particle could make it count.
-double negligible_weight(const Subject& subject, const StagePlan& plan) {
-    if (plan.sizes.size() < 3 || !std::ranges::all_of(plan.sizes, &SizePlan::is_promised)) return 0;
+double negligible_weight(const Subject& subject, const ComponentPlan& plan) {
+    if (plan.sizes.size() < 3 || !std::ranges::all_of(plan.sizes, &SizePlan::is_declared_smooth)) return 0;
     double largest = 1;
     for (const SizePlan& size : plan.sizes) {
         largest = std::max(largest, std::abs(size.distribution.range().high / size.distribution.centre));
@@ -98,19 +98,21 @@ double negligible_weight(const Subject& subject, const StagePlan& plan) {
 
 }  // namespace
 
-void place_sizes(const Subject& subject, StagePlan& plan) {
+void place_sizes(const Subject& subject, ComponentPlan& plan) {
     const Definition& model = subject.model;
-    const double depth = subject.inputs.depth();
+    const double e_folds = subject.inputs.e_folds();
     plan.sizes.clear();
-    plan.ranges.assign(subject.component, subject.set, [&](std::size_t size, const Spread& spread, double value) {
-        const ParameterSpec& spec = model.specs[model.spec_of_size(size)];
-        const double extra = spec.stretch ? 0 : subject.extra_depth();
-        const Growth growth = spec.stretch ? growth_of(model) : undeclared_growth(subject, value);
-        Distribution& placed =
-            plan.sizes.emplace_back(SizePlan{size, place(subject, spread, growth, depth + extra)}).distribution;
-        if (placed.is_continuous() && spec.rounding != Rounding::None) round_to_counts(placed, spec.rounding);
-        return placed.range();
-    });
+    plan.ranges.assign(
+        subject.component, subject.set, [&](std::size_t size, const Dispersity& dispersity, double value) {
+            const ParameterSpec& spec = model.specs[model.spec_of_size(size)];
+            const double extra = spec.stretch ? 0 : subject.extra_e_folds();
+            const Growth growth = spec.stretch ? growth_of(model) : undeclared_growth(subject, value);
+            Distribution& placed =
+                plan.sizes.emplace_back(SizePlan{size, place(subject, dispersity, growth, e_folds + extra)})
+                    .distribution;
+            if (placed.is_continuous() && spec.rounding != Rounding::None) round_to_counts(placed, spec.rounding);
+            return placed.range();
+        });
     check_validity(model, plan);
     // An isotropic model needs its extent only for guesses and tables.
     plan.extent = model.is_anisotropic() || model.bounded || !plan.sizes.empty() ? plan.ranges.extent(model) : 0;
@@ -118,27 +120,27 @@ void place_sizes(const Subject& subject, StagePlan& plan) {
         const std::size_t spec = model.spec_of_size(size.size);
         double stretch = plan.ranges.most(model.specs[spec].stretch, Density::infinity);
         size.is_tied = plan.may_be_invalid && model.valid->reads(spec);
-        // Nothing says how sharp the peaks of S are, through which the size of a species sweeps.
-        size.is_promised = std::isfinite(stretch) && !size.is_tied && !has_species(plan.coupling);
+        // With species, the size also moves the peaks of S, and no declaration bounds how sharp those are.
+        size.is_declared_smooth = std::isfinite(stretch) && !size.is_tied && !has_species(plan.coupling);
         if (!std::isfinite(stretch)) stretch = guessed_stretch(subject, size);
         size.stretch = stretch * size.distribution.width;
         size.checks_radius = plan.radius_mode > 0 && size.distribution.is_continuous() && !has_species(plan.coupling);
     }
 }
 
-void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan) {
-    double evaluations = subject.reach.points * plan.directions.rings * plan.directions.nodes * subject.model.cost;
+void plan_size_rules(const Subject& subject, RuleCache& cache, ComponentPlan& plan) {
+    double evaluations = subject.coverage.points * plan.directions.rings * plan.directions.nodes * subject.model.cost;
     for (SizePlan& size : plan.sizes) {
         Recipe& recipe = size.distribution.recipe;
         const bool continuous = size.distribution.is_continuous();
-        double frequency = subject.reach.largest_q * size.stretch;
+        double frequency = subject.coverage.largest_q * size.stretch;
         if (continuous && has_species(plan.coupling)) {
             // S oscillates as fast as F² does.
             frequency =
                 2 * frequency + plan.peak_frequency * size.distribution.width / std::abs(size.distribution.centre);
         }
         recipe.frequency = rounded_up(frequency, continuous ? 4 : 1);
-        if (continuous && !size.is_promised) {
+        if (continuous && !size.is_declared_smooth) {
             recipe.oversampling = subject.oversampling();
             make_guess_affordable(subject, recipe);
         }
@@ -151,23 +153,23 @@ void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan
         Recipe& recipe = distribution.recipe;
         const bool continuous = distribution.is_continuous();
         // The species must be the same at every q.
-        if (has_species(plan.coupling) || !is_worth_a_ladder(subject, recipe, evaluations) ||
-            (!size.is_promised && !continuous)) {
-            recipe.rungs = Recipe::Rungs::One;
-            recipe.is_halvable = size.checks_radius && subject.effort.radius_level == 0;
+        if (has_species(plan.coupling) || !is_worth_a_family(subject, recipe, evaluations) ||
+            (!size.is_declared_smooth && !continuous)) {
+            recipe.levels = Recipe::Levels::One;
+            recipe.is_halvable = size.checks_radius && subject.refinement.radius == 0;
             if (!continuous) recipe.frequency = 0;
-        } else if (!size.is_promised) {
-            recipe.rungs = subject.unpromised_rungs();
+        } else if (!size.is_declared_smooth) {
+            recipe.levels = subject.adaptive_levels();
         } else if (continuous && is_skewed(recipe.density.shape) && subject.model.bounded && !subject.inputs.pattern) {
-            recipe.far_from = rounded_up(subject.reach.mixed_q * size.stretch, 1);
+            recipe.far_from = rounded_up(subject.coverage.mixed_q * size.stretch, 1);
         }
-        distribution.ladder = size.means = ladder_for(subject, distribution, recipe, cache);
-        const bool serves_radius = recipe.rungs == Recipe::Rungs::One && recipe.is_halvable == size.checks_radius;
+        distribution.family = size.means = family_for(subject, distribution, recipe, cache);
+        const bool serves_radius = recipe.levels == Recipe::Levels::One && recipe.is_halvable == size.checks_radius;
         if (plan.radius_mode > 0 && !serves_radius) {
-            size.means = ladder_for(subject, distribution, radius_recipe(subject, size, continuous_sizes), cache);
+            size.means = family_for(subject, distribution, radius_recipe(subject, size, continuous_sizes), cache);
         }
-        const double frequency = subject.reach.largest_q * size.stretch;
-        size.count = static_cast<double>(distribution.ladder->rule_for(frequency, size.growth()).size());
+        const double frequency = subject.coverage.largest_q * size.stretch;
+        size.count = static_cast<double>(distribution.family->rule_for(frequency, size.growth()).size());
         plan.demand.mean_points *= static_cast<double>(size.means->rule_for(0, size.growth()).size());
     }
     plan.negligible_weight = negligible_weight(subject, plan);

@@ -12,7 +12,8 @@ namespace clprog::sas::detail {
 /// The spread of a particle's axis under jitter, as a series of spherical harmonics.
 ///
 /// For an axial particle F² = Σ (2l + 1) c_l(|q|) P_l(q̂·axis) over even l, so its mean over the jitter needs only the
-/// means of the Legendre polynomials P_l. Those depend on the direction of q alone, and this class gives them.
+/// means of the Legendre polynomials P_l. Those depend on the direction of q alone, and this class gives them
+/// by the addition theorem for spherical harmonics (DLMF, section 14.30).
 class AxisSeries {
 public:
     /// The rules hold the jitter's angles in radians, and resolve `degree`. Harmonics below `error` are left out.

@@ -9,7 +9,7 @@ namespace {
 
 using std::numbers::pi;
 
-// An end that is only the density's tail gets a stand-in for an edge, this many lengths of the segment away.
+// The substitution needs two edges. Where the density only tails off, one is put this many segment lengths away.
 constexpr double far_edge = 8;
 
 std::vector<double> kinks_within(const Density& density, Interval range) {
@@ -42,21 +42,21 @@ struct ContinuousRules::Segment {
     bool starts_at_edge, ends_at_edge;
 };
 
-ContinuousRules::ContinuousRules(const Density& density, Interval range, const Growth& growth, double depth)
+ContinuousRules::ContinuousRules(const Density& density, Interval range, const Growth& growth, double e_folds)
     : density_(density),
       range_(range),
       growth_(growth),
-      depth_(depth),
-      is_broad_(depth * density.skew * density.skew > 0.7),
-      crowding_(depth / pi + 1) {
+      e_folds_(e_folds),
+      is_broad_(e_folds * density.skew * density.skew > 0.7),
+      crowding_(e_folds / pi + 1) {
     if (is_broad_) {
         margin_ = 0;
-        crowding_ = std::max(crowding_, *logarithmic_bandwidth({density.shape}, density.skew, depth)) + 1;
+        crowding_ = std::max(crowding_, *logarithmic_bandwidth({density.shape}, density.skew, e_folds)) + 1;
         return;
     }
-    // Growth and skew both widen the spectrum of a Gaussian, which by itself ends at sqrt(2 depth).
-    const double widening = growth.power / 2 * std::log1p(2 * depth * growth.relative_width * growth.relative_width);
-    margin_ = std::sqrt(2 * (depth + widening)) * std::exp(depth * density.skew * density.skew);
+    // Growth and skew both widen the spectrum of a Gaussian, which by itself ends at sqrt(2 e_folds).
+    const double widening = growth.power / 2 * std::log1p(2 * e_folds * growth.relative_width * growth.relative_width);
+    margin_ = std::sqrt(2 * (e_folds + widening)) * std::exp(e_folds * density.skew * density.skew);
 }
 
 double ContinuousRules::count(double frequency, double oversampling) const {
@@ -94,11 +94,11 @@ void ContinuousRules::add_segment(const Segment& segment, double rate, double st
     const double foot = is_broad_ ? -1 / density_.skew : low - far_edge * (high - low);
     const double a = segment.starts_at_edge ? low : foot;
     const double b = segment.ends_at_edge ? high : high + far_edge * (high - a);
-    // The nodes stop where what is left of the way to an edge no longer counts.
+    // The nodes stop short of an edge, where the weight that remains is negligible.
     const auto gap_at = [&](double edge) {
-        const double extra_depth = edge < 0 ? growth_.lower_depth : 0;
-        const double share = std::min(density_.log_at(edge) + growth_.log_at(edge) + extra_depth, 0.0);
-        return std::min(1.0, high - low) * std::exp(-std::max(depth_ + share, 2.0));
+        const double extra_e_folds = edge < 0 ? growth_.lower_e_folds : 0;
+        const double share = std::min(density_.log_at(edge) + growth_.log_at(edge) + extra_e_folds, 0.0);
+        return std::min(1.0, high - low) * std::exp(-std::max(e_folds_ + share, 2.0));
     };
     const double first = segment.starts_at_edge ? gap_at(low) : low - a;
     const double last = segment.ends_at_edge ? gap_at(high) : b - high;

@@ -8,15 +8,18 @@ namespace clprog::sas::detail {
 /// Trapezoidal rules for a continuous distribution.
 ///
 /// Under a smooth density, even steps need only one node for each wavelength of the integrand, and their error falls
-/// exponentially. Where the density has an edge, a kink or a skewed foot, the steps shrink geometrically towards it,
-/// which keeps that convergence. For example, the mean of cos(50 x) over a Gaussian takes about 100 nodes:
+/// exponentially: Trefethen and Weideman, SIAM Review 56 (2014) 385. To keep that convergence at an edge, a kink or a
+/// skewed foot, the steps shrink geometrically towards it. The usual tanh substitution would do that too, but it leaves
+/// the steps widest in the middle, where the integrand oscillates as fast. So ours adds a linear term.
+///
+/// For example, the mean of cos(50 x) over a Gaussian takes about 100 nodes:
 ///
 ///     const Density normal;
 ///     Rule rule = ContinuousRules(normal, significant_range(normal, {}, 17), {}, 17).rule(50);
 class ContinuousRules {
 public:
-    /// The rules cover `range`, and their error is about exp(-depth).
-    ContinuousRules(const Density& density, Interval range, const Growth& growth, double depth);
+    /// The rules cover `range`, and their error is about exp(-e_folds).
+    ContinuousRules(const Density& density, Interval range, const Growth& growth, double e_folds);
 
     /// The nodes for oscillations up to `frequency`, in radians for each width, with the steps divided by
     /// `oversampling`. They ascend, and their weights are not normalised.
@@ -35,7 +38,7 @@ private:
     Density density_;
     Interval range_;
     Growth growth_;
-    double depth_;
+    double e_folds_;
     bool is_broad_;  // skewed, and so wide that it is smooth only in the logarithm of the size
     double margin_;
     double crowding_;  // the frequency that is resolved in the logarithm of the distance from an edge

@@ -16,11 +16,11 @@ double skewed_log_density(const Density& density, double excess, double logarith
 }
 
 // Walks from the centre towards `limit`. Steps grow with the size, since a skewed tail is even in its logarithm.
-double tail_end(const Density& density, const Growth& growth, double depth, double limit) {
+double tail_end(const Density& density, const Growth& growth, double e_folds, double limit) {
     const bool upwards = limit > 0;
     // A symmetric density is not zero at a size of zero, so the integrand may have a second peak there.
     if (!upwards && growth.lower_gain > 0 && density.skew == 0 && std::isfinite(limit) &&
-        density.log_at(limit) + growth.log_at(limit) > -depth) {
+        density.log_at(limit) + growth.log_at(limit) > -e_folds) {
         return limit;
     }
     const double stride = std::min(1.0, (upwards ? 1 : 0.5) / density.skew);
@@ -33,8 +33,8 @@ double tail_end(const Density& density, const Growth& growth, double depth, doub
         const double jacobian = density.skew > 0 ? log_size(density.skew, x) : 0;
         const double share = jacobian + density.log_at(x) + growth.log_at(x);
         peak = std::max(peak, share);
-        if (!(share > peak - depth)) {
-            const double end = std::isfinite(share) ? x - step * (peak - depth - share) / (before - share) : x;
+        if (!(share > peak - e_folds)) {
+            const double end = std::isfinite(share) ? x - step * (peak - e_folds - share) / (before - share) : x;
             return upwards ? std::min(end, limit) : std::max(end, limit);
         }
         before = share;
@@ -63,27 +63,28 @@ double Growth::log_at(double x) const {
     return size <= turn ? power * std::log(size) : power * std::log(turn) + far_power * std::log(size / turn);
 }
 
-Interval significant_range(const Density& density, const Growth& growth, double depth) {
-    // What lies beyond a point of a bell is a fifteenth of the density there.
-    if (density.shape != Shape::Boltzmann) depth -= 2;
-    return {tail_end(density, growth, depth + growth.lower_depth, std::min(density.limits.low, 0.0)),
-            tail_end(density, growth, depth, std::max(density.limits.high, 0.0))};
+Interval significant_range(const Density& density, const Growth& growth, double e_folds) {
+    // The weight beyond a far point of a bell curve is about a fifteenth of its relative height there, or two e-folds
+    // less.
+    if (density.shape != Shape::Boltzmann) e_folds -= 2;
+    return {tail_end(density, growth, e_folds + growth.lower_e_folds, std::min(density.limits.low, 0.0)),
+            tail_end(density, growth, e_folds, std::max(density.limits.high, 0.0))};
 }
 
-// This is where the Mellin transform of the density, times the sixth power of the size, has fallen by exp(-depth). The
-// first term is the transform's Gaussian core, and the second allows for its exponential tail.
-std::optional<double> logarithmic_bandwidth(const Density& density, double relative_width, double depth) {
+// This is where the Mellin transform of the density, times the sixth power of the size, has fallen by exp(-e_folds).
+// The first term is the transform's Gaussian core, and the second allows for its exponential tail.
+std::optional<double> logarithmic_bandwidth(const Density& density, double relative_width, double e_folds) {
     const double least_size = 1 + relative_width * density.limits.low;
     if (std::isfinite(density.limits.high) || least_size > 1e-9) return std::nullopt;
     const double sharpness = 1 / (relative_width * relative_width);
     switch (density.shape) {
         case Shape::Lognormal:
-            return std::sqrt(2 * depth * sharpness);
+            return std::sqrt(2 * e_folds * sharpness);
         case Shape::Schulz:
-            return std::sqrt(2 * depth * (sharpness + 6)) + 0.3 * depth;
+            return std::sqrt(2 * e_folds * (sharpness + 6)) + 0.3 * e_folds;
         case Shape::Gaussian: {
             const double peak = 0.5 + std::sqrt(0.25 + 7 / sharpness);
-            return std::sqrt(2 * depth * (peak * peak * sharpness + 7)) + 0.7 * depth;
+            return std::sqrt(2 * e_folds * (peak * peak * sharpness + 7)) + 0.7 * e_folds;
         }
         default:
             return std::nullopt;

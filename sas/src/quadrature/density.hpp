@@ -39,19 +39,20 @@ struct Growth {
     double power = 0;
     double far_size = Density::infinity;  // beyond this size, it grows only with `far_power`
     double far_power = 0;
-    double lower_gain = 0;   // towards small sizes it grows as size⁻⁴, by at most exp(lower_gain)
-    double lower_depth = 0;  // the lower tail is followed until the density has fallen by exp(-lower_depth) more
+    double lower_gain = 0;     // towards small sizes it grows as size⁻⁴, by at most exp(lower_gain)
+    double lower_e_folds = 0;  // the lower tail is followed until the density has fallen by exp(-lower_e_folds) more
 
     [[nodiscard]] double log_at(double x) const;
 
     bool operator==(const Growth&) const = default;
 };
 
-/// The range outside which lies less than exp(-depth) of the density times the growth, or where it is cut off.
-[[nodiscard]] Interval significant_range(const Density& density, const Growth& growth, double depth);
+/// The range outside which lies less than exp(-e_folds) of the density times the growth, or where it is cut off.
+[[nodiscard]] Interval significant_range(const Density& density, const Growth& growth, double e_folds);
 
 /// Take any f(k size), and its mean over the density. As a function of log k, that mean has no frequency above this
-/// one, to within exp(-depth). Absent if the density has edges or kinks, which smooth far less.
-[[nodiscard]] std::optional<double> logarithmic_bandwidth(const Density& density, double relative_width, double depth);
+/// one, to within exp(-e_folds). Absent if the density has edges or kinks, which smooth far less.
+[[nodiscard]] std::optional<double> logarithmic_bandwidth(const Density& density, double relative_width,
+                                                          double e_folds);
 
 }  // namespace clprog::sas::detail

@@ -17,8 +17,8 @@ double OrientationLaw::density_over_peak(double beta) const {
 
 Rule OrientationLaw::latitudes(double degree) const {
     // Either law is about a Gaussian in β, and so its own harmonics end at this degree.
-    const double own_degree = std::sqrt((kind_ == Kind::Onsager ? 2 : 4) * std::abs(kappa_) * depth_) + 10;
-    const double negligible = std::exp(-depth_);
+    const double own_degree = std::sqrt((kind_ == Kind::Onsager ? 2 : 4) * std::abs(kappa_) * e_folds_) + 10;
+    const double negligible = std::exp(-e_folds_);
     Rule rule;
     double total = 0;
     for (const auto& [beta, weight] :

@@ -8,7 +8,7 @@ namespace clprog::sas::detail {
 namespace {
 
 // Lanczos' process loses orthogonality once a node settles on one of the points, so lists up to this length keep all
-// their vectors and are swept again.
+// their vectors, against which each new one is reorthogonalised.
 constexpr std::size_t longest_swept = 20000;
 
 Eigen::Map<Eigen::VectorXd> as_vector(std::vector<double>& values) { return {values.data(), std::ssize(values)}; }

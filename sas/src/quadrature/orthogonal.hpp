@@ -8,6 +8,10 @@
 namespace clprog::sas::detail {
 
 /// The orthogonal polynomials of a list of weighted points, from which come its Gauss rules.
+///
+/// Lanczos' process gives the Jacobi matrix (Gautschi, Orthogonal Polynomials: Computation and Approximation, 2004,
+/// section 2.2), and its eigenvectors give the rules (Golub and Welsch, Math. Comp. 23 (1969) 221). Gautschi keeps the
+/// process stable with rotations. We reorthogonalise, so that the order can be raised a step at a time.
 class OrthogonalPolynomials {
 public:
     /// The weights sum to 1.

@@ -47,7 +47,8 @@ std::vector<Segment> graded_segments(const SmoothedParticle& particle, double q,
 
 }  // namespace
 
-// The excess bandwidth of a plane wave's multipole expansion, as used in fast multipole methods.
+// The excess bandwidth formula for a plane wave's multipole expansion: Song and Chew, IEEE Microw. Wirel. Compon. Lett.
+// 11 (2001) 311. It is asymptotic in the phase, so sas_wave_degree adds 3 for small ones.
 double harmonic_margin(double tolerance) { return 1.8 * std::pow(-std::log10(tolerance), 2.0 / 3); }
 
 const Rule& standard_polar_rule(std::size_t count) {

@@ -8,7 +8,7 @@
 // Rules for the polar angle over one hemisphere. A node's x is its angle from the axis, and the weights sum to 1.
 namespace clprog::sas::detail {
 
-/// The factor of cbrt(phase) by which harmonics outlast the phase, before they fall below `tolerance`.
+/// The spherical harmonics of a plane wave fall below `tolerance` at the degree phase + margin * cbrt(phase).
 [[nodiscard]] double harmonic_margin(double tolerance);
 
 /// The shortest of the standard rules with at least `count` nodes. They are constants, each worked out on first use.

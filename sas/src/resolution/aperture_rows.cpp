@@ -82,10 +82,10 @@ Pieces pieces_at(const Curve& curve, std::size_t point) {
 
 class ApertureRows final : public CurveRows {
 public:
-    using std::unique_ptr<Rows> aperture_rows(const Curve& curve) {
-    // `checked` leaves the lists of the pinhole and the slit either all empty or all full.
-    if (curve.dq.empty()) return nullptr;
-    return std::make_unique<ApertureRows>(curve);
-}
+    using std::unique_ptr<ResolutionRows> aperture_rows(const Curve& curve) {
+        // `checked` leaves the lists of the pinhole and the slit either all empty or all full.
+        if (curve.dq.empty()) return nullptr;
+        return std::make_unique<ApertureRows>(curve);
+    }
 
 }  // namespace clprog::sas::detail

@@ -11,7 +11,8 @@ namespace {
 
 using Segment = FoldedProfile::Segment;
 
-// A profile with more kinks than this under one edge of a panel is finely tabulated, and each of them is slight.
+// A profile with more kinks than this under one edge of a panel is finely tabulated. Its kinks are then slight, and the
+// integral is cut only at its jumps.
 constexpr std::size_t most_kinks = 8;
 
 // The other side of a right triangle, or 0.

@@ -12,7 +12,7 @@ namespace clprog::sas::detail {
 constexpr Interval pinhole_range{-2.5, 3};
 
 /// What the rows of a curve have in common, whatever their resolution.
-class CurveRows : public Rows {
+class CurveRows : public ResolutionRows {
 public:
     explicit CurveRows(const Curve& curve) : curve_(curve), largest_q_(std::ranges::max(curve.q)) {}
 

@@ -9,7 +9,8 @@ namespace clprog::sas::detail {
 
 constexpr double disc_radius = 3;  // in standard deviations
 
-/// Gauss nodes in the squared radius, and even steps around each circle.
+/// Gauss nodes in the squared radius, and even steps around each circle: Peirce's product rule, J. SIAM 5 (1957) 66.
+/// Here inner circles take fewer steps, since the pattern varies less around them.
 [[nodiscard]] std::vector<double> disc_rule(double frequency);
 
 /// About how many samples that has.

@@ -12,8 +12,9 @@ using common::Interval;
 
 /// Even grids in log q and log r, between which the trapezoidal rule gives a Hankel transform.
 ///
-/// J0(q r) is faded out smoothly before q r reaches `phase`. That changes nothing for a curve whose oscillations in
-/// log q are slower, and it lets one fixed step serve any number of decades.
+/// The grids are Siegman's, Opt. Lett. 1 (1977) 13. He sums by FFT, whose rounding errors would swamp a curve that
+/// spans many decades, so we sum directly. And J0(q r) is faded out smoothly before q r reaches `phase`. That changes
+/// nothing for a curve whose oscillations in log q are slower, and it lets one fixed step serve any number of decades.
 struct HankelGrid {
     Interval q{};
     double phase = 0;

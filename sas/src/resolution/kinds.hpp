@@ -10,16 +10,16 @@
 // its own, and throws InputError.
 namespace clprog::sas::detail {
 
-[[nodiscard]] std::unique_ptr<Rows> profile_rows(const Curve& curve);
-[[nodiscard]] std::unique_ptr<Rows> aperture_rows(const Curve& curve);
+[[nodiscard]] std::unique_ptr<ResolutionRows> profile_rows(const Curve& curve);
+[[nodiscard]] std::unique_ptr<ResolutionRows> aperture_rows(const Curve& curve);
 
 /// Each gives null for a curve that does not have its kind. A curve takes the first that it has.
 constexpr std::array curve_resolutions{profile_rows, aperture_rows};
 
 /// The SESANS transform.
-[[nodiscard]] std::unique_ptr<Rows> spin_echo_rows(const SpinEcho& points);
+[[nodiscard]] std::unique_ptr<ResolutionRows> spin_echo_rows(const SpinEcho& points);
 
 /// 2D pinhole resolution, for a pattern that depends on |q| alone. Null if the pixels are too many or too elongated.
-[[nodiscard]] std::unique_ptr<Rows> radial_rows(const Pattern& pattern);
+[[nodiscard]] std::unique_ptr<ResolutionRows> radial_rows(const Pattern& pattern);
 
 }  // namespace clprog::sas::detail

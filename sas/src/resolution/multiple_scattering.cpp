@@ -16,30 +16,30 @@ namespace {
 
 // Relative errors, as for resolution.
 constexpr double sharp_target = 3e-5;
-constexpr double sharp_promise = 1e-4;
+constexpr double sharp_warning = 1e-4;
 constexpr double foot_target = 1e-6;  // of τ
 
 // The first grid goes from the first of these over the model's largest length to the second over its extent.
 constexpr double foot_phase = 0.01;
 constexpr double extent_phase = 200;
 constexpr double least_phase = 192;
-constexpr double most_unpromised_phase = 512;  // at first; a model that is not bounded is mostly smooth
+constexpr double most_adaptive_phase = 512;  // at first; a model that is not bounded is mostly smooth
 
 constexpr double least_decay = 0.15;
 constexpr double atomic_q = 16;  // a curve that has not begun to fall by here never will
 constexpr Extension most{.higher = 6, .lower = 6, .finer = 5};
 constexpr std::size_t most_kept_numbers = std::size_t{1} << 22;
 
-struct Member {
+struct HankelMember {
     HankelGrid grid{};
     Extension extension{};
     uint hankel = 0, rescattered = 0;
     bool keeps_transforms = false;  // through the next round, which changes only the sampling
 };
 
-class MultipleScatteringSampler final : public Sampler {
+class MultipleScatteringSampler final : public QSampler {
 public:
-    MultipleScatteringSampler(std::unique_ptr<Sampler> sampler, const Curve& curve)
+    MultipleScatteringSampler(std::unique_ptr<QSampler> sampler, const Curve& curve)
         : sampler_(std::move(sampler)), sample_(*curve.multiple_scattering) {
         for (const double q : curve.q) least_q_ = q > 0 ? std::min(least_q_, q) : least_q_;
     }
@@ -47,9 +47,9 @@ public:
     [[nodiscard]] bool smears() const override { return sampler_->smears(); }
     [[nodiscard]] bool needs_scales() const override { return true; }
 
-    [[nodiscard]] Reach reach(const Request& request) const override {
-        Reach reach = sampler_->reach(request);
-        const HankelGrid grid = grid_for(request, reach.largest_q);
+    [[nodiscard]] QCoverage coverage(const SamplingRequest& request) const override {
+        QCoverage coverage = sampler_->coverage(request);
+        const HankelGrid grid = grid_for(request, coverage.largest_q);
         if (!(grid.phase <= limits::hankel_phase)) {
             throw InputError(
                 fmt::format("multiple scattering must follow the oscillations of a size of {:.3g} Å up to q = {:.3g}, "
@@ -57,11 +57,11 @@ public:
                             "for their product is {}; take a lower q, or give that size a continuous distribution",
                             grid.phase / grid.q.high, grid.q.high, limits::hankel_phase));
         }
-        const double squares = reach.share * reach.points * std::pow(reach.largest_q / grid.q.high, 2);
-        reach.points += static_cast<double>(grid.q_count());
-        reach.share = (squares + 1 / (2 * grid.step())) / reach.points;
-        reach.largest_q = grid.q.high;
-        return reach;
+        const double squares = coverage.share * coverage.points * std::pow(coverage.largest_q / grid.q.high, 2);
+        coverage.points += static_cast<double>(grid.q_count());
+        coverage.share = (squares + 1 / (2 * grid.step())) / coverage.points;
+        coverage.largest_q = grid.q.high;
+        return coverage;
     }
 
     void begin_pass(std::size_t sets, bool independent) override {
@@ -73,10 +73,10 @@ public:
         starts_.clear();
     }
 
-    void admit(std::span<const uint> sets, std::span<const Request> requests) override {
+    void admit(std::span<const uint> sets, std::span<const SamplingRequest> requests) override {
         sampler_->admit(sets, requests);
         for (const uint set : sets) {
-            const HankelGrid grid = grid_for(requests[set], sampler_->reach(requests[set]).largest_q);
+            const HankelGrid grid = grid_for(requests[set], sampler_->coverage(requests[set]).largest_q);
             const auto [start, is_new] = starts_.try_emplace(grid, word(grids_->size()));
             if (is_new) {
                 // Under a new pointer, so that the device takes a new copy.
@@ -88,34 +88,34 @@ public:
         }
     }
 
-    std::vector<Round> rounds(std::span<const uint> sets) override {
-        Round first{.kind = HankelRound{0, 0}, .curves_end = values_end_};
- auto& [most_q, most_r] = std::get<HankelRound>(first.kind);
+    std::vector<DeviceRound> rounds(std::span<const uint> sets) override {
+        DeviceRound first{.kind = HankelRound{0, 0}, .curves_end = values_end_};
+        auto& [most_q, most_r] = std::get<HankelRound>(first.kind);
         for (const uint set : sets) {
-            Member& member = members_[set];
+            HankelMember& member = members_[set];
             if (std::exchange(member.keeps_transforms, false)) continue;
             first.sets.push_back(
                 {set, member.hankel + SAS_HANKEL_LENGTH, word(member.grid.q_count()), member.rescattered});
             most_q = std::max(most_q, member.grid.q_count());
- most_r = std::max(most_r, member.grid.r_count());
+            most_r = std::max(most_r, member.grid.r_count());
         }
-        std::vector<Round> rounds = sampler_->rounds(sets);
+        std::vector<DeviceRound> rounds = sampler_->rounds(sets);
         if (!first.sets.empty()) rounds.insert(rounds.begin(), std::move(first));
-        for (Round& round : rounds) {
+        for (DeviceRound& round : rounds) {
             round.hankel_grids = grids_;
-            for (Assignment& assignment : round.sets) {
-                assignment.hankel = members_[assignment.set].hankel;
-                assignment.rescattered = members_[assignment.set].rescattered;
+            for (SetPlacement& placement : round.sets) {
+                placement.hankel = members_[placement.set].hankel;
+                placement.rescattered = members_[placement.set].rescattered;
             }
         }
         return rounds;
     }
 
-    void review(std::span<const uint> sets, Readings& readings, Review& review) override {
+    void review(std::span<const uint> sets, DeviceResults& results, Review& review) override {
         std::vector<uint> settled;
         std::vector<Finding> findings;
         for (const uint set : sets) {
-            auto [extension, finding] = judge(set, readings);
+            auto [extension, finding] = judge(set, results);
             if (extension != members_[set].extension) {
                 review.further.push_back({extension, std::move(finding)});
                 continue;
@@ -123,7 +123,7 @@ public:
             if (!finding.refuses) settled.push_back(set);
             findings.push_back(std::move(finding));
         }
-        if (!settled.empty()) sampler_->review(settled, readings, review);
+        if (!settled.empty()) sampler_->review(settled, results, review);
         for (const uint set : review.again) members_[set].keeps_transforms = true;
         // A set that runs again is judged again.
         std::erase_if(findings, [&](const Finding& finding) { return members_[finding.set].keeps_transforms; });
@@ -131,27 +131,27 @@ public:
     }
 
 private:
-    [[nodiscard]] HankelGrid grid_for(const Request& request, double largest_q) const {
+    [[nodiscard]] HankelGrid grid_for(const SamplingRequest& request, double largest_q) const {
         const LengthScales& scales = request.scales;
         const auto [higher, lower, finer] = request.extension;
         const Interval measured{least_q_, std::max(largest_q, least_q_)};
-        const double reach = scales.far_extent > 0 ? extent_phase / scales.far_extent : 0;
-        const double high = std::ldexp(rounded_up(std::max(2 * measured.high, reach), 2), 2 * higher);
+        const double settled_q = scales.far_extent > 0 ? extent_phase / scales.far_extent : 0;
+        const double high = std::ldexp(rounded_up(std::max(2 * measured.high, settled_q), 2), 2 * higher);
         const double largest = scales.extent > 0 ? scales.extent * scales.tail * scales.tail : 1 / least_q_;
         const double low = std::ldexp(std::min(foot_phase / rounded_up(largest, 1), measured.high / 2), -5 * lower);
 
-        // Oscillations must pass unfaded where results are wanted, and where the tail is judged. Beyond that they
-        // average out.
+        // The fading must spare the oscillations at the measured q, and where the tail is extrapolated. Beyond that
+        // they average out.
         const double needed =
-            HankelGrid::fading + std::max(scales.lasting * std::max(measured.high, 0.45 * high),
+            HankelGrid::fading + std::max(scales.undamped_extent * std::max(measured.high, 0.45 * high),
                                           1.5 * scales.far_extent * std::min(measured.high, scales.damped_q));
-        const double phase = scales.bounded || finer > 0 ? needed : std::min(needed, most_unpromised_phase);
+        const double phase = scales.bounded || finer > 0 ? needed : std::min(needed, most_adaptive_phase);
         return {{low, high}, std::ldexp(rounded_up(std::max(phase, least_phase), 4), finer), measured};
     }
 
-    // Gives the extension that the set should have, and what to say if it cannot.
-    [[nodiscard]] Review::Further judge(uint set, Readings& readings) const {
-        const auto found = [&](SasSummary field) { return readings.summary(set, field); };
+    // Gives the extension that the set needs, and what to report if it cannot have that.
+    [[nodiscard]] Review::Further judge(uint set, DeviceResults& results) const {
+        const auto found = [&](SasSummary field) { return results.summary(set, field); };
         const HankelGrid& grid = members_[set].grid;
         Extension next = members_[set].extension;
         const double decay = found(SAS_SUMMARY_DECAY);
@@ -165,14 +165,14 @@ private:
                              grid.q.high),
                  true}};
         }
-        if (found(SAS_SUMMARY_FOOT_ERROR) > foot_target * std::abs(found(SAS_SUMMARY_DEPTH))) {
+        if (found(SAS_SUMMARY_FOOT_ERROR) > foot_target * std::abs(found(SAS_SUMMARY_TAU))) {
             next.lower = std::min(next.lower + 1, most.lower);
             return {
                 next,
                 {set, "the intensity diverges too fast at q = 0 for multiple scattering; take a model that levels off",
                  true}};
         }
-        if (const double tau = found(SAS_SUMMARY_DEPTH); std::abs(tau) > limits::tau) {
+        if (const double tau = found(SAS_SUMMARY_TAU); std::abs(tau) > limits::tau) {
             return {next,
                     {set,
                      fmt::format("the beam would be scattered {:.3g} times on average, and the limit is {}; for "
@@ -180,7 +180,8 @@ private:
                                  tau, limits::tau),
                      true}};
         }
-        // What is scattered beyond the grid can come back only from there.
+        // To return to the measured q from beyond the grid takes a second scattering that large, so that error is
+        // scaled down.
         const double tail_error =
             std::abs(found(SAS_SUMMARY_TAIL)) * std::pow(grid.measured.high / grid.q.high, 2 + decay) +
             (sample_.transmission == Transmission::Total ? found(SAS_SUMMARY_TAIL_ERROR) : 0);
@@ -191,20 +192,20 @@ private:
             next = {next.higher, std::min(next.lower + 1, most.lower), next.finer + 1};
         }
         const double error = std::max(tail_error, grid_error);
-        if (!(error > (smears() ? resolution_promise : sharp_promise))) return {next, {set}};
+        if (!(error > (smears() ? resolution_warning : sharp_warning))) return {next, {set}};
         return {next,
                 {set, fmt::format(
                           "the multiple scattering may be off by {:.0e}: the intensity {}", error,
                           tail_error > grid_error ? "settles too late into a power law" : "has too sharp a feature")}};
     }
 
-    std::unique_ptr<Sampler> sampler_;
+    std::unique_ptr<QSampler> sampler_;
     MultipleScattering sample_;
     double least_q_ = 1;  // above 0
 
     std::shared_ptr<std::vector<double>> grids_ = std::make_shared<std::vector<double>>();
     std::map<HankelGrid, uint> starts_;
-    std::vector<Member> members_;
+    std::vector<HankelMember> members_;
     std::size_t values_end_ = 0;
 };
 
@@ -219,7 +220,7 @@ void check(const MultipleScattering& sample) {
 
 }  // namespace
 
-std::unique_ptr<Sampler> with_multiple_scattering(std::unique_ptr<Sampler> sampler, const Curve& curve) {
+std::unique_ptr<QSampler> with_multiple_scattering(std::unique_ptr<QSampler> sampler, const Curve& curve) {
     check(*curve.multiple_scattering);
     return std::make_unique<MultipleScatteringSampler>(std::move(sampler), curve);
 }

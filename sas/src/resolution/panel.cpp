@@ -10,7 +10,7 @@ namespace {
 
 constexpr double step_phase = 12;  // of a density's own oscillations, in one step of its integration
 
-// On [-1, 1], with the weights of Lagrange's barycentric formula.
+// On [-1, 1], with the weights of the barycentric formula: Berrut and Trefethen, SIAM Review 46 (2004) 501.
 struct Nodes {
     Panel::Weights x{}, weight{}, barycentric{};
 

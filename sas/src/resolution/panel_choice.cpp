@@ -10,7 +10,7 @@ namespace {
 
 double panels_in(Interval octave, const PanelGuess& guess) {
     const LengthScales& scales = guess.scales;
-    const double extent = octave.low < scales.damped_q ? scales.far_extent : scales.lasting;
+    const double extent = octave.low < scales.damped_q ? scales.far_extent : scales.undamped_extent;
     // A structure factor's sharp peaks come only at low q, so a few panels in each octave are a fair start.
     const double peaks =
         scales.extent > 2 * scales.far_extent ? std::min(scales.extent, 2 * tuning::panel_phase / octave.low) : 0;
@@ -39,7 +39,7 @@ std::vector<Interval> first_panels(const PanelGuess& guess) {
 
 PanelErrors::PanelErrors(const PanelMatrix& matrix, std::span<const SasLeaf> leaves, std::vector<double> errors,
                          std::span<const double> values)
-    : blames_(leaves.size()), guilty_(leaves.size()) {
+    : error_shares_(leaves.size()), must_split_(leaves.size()) {
     struct Row {
         double inverse_size = 0, error = 0, largest_share = 0, leaves = 0;
     };
@@ -63,8 +63,8 @@ PanelErrors::PanelErrors(const PanelMatrix& matrix, std::span<const SasLeaf> lea
     });
     for_each_share([&](std::size_t leaf, const Row& row, double share) {
         if (!(row.error > resolution_target)) return;
-        blames_[leaf] = std::max(blames_[leaf], share);
-        if (share >= std::max(resolution_target / row.leaves, row.largest_share / 100)) guilty_[leaf] = true;
+        error_shares_[leaf] = std::max(error_shares_[leaf], share);
+        if (share >= std::max(resolution_target / row.leaves, row.largest_share / 100)) must_split_[leaf] = true;
     });
     const auto worst = static_cast<std::size_t>(std::ranges::max_element(rows, {}, &Row::error) - rows.begin());
     worst_ = rows[worst].error;

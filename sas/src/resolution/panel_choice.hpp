@@ -6,7 +6,7 @@
 #include "plan/length_scales.hpp"
 #include "resolution/panel_matrix.hpp"
 
-// Which panels a curve needs: a first guess from its length scales, and then a judgement of the values found there.
+// Which panels a curve needs: a first guess from its length scales, and then the errors of the values found there.
 namespace clprog::sas::detail {
 
 /// What a first guess depends on.
@@ -15,7 +15,7 @@ struct PanelGuess {
     Interval range{};            // of q
     double first_width = 0;      // the most that a panel which starts at 0 may span
     double quiet_from = 0;       // above this, octaves start coarse whatever the scales say
-    double most_per_octave = 0;  // of panels; few where points are dear, so that only the need adds more
+    double most_per_octave = 0;  // of panels; few for a costly model, which then gets more only where needed
 
     auto operator<=>(const PanelGuess&) const = default;
 };
@@ -35,16 +35,16 @@ public:
     [[nodiscard]] std::size_t worst_row() const { return worst_row_; }
 
     /// The most that a leaf adds to the relative error of any row that misses the target.
-    [[nodiscard]] double blame(std::size_t leaf) const { return blames_[leaf]; }
+    [[nodiscard]] double error_share(std::size_t leaf) const { return error_shares_[leaf]; }
 
-    /// Whether a leaf is one of the main causes of such a miss.
-    [[nodiscard]] bool is_guilty(std::size_t leaf) const { return guilty_[leaf]; }
+    /// Whether a leaf is one of the main causes of such an error.
+    [[nodiscard]] bool must_split(std::size_t leaf) const { return must_split_[leaf]; }
 
 private:
     double worst_ = 0;
     std::size_t worst_row_ = 0;
-    std::vector<double> blames_;
-    std::vector<bool> guilty_;
+    std::vector<double> error_shares_;
+    std::vector<bool> must_split_;
 };
 
 }  // namespace clprog::sas::detail

@@ -6,7 +6,7 @@
 
 namespace clprog::sas::detail {
 
-PanelMatrix::PanelMatrix(const Rows& rows)
+PanelMatrix::PanelMatrix(const ResolutionRows& rows)
     : rows_(rows), weights_(std::make_shared<std::vector<double>>(Panel::error_modes())) {
     std::vector<std::pair<Interval, uint>> sorted(rows.size());
     for (uint row = 0; row < sorted.size(); ++row) sorted[row] = {rows.support(row), row};

@@ -10,7 +10,7 @@ namespace clprog::sas::detail {
 /// whichever sets and samplings use that panel.
 class PanelMatrix {
 public:
-    explicit PanelMatrix(const Rows& rows);
+    explicit PanelMatrix(const ResolutionRows& rows);
 
     /// The leaf for a panel, without the place of its values. It has no rows if none reaches the panel.
     /// `end` is the highest q of the sampling.
@@ -19,18 +19,18 @@ public:
     /// The sum of a leaf's absolute weights, for each of its rows.
     [[nodiscard]] std::span<const double> masses(const SasLeaf& leaf) const;
 
-    /// Forgets every panel if they have come to take much room. Earlier leaves are then void.
+    /// Drops all the weights if they take too much memory. Earlier leaves are then invalid.
     void trim();
 
     /// They begin with the panels' error modes.
-    [[nodiscard]] Lasting<double> weights() const { return weights_; }
+    [[nodiscard]] SharedArray<double> weights() const { return weights_; }
 
     /// The rows in the order of their supports, which is the order in which leaves count them.
-    [[nodiscard]] const Lasting<uint>& row_order() const { return row_order_; }
+    [[nodiscard]] const SharedArray<uint>& row_order() const { return row_order_; }
 
 private:
-    const Rows& rows_;
-    Lasting<uint> row_order_;
+    const ResolutionRows& rows_;
+    SharedArray<uint> row_order_;
     std::vector<Interval> supports_;  // in that order
     std::shared_ptr<std::vector<double>> weights_;
     std::map<std::pair<double, Interval>, SasLeaf> known_;

@@ -18,7 +18,8 @@ namespace {
 constexpr std::size_t most_samples = std::size_t{1} << 22;  // of all the sets of one round
 constexpr int most_refinements = 4;
 constexpr std::size_t most_kept = 8;
-// With a longer tail than this, checking a rule for the typical particle costs less than one for the largest.
+// With a longer tail than this, it is cheaper to refine a rule for the typical particle than to use one for the
+// largest.
 constexpr double longest_trusted_tail = 1.5;
 
 struct Fineness {
@@ -34,11 +35,11 @@ Fineness fineness_for(const LengthScales& scales) {
 }
 
 template <class T>
-Lasting<T> lasting(std::vector<T>& values) {
+SharedArray<T> shared_array(std::vector<T>& values) {
     return std::make_shared<const std::vector<T>>(std::exchange(values, {}));
 }
 
-class PixelSampler final : public Sampler {
+class PixelSampler final : public QSampler {
 public:
     explicit PixelSampler(const Pattern& pattern) : pattern_(pattern), mean_width_(mean_pixel_width(pattern)) {
         std::vector<double> detector;
@@ -49,10 +50,10 @@ public:
             largest_q_ =
                 std::max(largest_q_, std::hypot(pattern.qx[pixel], pattern.qy[pixel]) + disc_radius * width_of(pixel));
         }
-        detector_ = lasting(detector);
+        detector_ = shared_array(detector);
     }
 
-    [[nodiscard]] Reach reach(const Request& request) const override {
+    [[nodiscard]] QCoverage coverage(const SamplingRequest& request) const override {
         const Fineness fineness = fineness_for(request.scales);
         if (!(widest_ * fineness.extent <= limits::pixel_phase)) {
             throw InputError(fmt::format("a pixel's resolution times the model's size is {:.3g}; the limit is {}",
@@ -64,32 +65,32 @@ public:
 
     void begin_pass(std::size_t sets, bool independent) override {
         independent_ = independent;
-        cohorts_.clear();
+        samplings_.clear();
         members_.assign(sets, {});
     }
 
-    void admit(std::span<const uint> sets, std::span<const Request> requests) override {
+    void admit(std::span<const uint> sets, std::span<const SamplingRequest> requests) override {
         std::map<int, LengthScales> shared;
         for (const uint set : sets) shared[magnitude_of(requests[set])].include(requests[set].scales);
         std::map<Fineness, std::size_t> known;
         for (const uint set : sets) {
             const Fineness fineness =
                 fineness_for(independent_ ? requests[set].scales : shared[magnitude_of(requests[set])]);
-            const auto [found, is_new] = known.try_emplace(fineness, cohorts_.size());
-            if (is_new) cohorts_.push_back(cohort_for(fineness, all_pixels()));
-            members_[set].cohort = found->second;
+            const auto [found, is_new] = known.try_emplace(fineness, samplings_.size());
+            if (is_new) samplings_.push_back(sampling_for(fineness, all_pixels()));
+            members_[set].sampling = found->second;
         }
     }
 
-    std::vector<Round> rounds(std::span<const uint> sets) override {
-        std::vector<Round> rounds;
-        for (const auto& [cohort, its_sets] : by_cohort(sets)) {
-            for (const PixelRound& pixels : cohorts_[cohort]->samples) {
+    std::vector<DeviceRound> rounds(std::span<const uint> sets) override {
+        std::vector<DeviceRound> rounds;
+        for (const auto& [sampling, its_sets] : by_sampling(sets)) {
+            for (const PixelRound& pixels : samplings_[sampling]->samples) {
                 for (const uint set : its_sets) {
                     if (set == its_sets[0] || rounds.back().curves_end + pixels.point_count > most_samples) {
                         rounds.push_back({pixels});
                     }
-                    Round& round = rounds.back();
+                    DeviceRound& round = rounds.back();
                     round.sets.push_back(
                         {.set = set, .point_count = word(pixels.point_count), .curve = word(round.curves_end)});
                     round.curves_end += pixels.point_count;
@@ -99,27 +100,27 @@ public:
         return rounds;
     }
 
-    void review(std::span<const uint> sets, Readings& readings, Review& review) override {
-        for (const auto& [number, its_sets] : by_cohort(sets)) {
-            const std::shared_ptr<const Cohort> cohort = cohorts_[number];
-            if (cohort->fineness.is_trusted) continue;
+    void review(std::span<const uint> sets, DeviceResults& results, Review& review) override {
+        for (const auto& [number, its_sets] : by_sampling(sets)) {
+            const std::shared_ptr<const PixelSampling> sampling = samplings_[number];
+            if (sampling->fineness.is_trusted) continue;
             const std::size_t together = independent_ ? 1 : its_sets.size();
             for (std::size_t first = 0; first < its_sets.size(); first += together) {
-                refine(*cohort, std::span(its_sets).subspan(first, together), readings, review);
+                refine(*sampling, std::span(its_sets).subspan(first, together), results, review);
             }
         }
     }
 
 private:
-    // Sets that are sampled alike.
-    struct Cohort {
+    // The pixels and rules that some parameter sets share.
+    struct PixelSampling {
         Fineness fineness;
         std::vector<uint> pixels;
         std::vector<PixelRound> samples{};
     };
 
-    struct Member {
-        std::size_t cohort = 0;
+    struct PixelMember {
+        std::size_t sampling = 0;
         std::vector<double> values{};  // from the rule before
     };
 
@@ -133,25 +134,25 @@ private:
         return pixels;
     }
 
-    [[nodiscard]] std::map<std::size_t, std::vector<uint>> by_cohort(std::span<const uint> sets) const {
+    [[nodiscard]] std::map<std::size_t, std::vector<uint>> by_sampling(std::span<const uint> sets) const {
         std::map<std::size_t, std::vector<uint>> groups;
-        for (const uint set : sets) groups[members_[set].cohort].push_back(set);
+        for (const uint set : sets) groups[members_[set].sampling].push_back(set);
         return groups;
     }
 
-    void refine(const Cohort& cohort, std::span<const uint> sets, Readings& readings, Review& review) {
-        Fineness finer = cohort.fineness;
+    void refine(const PixelSampling& sampling, std::span<const uint> sets, DeviceResults& results, Review& review) {
+        Fineness finer = sampling.fineness;
         const bool is_first = finer.refinement++ == 0;
         const bool is_last = !is_first && (finer.refinement > most_refinements ||
                                            std::ldexp(widest_ * finer.extent, finer.refinement) > limits::pixel_phase);
         std::vector<bool> unsettled(pattern_.qx.size(), is_first);
         for (const uint set : sets) {
-            std::vector<double> values = readings.result(set, pattern_.qx.size());
+            std::vector<double> values = results.result(set, pattern_.qx.size());
             const double negligible = negligible_beside(values);
             std::vector<uint> moved;
-            for (const uint pixel : is_first ? std::span<const uint>() : cohort.pixels) {
+            for (const uint pixel : is_first ? std::span<const uint>() : sampling.pixels) {
                 const double change = std::abs(values[pixel] - members_[set].values[pixel]) - negligible;
-                if (change > (is_last ? resolution_promise : resolution_target) * std::abs(values[pixel])) {
+                if (change > (is_last ? resolution_warning : resolution_target) * std::abs(values[pixel])) {
                     unsettled[moved.emplace_back(pixel)] = true;
                 }
             }
@@ -163,22 +164,22 @@ private:
                              "the model jumps or diverges within their reach, so leave them out",
                              moved.size(), pattern_.qx[moved[0]], pattern_.qy[moved[0]])});
         }
-        std::vector<uint> pixels = cohort.pixels;
+        std::vector<uint> pixels = sampling.pixels;
         std::erase_if(pixels, [&](uint pixel) { return !unsettled[pixel]; });
         if (is_last || pixels.empty()) return;
-        for (const uint set : sets) members_[review.again.emplace_back(set)].cohort = cohorts_.size();
-        cohorts_.push_back(cohort_for(finer, std::move(pixels)));
+        for (const uint set : sets) members_[review.again.emplace_back(set)].sampling = samplings_.size();
+        samplings_.push_back(sampling_for(finer, std::move(pixels)));
     }
 
-    std::shared_ptr<const Cohort> cohort_for(const Fineness& fineness, std::vector<uint> pixels) {
+    std::shared_ptr<const PixelSampling> sampling_for(const Fineness& fineness, std::vector<uint> pixels) {
         const bool is_whole = pixels.size() == pattern_.qx.size();
         if (const auto found = kept_.find(fineness); is_whole && found != kept_.end()) return found->second;
-        Cohort cohort{fineness, std::move(pixels)};
-        for (std::span<const uint> left = cohort.pixels; !left.empty();
-             left = left.subspan(cohort.samples.back().count)) {
-            cohort.samples.push_back(sample_leading(left, fineness));
+        PixelSampling sampling{fineness, std::move(pixels)};
+        for (std::span<const uint> left = sampling.pixels; !left.empty();
+             left = left.subspan(sampling.samples.back().count)) {
+            sampling.samples.push_back(sample_leading(left, fineness));
         }
-        auto result = std::make_shared<const Cohort>(std::move(cohort));
+        auto result = std::make_shared<const PixelSampling>(std::move(sampling));
         if (is_whole && kept_.size() >= most_kept) kept_.clear();
         if (is_whole) kept_[fineness] = result;
         return result;
@@ -219,23 +220,23 @@ private:
         entries.push_back({0, 0, word(samples)});
         std::vector<uint> words;
         append_words(words, entries.data(), entries.size());
-        return {detector_, lasting(rules), lasting(words), entries.size() - 1, padded(samples)};
+        return {detector_, shared_array(rules), shared_array(words), entries.size() - 1, padded(samples)};
     }
 
     const Pattern& pattern_;
-    Lasting<double> detector_;
+    SharedArray<double> detector_;
     double mean_width_;
     double widest_ = 0;
     double largest_q_ = 0;
-    std::map<Fineness, std::shared_ptr<const Cohort>> kept_;  // those of the whole detector
+    std::map<Fineness, std::shared_ptr<const PixelSampling>> kept_;  // those of the whole detector
 
     bool independent_ = false;
-    std::vector<std::shared_ptr<const Cohort>> cohorts_;
-    std::vector<Member> members_;
+    std::vector<std::shared_ptr<const PixelSampling>> samplings_;
+    std::vector<PixelMember> members_;
 };
 
 }  // namespace
 
-std::unique_ptr<Sampler> pixel_sampler(const Pattern& pattern) { return std::make_unique<PixelSampler>(pattern); }
+std::unique_ptr<QSampler> pixel_sampler(const Pattern& pattern) { return std::make_unique<PixelSampler>(pattern); }
 
 }  // namespace clprog::sas::detail

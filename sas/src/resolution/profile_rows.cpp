@@ -8,8 +8,8 @@
 #include "limits.hpp"
 #include "resolution/beam_profile.hpp"
 #include "resolution/checked_points.hpp"
-#include "resolution/kinds.hpp"
 #include "resolution/curve_rows.hpp"
+#include "resolution/kinds.hpp"
 
 namespace clprog::sas::detail {
 namespace {
@@ -113,7 +113,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Rows> profile_rows(const Curve& curve) {
+std::unique_ptr<ResolutionRows> profile_rows(const Curve& curve) {
     if (curve.resolution_profile.empty() && curve.length_profile.empty()) return nullptr;
     check_profiles("resolution_profile", curve.resolution_profile, curve.q.size(), "slit_width", curve.slit_width);
     check_profiles("length_profile", curve.length_profile, curve.q.size(), "slit_length", curve.slit_length);

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "tuning.hpp"
 #include "quadrature/gauss.hpp"
 #include "resolution/disc_rules.hpp"
 #include "resolution/kinds.hpp"
+#include "tuning.hpp"
 
 namespace clprog::sas::detail {
 namespace {
@@ -72,7 +72,7 @@ struct Ellipse {
     }
 };
 
-class RadialRows final : public Rows {
+class RadialRows final : public ResolutionRows {
 public:
     explicit RadialRows(const Pattern& pattern) : pattern_(pattern), mean_width_(mean_pixel_width(pattern)) {}
 
@@ -105,7 +105,8 @@ public:
         return fmt::format("qx = {:.4g}, qy = {:.4g}", pattern_.qx[row], pattern_.qy[row]);
     }
 
-    // Without a bound, the pixels' own rules would be run at two orders.
+    // If the model has no strict `extent`, per-pixel quadrature runs twice to estimate its error, at four times the
+    // cost.
     [[nodiscard]] bool suits(const LengthScales& scales) const override {
         const double samples = disc_rule_size(mean_width_ * scales.far_extent * scales.tail);
         return scales.isotropic && samples * (scales.bounded ? 1 : 4) > tuning::samples_for_radial;
@@ -126,7 +127,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Rows> radial_rows(const Pattern& pattern) {
+std::unique_ptr<ResolutionRows> radial_rows(const Pattern& pattern) {
     if (pattern.qx.size() > most_pixels) return nullptr;
     for (std::size_t pixel = 0; pixel < pattern.qx.size(); ++pixel) {
         const auto [narrow, wide] = std::minmax(pattern.dq_parallel[pixel], pattern.dq_perpendicular[pixel]);

@@ -11,14 +11,14 @@ namespace clprog::sas::detail {
 
 /// Relative errors of resolution: above the first it is refined, and above the second it is warned of.
 constexpr double resolution_target = 3e-4;
-constexpr double resolution_promise = 1e-3;
+constexpr double resolution_warning = 1e-3;
 
 /// The device keeps a copy of such an array for as long as the array lives.
 template <class T>
-using Lasting = std::shared_ptr<const std::vector<T>>;
+using SharedArray = std::shared_ptr<const std::vector<T>>;
 
 /// Where one parameter set finds its q and leaves its values. The fields are those of SasSet.
-struct Assignment {
+struct SetPlacement {
     uint set = 0;  // its number in the pass
     uint points = 0, point_count = 0;
     uint curve = 0;
@@ -28,20 +28,20 @@ struct Assignment {
 
 /// Evaluates at the measured points themselves, so the values are the results.
 struct DirectRound {
-    Lasting<double> points;
+    SharedArray<double> points;
 };
 
 /// Evaluates on panels of q, and multiplies by the resolution matrix.
 struct PanelRound {
-    Lasting<double> points, weights;
-    Lasting<uint> row_order;
+    SharedArray<double> points, weights;
+    SharedArray<uint> row_order;
     std::vector<SasLeaf> leaves;
 };
 
 /// Evaluates at the nodes of a rule on each pixel's disc, and averages them.
 struct PixelRound {
-    Lasting<double> detector, rules;
-    Lasting<uint> pixels;
+    SharedArray<double> detector, rules;
+    SharedArray<uint> pixels;
     std::size_t count, point_count;
 };
 
@@ -51,17 +51,17 @@ struct HankelRound {
 };
 
 /// One run of the kernels, for some of the parameter sets of a pass.
-struct Round {
+struct DeviceRound {
     std::variant<DirectRound, PanelRound, PixelRound, HankelRound> kind;
-    std::vector<Assignment> sets{};
+    std::vector<SetPlacement> sets{};
     std::size_t curves_end = 0;
-    Lasting<double> hankel_grids{};  // null without multiple scattering
+    SharedArray<double> hankel_grids{};  // null without multiple scattering
 };
 
 /// What the device has found. Each kind is read back when it is first asked for.
-class Readings {
+class DeviceResults {
 public:
-    virtual ~Readings() = default;
+    virtual ~DeviceResults() = default;
     [[nodiscard]] virtual double report(uint set, SasReport field) = 0;
     [[nodiscard]] virtual std::vector<double> result(uint set, std::size_t count) = 0;
     /// Of the panel whose values start there.

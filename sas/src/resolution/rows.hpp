@@ -5,15 +5,15 @@
 #include <string>
 
 #include "resolution/panel.hpp"
-#include "resolution/sampler.hpp"
+#include "resolution/q_sampler.hpp"
 
 namespace clprog::sas::detail {
 
 /// Measured points that are each an integral of the 1D curve: the rows of the resolution matrix.
 /// docs/evaluation.md defines them, and kinds.hpp lists them.
-class Rows {
+class ResolutionRows {
 public:
-    virtual ~Rows() = default;
+    virtual ~ResolutionRows() = default;
 
     [[nodiscard]] virtual std::size_t size() const = 0;
 
@@ -32,8 +32,10 @@ public:
     [[nodiscard]] virtual bool suits(const LengthScales& /*scales*/) const { return true; }
     [[nodiscard]] virtual bool is_pattern() const { return false; }
 
-    /// Where to end rows that go on for ever. The last row then estimates the error of ending there.
-    [[nodiscard]] virtual std::optional<double> end_for(const Request& /*request*/) const { return std::nullopt; }
+    /// The q at which to cut off rows of infinite support. The last row then estimates the error of ending there.
+    [[nodiscard]] virtual std::optional<double> end_for(const SamplingRequest& /*request*/) const {
+        return std::nullopt;
+    }
 
     /// Beyond this q, a particle's oscillations are unlikely to matter to any row.
     [[nodiscard]] virtual double quiet_from(const LengthScales& scales) const = 0;

@@ -1,3 +1,5 @@
+// SESANS: the Hankel transform of Andersson and others, J. Appl. Cryst. 41 (2008) 868. Its range of q is infinite, so
+// J0 is faded out and the rest of the total scattering is extrapolated by Porod's law.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -24,7 +26,7 @@ double faded_j0(double x) {
     return ::j0(x) * (x < last_argument / 2 ? 1 : std::erfc(16 * (x / last_argument - 0.75)) / 2);
 }
 
-class SpinEchoRows final : public Rows {
+class SpinEchoRows final : public ResolutionRows {
 public:
     explicit SpinEchoRows(const SpinEcho& points)
         : points_(points), longest_(std::max(std::ranges::max(points.length), 1.0)), shortest_(longest_) {
@@ -60,7 +62,7 @@ public:
         return fmt::format("spin-echo length {:.4g}", points_.length[row]);
     }
 
-    [[nodiscard]] std::optional<double> end_for(const Request& request) const override {
+    [[nodiscard]] std::optional<double> end_for(const SamplingRequest& request) const override {
         const double end = std::max({quiet_from(request.scales), length_phase / shortest_,
                                      std::min(feature_phase / request.smallest_feature, atomic_q)});
         return std::ldexp(rounded_up(end, 1), 2 * request.extension.higher);
@@ -77,6 +79,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Rows> spin_echo_rows(const SpinEcho& points) { return std::make_unique<SpinEchoRows>(points); }
+std::unique_ptr<ResolutionRows> spin_echo_rows(const SpinEcho& points) {
+    return std::make_unique<SpinEchoRows>(points);
+}
 
 }  // namespace clprog::sas::detail

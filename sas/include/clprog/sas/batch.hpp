@@ -9,7 +9,7 @@
 
 namespace clprog::sas {
 
-/// What became of one set of a batch. `Batch::messages` puts it into words.
+/// What became of one parameter set of a batch. `Batch::messages` puts it into words.
 enum class Status : std::uint8_t {
     Converged,  ///< the values meet the tolerance
     Warned,     ///< there are values, but they may miss the tolerance

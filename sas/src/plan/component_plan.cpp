@@ -1,24 +1,24 @@
-#include "plan/stage_plan.hpp"
+#include "plan/component_plan.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 
-#include "tuning.hpp"
 #include "limits.hpp"
 #include "plan/view.hpp"
+#include "tuning.hpp"
 
 namespace clprog::sas::detail {
 namespace {
 
-void check_limits(const Subject& subject, const StagePlan& plan) {
+void check_limits(const Subject& subject, const ComponentPlan& plan) {
     const auto check = [&](double needed, double limit, std::string_view what) {
         if (needed <= limit) return;
         throw InputError(fmt::format("{} would need {:.3g} {} to reach q = {:.3g}; the limit is {:.3g}",
-                                     subject.model.info.name, needed, what, subject.reach.largest_q, limit));
+                                     subject.model.info.name, needed, what, subject.coverage.largest_q, limit));
     };
-    const double points = plan.table ? static_cast<double>(plan.table->point_count()) : subject.reach.points;
+    const double points = plan.table ? static_cast<double>(plan.table->point_count()) : subject.coverage.points;
     check(plan.directions.standard_rings, limits::polar_order, "polar angles");
     if (subject.model.is_averaged(subject.inputs.pattern)) check(plan.extent, limits::extent, "Å of extent");
     check(plan.grid, limits::dispersity_grid, "points in its dispersity grid");
@@ -44,7 +44,7 @@ void choose_inner_sizes(const Definition& model, std::vector<SizePlan>& sizes) {
 
 }  // namespace
 
-void nest_sums(const Subject& subject, double points, StagePlan& plan) {
+void nest_sums(const Subject& subject, double points, ComponentPlan& plan) {
     const Definition& model = subject.model;
     if (!has_species(plan.coupling)) choose_inner_sizes(model, plan.sizes);
     double outer = 1;
@@ -58,10 +58,11 @@ void nest_sums(const Subject& subject, double points, StagePlan& plan) {
             outer *= size.count;
         }
     }
-    // An inner size is summed by one worker. If workers would stand idle, it joins the outer grid, which they share.
-    // In an average only the highest q have all the rings, so more are wanted.
+    // An inner size is summed by one worker. If workers would be idle, it moves to the outer grid, which they share.
+    // In an orientation average only the highest q have all the rings, so the threshold is higher.
     const double rings = plan.directions.rings;
-    const double wanted = (model.is_averaged(subject.inputs.pattern) ? 2 : 0.5) * subject.inputs.jobs_wanted(points);
+    const double wanted =
+        (model.is_averaged(subject.inputs.pattern) ? 2 : 0.5) * subject.inputs.parallel_sums_wanted(points);
     if (longest != nullptr && outer * rings <= wanted) {
         const bool alone = std::ranges::count_if(plan.sizes, &SizePlan::is_inner) == 1;
         if (alone || longest->count > tuning::long_inner_rule) {
@@ -74,13 +75,13 @@ void nest_sums(const Subject& subject, double points, StagePlan& plan) {
     const double own_average = model.own_average && !jittered ? model.own_average_cost : 0;
     plan.demand.species = has_species(plan.coupling) ? outer : plan.repeats;
     outer *= std::max(plan.repeats, 1.0);
-    plan.demand.jobs = outer * rings;
+    plan.demand.parallel_sums = outer * rings;
     plan.demand.evaluations =
         outer * rings * plan.directions.nodes * plan.channels * (calls * model.cost + own_average);
     plan.grid = std::max({outer, plan.demand.mean_points, jittered ? rings * plan.directions.nodes : 1});
 }
 
-void plan_stage(const Subject& subject, LadderCache& cache, StagePlan& plan) {
+void plan_component(const Subject& subject, RuleCache& cache, ComponentPlan& plan) {
     const bool spins_repeat_the_sum =
         subject.inputs.pattern && subject.model.magnetic && subject.model.contrasts.empty();
     plan.channels = spins_repeat_the_sum ? static_cast<double>(spin_channels(subject).size()) : 1;
@@ -89,7 +90,7 @@ void plan_stage(const Subject& subject, LadderCache& cache, StagePlan& plan) {
     plan_directions(subject, cache, plan);
     plan_orientation_law(subject, plan);
     plan_size_rules(subject, cache, plan);
-    nest_sums(subject, subject.reach.points, plan);
+    nest_sums(subject, subject.coverage.points, plan);
     if (plan.demand.species == 0) consider_table(subject, plan);
     check_limits(subject, plan);
 }

@@ -11,12 +11,12 @@
 #include "resolution/round.hpp"
 
 // A sampler decides at which q the models are evaluated, and how those values become the measured points.
-//
-// It never runs anything. It describes rounds, the evaluator has the device run them, and the sampler then reviews what
-// came out and says which sets need another round. Its choices depend on the parameters alone, never on earlier calls.
+// It never runs anything. It describes rounds, and the Evaluation has the device run them. The sampler then reviews the
+// results, and says which sets need another round.
+// Its choices depend on the parameters alone, never on earlier calls.
 namespace clprog::sas::detail {
 
-/// How many times an integral over all q has been found wanting, in each way.
+/// How many times the grid of an integral over all q has been extended, in each way.
 struct Extension {
     int higher = 0;  // each takes it four times further in q
     int lower = 0;
@@ -26,14 +26,14 @@ struct Extension {
 };
 
 /// What a sampler is told about a set.
-struct Request {
+struct SamplingRequest {
     LengthScales scales{};
     double smallest_feature = 0;  // only for SESANS
     Extension extension{};
     double point_cost = 0;  // once it is planned
     double points = 0;      // likewise, about how many it needs
 
-    bool operator==(const Request&) const = default;
+    bool operator==(const SamplingRequest&) const = default;
 };
 
 /// What the user must be told of a set.
@@ -43,9 +43,9 @@ struct Finding {
     bool refuses = false;
 };
 
-/// The sets that a review does not ask for again are finished.
+/// What a sampler makes of a round's results. A set that is in neither `again` nor `further` is finished.
 struct Review {
-    /// The set must be planned and admitted anew. The finding stands if that would take too much.
+    /// The set needs a wider range of q, and so a new plan. If that is too large, `otherwise` is reported.
     struct Further {
         Extension extension;
         Finding otherwise;
@@ -59,9 +59,9 @@ struct Review {
 /// Resolution mixes the values of a curve, so rounding leaves this fraction of the greatest in all of them.
 constexpr double smeared_noise = 1e-15;
 
-class Sampler {
+class QSampler {
 public:
-    virtual ~Sampler() = default;
+    virtual ~QSampler() = default;
 
     /// Whether the results have resolution, and so need fewer digits.
     [[nodiscard]] virtual bool smears() const { return true; }
@@ -71,30 +71,30 @@ public:
     [[nodiscard]] virtual bool suits(const LengthScales& /*scales*/) const { return true; }
 
     /// Safe to call from several threads. Throws InputError if the sampling would be too large.
-    [[nodiscard]] virtual Reach reach(const Request& request) const = 0;
+    [[nodiscard]] virtual QCoverage coverage(const SamplingRequest& request) const = 0;
 
     /// Forgets the sets of the last pass.
     virtual void begin_pass(std::size_t /*sets*/, bool /*independent*/) {}
 
     /// Gives these sets their first sampling. `requests` has an entry for every set of the pass.
-    virtual void admit(std::span<const uint> /*sets*/, std::span<const Request> /*requests*/) {}
+    virtual void admit(std::span<const uint> /*sets*/, std::span<const SamplingRequest> /*requests*/) {}
 
     /// The rounds that evaluate these sets at whatever points are new since their last review.
-    [[nodiscard]] virtual std::vector<Round> rounds(std::span<const uint> sets) = 0;
+    [[nodiscard]] virtual std::vector<DeviceRound> rounds(std::span<const uint> sets) = 0;
 
-    virtual void review(std::span<const uint> /*sets*/, Readings& /*readings*/, Review& /*review*/) {}
+    virtual void review(std::span<const uint> /*sets*/, DeviceResults& /*results*/, Review& /*review*/) {}
 };
 
-using Samplers = std::vector<std::unique_ptr<Sampler>>;
+using QSamplers = std::vector<std::unique_ptr<QSampler>>;
 
 /// A set goes to the first of these that suits it. The points have been through `checked`, and outlive the samplers.
-[[nodiscard]] Samplers samplers_for(const Points& points);
+[[nodiscard]] QSamplers samplers_for(const Points& points);
 
 /// Evaluates a Curve or a Pattern at its own q, whatever its resolution.
-[[nodiscard]] std::unique_ptr<Sampler> unsmeared_sampler(const Points& points);
+[[nodiscard]] std::unique_ptr<QSampler> unsmeared_sampler(const Points& points);
 
-/// Sets that are not independent share a sampling if this is the same, so that one huge set does not slow the others.
-[[nodiscard]] int magnitude_of(const Request& request);
+/// Sets that are not independent share a sampling if this is the same, so that one costly set does not slow the others.
+[[nodiscard]] int magnitude_of(const SamplingRequest& request);
 
 /// The size below which differences between two results do not count.
 [[nodiscard]] double negligible_beside(std::span<const double> values, double fraction = smeared_noise);

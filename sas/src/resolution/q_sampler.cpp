@@ -1,4 +1,4 @@
-#include "resolution/sampler.hpp"
+#include "resolution/q_sampler.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +13,7 @@
 namespace clprog::sas::detail {
 namespace {
 
-class UnsmearedSampler final : public Sampler {
+class UnsmearedSampler final : public QSampler {
 public:
     // `lists` is |q| and then, for a pattern, qx and qy.
     explicit UnsmearedSampler(std::initializer_list<const std::vector<double>*> lists) {
@@ -25,22 +25,22 @@ public:
             points.insert(points.end(), list->begin(), list->end());
             points.insert(points.end(), count_ - q.size(), list->back());
         }
-        reach_.points = static_cast<double>(q.size());
+        coverage_.points = static_cast<double>(q.size());
         for (std::size_t first = 0; first < count_; first += SAS_BLOCK) {
             const auto [low, high] = std::ranges::minmax(std::span(points).subspan(first, SAS_BLOCK));
-            reach_.largest_q = std::max(reach_.largest_q, high);
-            if (high > 4 * low) reach_.mixed_q = std::max(reach_.mixed_q, high);
+            coverage_.largest_q = std::max(coverage_.largest_q, high);
+            if (high > 4 * low) coverage_.mixed_q = std::max(coverage_.mixed_q, high);
         }
         const double squares = std::inner_product(q.begin(), q.end(), q.begin(), 0.0);
-        if (squares > 0) reach_.share = squares / (reach_.points * reach_.largest_q * reach_.largest_q);
+        if (squares > 0) coverage_.share = squares / (coverage_.points * coverage_.largest_q * coverage_.largest_q);
         points_ = std::make_shared<const std::vector<double>>(std::move(points));
     }
 
     [[nodiscard]] bool smears() const override { return false; }
-    [[nodiscard]] Reach reach(const Request& /*request*/) const override { return reach_; }
+    [[nodiscard]] QCoverage coverage(const SamplingRequest& /*request*/) const override { return coverage_; }
 
-    std::vector<Round> rounds(std::span<const uint> sets) override {
-        std::vector<Round> rounds{{DirectRound{points_}}};
+    std::vector<DeviceRound> rounds(std::span<const uint> sets) override {
+        std::vector<DeviceRound> rounds{{DirectRound{points_}}};
         rounds[0].sets.reserve(sets.size());
         for (const uint set : sets) rounds[0].sets.push_back({.set = set, .point_count = word(count_)});
         return rounds;
@@ -48,11 +48,11 @@ public:
 
 private:
     std::size_t count_;
-    Lasting<double> points_;
-    Reach reach_;
+    SharedArray<double> points_;
+    QCoverage coverage_;
 };
 
-std::unique_ptr<Sampler> curve_sampler(const Points& points) {
+std::unique_ptr<QSampler> curve_sampler(const Points& points) {
     for (const auto rows_for : curve_resolutions) {
         if (auto rows = rows_for(std::get<Curve>(points))) return panel_sampler(std::move(rows));
     }
@@ -61,7 +61,7 @@ std::unique_ptr<Sampler> curve_sampler(const Points& points) {
 
 }  // namespace
 
-std::unique_ptr<Sampler> unsmeared_sampler(const Points& points) {
+std::unique_ptr<QSampler> unsmeared_sampler(const Points& points) {
     using Lists = std::initializer_list<const std::vector<double>*>;
     if (const auto* curve = std::get_if<Curve>(&points)) return std::make_unique<UnsmearedSampler>(Lists{&curve->q});
     const auto& pattern = std::get<Pattern>(points);
@@ -70,8 +70,8 @@ std::unique_ptr<Sampler> unsmeared_sampler(const Points& points) {
     return std::make_unique<UnsmearedSampler>(Lists{&q, &pattern.qx, &pattern.qy});
 }
 
-Samplers samplers_for(const Points& points) {
-    Samplers samplers;
+QSamplers samplers_for(const Points& points) {
+    QSamplers samplers;
     const auto* curve = std::get_if<Curve>(&points);
     const auto* pattern = std::get_if<Pattern>(&points);
     if (curve != nullptr) {
@@ -89,7 +89,9 @@ Samplers samplers_for(const Points& points) {
     return samplers;
 }
 
-int magnitude_of(const Request& request) { return std::ilogb(std::max(request.points * request.point_cost, 1e6)) / 5; }
+int magnitude_of(const SamplingRequest& request) {
+    return std::ilogb(std::max(request.points * request.point_cost, 1e6)) / 5;
+}
 
 double negligible_beside(std::span<const double> values, double fraction) {
     double largest = 0;

@@ -10,22 +10,22 @@
 
 namespace clprog::sas::detail {
 
-/// Rules of rising length for one distribution. Each point takes the first that resolves its integrand, so low q costs
-/// a few nodes however many the highest q needs.
-struct Ladder {
-    struct Rung {
+/// Quadrature rules of rising order for one distribution. Each q takes the lowest level that resolves its integrand, so
+/// low q costs a few nodes however many the highest q needs.
+struct RuleFamily {
+    struct Level {
         double frequency = 0;    // the fastest oscillation that it resolves, in radians for each width
         double with_growth = 0;  // the same, if that includes the rate at which the integrand's size grows
         Rule rule{};             // its weights sum to 1
     };
 
-    std::vector<Rung> rungs{};  // the last takes whatever frequency comes
+    std::vector<Level> levels{};  // the last serves any frequency
 
     [[nodiscard]] const Rule& rule_for(double frequency, double growth) const;
-    [[nodiscard]] const Rule& longest() const { return rungs.back().rule; }
+    [[nodiscard]] const Rule& longest() const { return levels.back().rule; }
 };
 
-/// Everything that a ladder depends on. Positions count widths from the centre, so the centre is not among them.
+/// Everything that a rule family depends on. Positions count widths from the centre, so the centre is not among them.
 struct Recipe {
     enum class Kind {
         Continuous,
@@ -33,23 +33,23 @@ struct Recipe {
         Table,   // the points of `table`
         Counts,  // continuous, for a number that the model rounds: one node for each whole number
     };
-    enum class Rungs {
+    enum class Levels {
         One,   // for all frequencies
-        Long,  // only rules that assume nothing but a frequency
+        Long,  // only trapezoidal rules, or the whole list
         All,   // also short Gauss rules, for an integrand that is known to be smooth
     };
 
     Kind kind = Kind::Continuous;
-    Rungs rungs = Rungs::All;
+    Levels levels = Levels::All;
     double frequency = 0;  // the highest that must be resolved
     Density density{};
-    Interval range{};  // of the nodes
-    double depth = 0;  // the error allowed is exp(-depth)
+    Interval range{};    // of the nodes
+    double e_folds = 0;  // the error allowed is exp(-e_folds)
 
     Growth growth{};
-    double far_from = Density::infinity;  // from this frequency up, the rungs may count on the growth's far power
+    double far_from = Density::infinity;  // from this frequency up, the levels may count on the growth's far power
     double oversampling = 1;
-    bool is_halvable = false;  // every other node of the only rung must still integrate a smooth function
+    bool is_halvable = false;  // every other node of the only level must still integrate a smooth function
 
     std::size_t count = 0;
     double reach = 0;
@@ -60,19 +60,19 @@ struct Recipe {
     bool operator==(const Recipe&) const = default;
 };
 
-/// The ladder has no rungs if the distribution has no points.
-[[nodiscard]] Ladder build_ladder(const Recipe& recipe);
+/// The rule family has no levels if the distribution has no points.
+[[nodiscard]] RuleFamily build_family(const Recipe& recipe);
 
 /// About how many nodes the longest rule will have, without building it.
 [[nodiscard]] double node_count(const Recipe& recipe);
 
-/// Builds ladders, and keeps the latest few.
-class LadderCache {
+/// Builds rule families, and keeps the latest few.
+class RuleCache {
 public:
-    [[nodiscard]] std::shared_ptr<const Ladder> get(const Recipe& recipe);
+    [[nodiscard]] std::shared_ptr<const RuleFamily> get(const Recipe& recipe);
 
 private:
-    std::vector<std::pair<Recipe, std::shared_ptr<const Ladder>>> kept_;
+    std::vector<std::pair<Recipe, std::shared_ptr<const RuleFamily>>> kept_;
     std::size_t newest_ = 0;
 };
 

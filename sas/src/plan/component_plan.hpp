@@ -9,16 +9,16 @@
 #include "plan/size_ranges.hpp"
 #include "quadrature/axis_series.hpp"
 
-// The decisions about one model in one set, and the functions that take them. `plan_stage` calls the others, in the
+// The decisions about one model in one set, and the functions that take them. `plan_component` calls the others, in the
 // order in which they stand here. Nothing here knows how the decisions are written down for the kernels.
 namespace clprog::sas::detail {
 
 /// The most that one model needs at one point.
 struct Demand {
-    double jobs = 1;         // pairs of outer grid point and ring, which workers can share out
-    double evaluations = 1;  // weighted by the model's cost
-    double mean_points = 1;  // of the grid for the means that do not depend on q
-    double species = 0;      // whose values are kept apart; 0 if they are summed
+    double parallel_sums = 1;  // one for each pair of a point of the outer grid and a ring
+    double evaluations = 1;    // weighted by the model's cost
+    double mean_points = 1;    // of the grid for the means that do not depend on q
+    double species = 0;        // whose values are kept apart; 0 if they are summed
 
     bool operator==(const Demand&) const = default;
 };
@@ -27,11 +27,11 @@ struct Demand {
 struct SizePlan {
     std::size_t size = 0;  // its number among the model's sizes
     Distribution distribution{};
-    std::shared_ptr<const Ladder> means{};  // for the means that do not depend on q
-    double stretch = 0;                     // in Å for each width; only a guess unless it is promised
-    double count = 1;                       // of its nodes at the highest q
-    bool is_promised = false;               // the model declares that it is smooth in this size
-    bool is_tied = false;                   // the model's `valid` rule may cut it
+    std::shared_ptr<const RuleFamily> means{};  // for the means that do not depend on q
+    double stretch = 0;                         // in Å for each width; only a guess unless the model declares it
+    double count = 1;                           // of its nodes at the highest q
+    bool is_declared_smooth = false;            // the model declares that it is smooth in this size
+    bool is_tied = false;                       // the model's `valid` rule may cut it
     bool is_inner = false;
     bool is_tabulated = false;  // it scales the whole particle, and a table stands in for its sum
     bool checks_radius = false;
@@ -42,18 +42,18 @@ struct SizePlan {
 
 /// The directions of q in the particle's frame: all of them for a curve, or those of the jitter for a pattern.
 struct DirectionPlan {
-    double rings = 1;  // at the highest q
+    double rings = 1;  // circles of constant qc, at the highest q
     double nodes = 1;  // around a ring
     double degree = 0;
     double polar_extent = 0, azimuth_extent = 0, azimuth_phase = 0, mirrors = 2;
     bool is_adaptive = false;   // the order of the average is a guess
     double standard_rings = 0;  // of the longest standard rule in use
-    Ladder graded{};            // by q; empty if the standard rules serve throughout
+    RuleFamily graded{};        // by q; empty if the standard rules serve throughout
     std::array<std::optional<Distribution>, 3> jitter{};
     std::optional<double> order_parameter{};  // if that jitter stands for an orientation law
 };
 
-/// An even grid of q on which the model is evaluated in place of the points themselves.
+/// A look-up table: an even grid of q on which the model is evaluated in place of the points themselves.
 struct TablePlan {
     double step = 0;
     std::size_t rows = 0;
@@ -65,8 +65,8 @@ struct TablePlan {
     [[nodiscard]] std::size_t orders() const;  // of a series, padded; otherwise 0
 };
 
-struct StagePlan {
-    // What the expression asks of this stage.
+struct ComponentPlan {
+    // What the expression asks of this component.
     double scale = 0;
     Coupling coupling = Coupling::Product;
     double peak_frequency = 0;  // with species: about that of S, in the logarithm of the radius
@@ -87,24 +87,24 @@ struct StagePlan {
 };
 
 /// Fills in everything but what the expression asks. Throws InputError.
-void plan_stage(const Subject& subject, LadderCache& cache, StagePlan& plan);
+void plan_component(const Subject& subject, RuleCache& cache, ComponentPlan& plan);
 
-/// Finds the range of each size, the extent, and what the model promises about each size.
-void place_sizes(const Subject& subject, StagePlan& plan);
+/// Finds the range of each size, the extent, and whether the sum over each size is adaptive.
+void place_sizes(const Subject& subject, ComponentPlan& plan);
 
 /// Chooses the rules for the orientation average or for the jitter.
-void plan_directions(const Subject& subject, LadderCache& cache, StagePlan& plan);
+void plan_directions(const Subject& subject, RuleCache& cache, ComponentPlan& plan);
 
 /// Gives the jitter the rules of an orientation law, if the set asks for one. Throws InputError.
-void plan_orientation_law(const Subject& subject, StagePlan& plan);
+void plan_orientation_law(const Subject& subject, ComponentPlan& plan);
 
-/// Gives each size its ladders.
-void plan_size_rules(const Subject& subject, LadderCache& cache, StagePlan& plan);
+/// Gives each size its rule families.
+void plan_size_rules(const Subject& subject, RuleCache& cache, ComponentPlan& plan);
 
 /// Decides which sizes the factors sum for themselves, and finds the demand at each of `points` points.
-void nest_sums(const Subject& subject, double points, StagePlan& plan);
+void nest_sums(const Subject& subject, double points, ComponentPlan& plan);
 
-/// Adds a table if that is less work than the points themselves.
-void consider_table(const Subject& subject, StagePlan& plan);
+/// Adds a look-up table if that is less work than the points themselves.
+void consider_table(const Subject& subject, ComponentPlan& plan);
 
 }  // namespace clprog::sas::detail

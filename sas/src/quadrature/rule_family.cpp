@@ -1,4 +1,4 @@
-#include "quadrature/ladder.hpp"
+#include "quadrature/rule_family.hpp"
 
 #include <algorithm>
 #include <array>
@@ -18,7 +18,7 @@ constexpr std::array<std::size_t, 18> gauss_orders{4, 5, 6, 7, 8, 9, 10, 12, 14,
 constexpr std::size_t polynomial_nodes = 3;
 // F² stops growing with its full power at a phase of about 5, and the lanes of a vector lie within a factor of 4.
 constexpr double far_phase = 20;
-constexpr double widest_rung_ratio = 1.8;
+constexpr double widest_level_ratio = 1.8;
 
 // Returns false if no point is left.
 bool normalise(Rule& points, double cutoff) {
@@ -60,7 +60,7 @@ Rule counted_points(const Recipe& recipe) {
         Density part = recipe.density;
         part.limits = {std::max(edges.low, recipe.range.low), std::min(edges.high, recipe.range.high)};
         Node sum;
-        for (const auto& [x, weight] : ContinuousRules(part, part.limits, {}, 2 * recipe.depth).rule(0)) {
+        for (const auto& [x, weight] : ContinuousRules(part, part.limits, {}, 2 * recipe.e_folds).rule(0)) {
             sum = {sum.x + weight * x, sum.weight + weight};
         }
         if (sum.weight > 0) points.push_back({sum.x / sum.weight, sum.weight});
@@ -68,15 +68,15 @@ Rule counted_points(const Recipe& recipe) {
     return points;
 }
 
-// Adds the Gauss rules of `points` that are shorter than it. They are no better than `points`, which resolves `most`.
+// Adds those Gauss rules of `points` that have fewer nodes. None resolves more than `points` does, which is `most`.
 // Returns whether the last one resolves the recipe's frequency.
-bool add_gauss_rungs(const Rule& points, double most, const Recipe& recipe, Ladder& ladder) {
+bool add_gauss_levels(const Rule& points, double most, const Recipe& recipe, RuleFamily& family) {
     OrthogonalPolynomials polynomials(points);
-    const double error = std::exp(-recipe.depth);
+    const double error = std::exp(-recipe.e_folds);
     for (const std::size_t order : gauss_orders) {
         if (5 * order > 4 * points.size() || !polynomials.extend_to(order)) return false;
         const double frequency = std::min(polynomials.resolved_frequency(order - polynomial_nodes, error), most);
-        ladder.rungs.push_back(
+        family.levels.push_back(
             {frequency, std::min(polynomials.resolved_frequency(order, error), most), polynomials.gauss_rule(order)});
         if (frequency >= recipe.frequency) return true;
         if (frequency == most) return false;
@@ -84,7 +84,7 @@ bool add_gauss_rungs(const Rule& points, double most, const Recipe& recipe, Ladd
     return false;
 }
 
-void add_finite_rungs(const Recipe& recipe, Ladder& ladder) {
+void add_finite_levels(const Recipe& recipe, RuleFamily& family) {
     Rule points = recipe.kind == Recipe::Kind::Table  ? recipe.table
                   : recipe.kind == Recipe::Kind::List ? listed_points(recipe)
                                                       : counted_points(recipe);
@@ -94,18 +94,18 @@ void add_finite_rungs(const Recipe& recipe, Ladder& ladder) {
     if (!normalise(points, recipe.cutoff)) return;
     // A running mean is stable if it starts with the small sizes.
     if (recipe.kind == Recipe::Kind::Table) std::ranges::sort(points);
-    if (recipe.rungs == Recipe::Rungs::All && add_gauss_rungs(points, infinity, recipe, ladder)) return;
-    ladder.rungs.push_back({infinity, infinity, std::move(points)});
+    if (recipe.levels == Recipe::Levels::All && add_gauss_levels(points, infinity, recipe, family)) return;
+    family.levels.push_back({infinity, infinity, std::move(points)});
 }
 
 // The tail that counts is shorter if no frequency is below `least`, since F² then grows more slowly with the size.
 ContinuousRules rules_from(const Recipe& recipe, double least) {
-    if (!(least > recipe.far_from) || recipe.rungs == Recipe::Rungs::One) {
-        return {recipe.density, recipe.range, recipe.growth, recipe.depth};
+    if (!(least > recipe.far_from) || recipe.levels == Recipe::Levels::One) {
+        return {recipe.density, recipe.range, recipe.growth, recipe.e_folds};
     }
     Growth growth = recipe.growth;
     growth.far_size = far_phase * growth.relative_width / least;
-    return {recipe.density, significant_range(recipe.density, growth, recipe.depth), growth, recipe.depth};
+    return {recipe.density, significant_range(recipe.density, growth, recipe.e_folds), growth, recipe.e_folds};
 }
 
 Rule continuous_rule(const Recipe& recipe, Interval frequencies) {
@@ -117,47 +117,47 @@ Rule continuous_rule(const Recipe& recipe, Interval frequencies) {
     return rule;
 }
 
-void add_continuous_rungs(const Recipe& recipe, Ladder& ladder) {
+void add_continuous_levels(const Recipe& recipe, RuleFamily& family) {
     // Gauss rules beat even steps up to about these frequencies. Their error bound does not hold under a heavy tail.
     const bool has_edges = std::isfinite(recipe.density.limits.high) || recipe.density.shape == Shape::Boltzmann;
     const bool heavy_tail = recipe.density.skew > 0.25 && !has_edges;
     double frequency = recipe.frequency;
-    if (recipe.rungs != Recipe::Rungs::One) frequency = std::min(frequency, 30 / recipe.range.length());
-    if (recipe.rungs == Recipe::Rungs::All && !heavy_tail) {
+    if (recipe.levels != Recipe::Levels::One) frequency = std::min(frequency, 30 / recipe.range.length());
+    if (recipe.levels == Recipe::Levels::All && !heavy_tail) {
         frequency = has_edges ? 12 : 3;
-        if (add_gauss_rungs(continuous_rule(recipe, {0, frequency}), frequency, recipe, ladder)) return;
+        if (add_gauss_levels(continuous_rule(recipe, {0, frequency}), frequency, recipe, family)) return;
     }
     for (;;) {
-        const double least = ladder.rungs.empty() ? 0 : ladder.rungs.back().frequency;
-        ladder.rungs.push_back({frequency, 0, continuous_rule(recipe, {least, frequency})});
-        const Rule& rule = ladder.longest();
-        if (rule.empty()) return ladder.rungs.clear();
+        const double least = family.levels.empty() ? 0 : family.levels.back().frequency;
+        family.levels.push_back({frequency, 0, continuous_rule(recipe, {least, frequency})});
+        const Rule& rule = family.longest();
+        if (rule.empty()) return family.levels.clear();
         if (frequency >= recipe.frequency) return;
         // Short rules are cheap to build, so they come closer together.
         const double quarter_more = frequency + static_cast<double>(rule.size()) / recipe.range.length() * 1.5;
         const double next =
-            rule.size() < 512 ? std::max(quarter_more, 1.25 * frequency) : widest_rung_ratio * frequency;
+            rule.size() < 512 ? std::max(quarter_more, 1.25 * frequency) : widest_level_ratio * frequency;
         frequency = std::min(next, recipe.frequency);
     }
 }
 
 }  // namespace
 
-const Rule& Ladder::rule_for(double frequency, double growth) const {
-    const auto serves = [&](const Rung& rung) {
-        return sas_rung_serves(frequency, growth, rung.frequency, rung.with_growth);
+const Rule& RuleFamily::rule_for(double frequency, double growth) const {
+    const auto serves = [&](const Level& level) {
+        return sas_level_serves(frequency, growth, level.frequency, level.with_growth);
     };
-    return std::find_if(rungs.begin(), rungs.end() - 1, serves)->rule;
+    return std::find_if(levels.begin(), levels.end() - 1, serves)->rule;
 }
 
-Ladder build_ladder(const Recipe& recipe) {
-    Ladder ladder;
+RuleFamily build_family(const Recipe& recipe) {
+    RuleFamily family;
     if (recipe.kind == Recipe::Kind::Continuous) {
-        add_continuous_rungs(recipe, ladder);
+        add_continuous_levels(recipe, family);
     } else {
-        add_finite_rungs(recipe, ladder);
+        add_finite_levels(recipe, family);
     }
-    return ladder;
+    return family;
 }
 
 double node_count(const Recipe& recipe) {
@@ -169,24 +169,24 @@ double node_count(const Recipe& recipe) {
         case Recipe::Kind::Counts:
             return recipe.range.length() / recipe.first_cell.length() + 1;
         default:
-            return rules_from(recipe, recipe.frequency / widest_rung_ratio)
+            return rules_from(recipe, recipe.frequency / widest_level_ratio)
                 .count(recipe.frequency, recipe.oversampling);
     }
 }
 
-std::shared_ptr<const Ladder> LadderCache::get(const Recipe& recipe) {
+std::shared_ptr<const RuleFamily> RuleCache::get(const Recipe& recipe) {
     constexpr std::size_t most_kept = 24;
     constexpr std::size_t longest_kept = 200'000;
     for (std::size_t age = 0; age < kept_.size(); ++age) {
-        const auto& [known, ladder] = kept_[newest_ >= age ? newest_ - age : newest_ + kept_.size() - age];
-        if (known == recipe) return ladder;
+        const auto& [known, family] = kept_[newest_ >= age ? newest_ - age : newest_ + kept_.size() - age];
+        if (known == recipe) return family;
     }
-    auto ladder = std::make_shared<const Ladder>(build_ladder(recipe));
-    if (ladder->rungs.empty() || ladder->longest().size() > longest_kept) return ladder;
+    auto family = std::make_shared<const RuleFamily>(build_family(recipe));
+    if (family->levels.empty() || family->longest().size() > longest_kept) return family;
     newest_ = kept_.size() < most_kept ? kept_.size() : (newest_ + 1) % most_kept;
     kept_.resize(std::max(kept_.size(), newest_ + 1));
-    kept_[newest_] = {recipe, ladder};
-    return ladder;
+    kept_[newest_] = {recipe, family};
+    return family;
 }
 
 }  // namespace clprog::sas::detail
