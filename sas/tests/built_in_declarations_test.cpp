@@ -19,7 +19,7 @@ TEST_CASE("Every built-in model is what its table declares") {
                 config.pattern = pattern;
                 // A pattern differs only for an oriented model, and for one whose set-up might read an sld.
                 const bool differs = !pattern || model->is_oriented() || (model->magnetic && model->failures);
-                if (!differs || !has_declarations(*model, pattern)) continue;
+                if (!differs || !has_declarations(*model)) continue;
                 CHECK_NOTHROW(check_declarations(*model, probe_on_device(context, *model, config)));
             }
         }

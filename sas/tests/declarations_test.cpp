@@ -154,8 +154,10 @@ TEST_CASE("a source that is right only for positive qc serves a curve, but is re
     const std::string table = R"(
         symmetry = "axial"
         extent = "20"
+        bounded = true
         parameters = [{ name = "theta", default = 0, kind = "angle" }, { name = "phi", default = 0, kind = "angle" }])";
-    const std::string source = "real intensity(real qab, real qc, const Parameters* p) { return exp(-10 * qc); }";
-    CHECK(value_of(evaluator_of(table, source)) == Approx(-std::expm1(-0.4) / 0.4).epsilon(1e-6));
+    const std::string source =
+        "real intensity(real qab, real qc, const Parameters* p) { return qc > 0 ? cosine(10 * qc) : 0; }";
+    CHECK(value_of(evaluator_of(table, source)) == Approx(std::sin(0.4) / 0.4).epsilon(1e-6));
     CHECK_THROWS_WITH(evaluator_of(table, source, Pattern{{0.1}, {0}}), ContainsSubstring("'symmetry'"));
 }

@@ -24,19 +24,19 @@ void check_known(const std::vector<Known>& cases) {
     }
 }
 
-struct Shape {
+struct DistributionShape {
     std::string model;
     Parameters parameters;
 };
 
 // The curve at unit contrast, from q = 0 to well past the first minima.
-std::vector<double> unit_curve(Shape shape) {
+std::vector<double> unit_curve(DistributionShape shape) {
     if (shape.model != "stacked_disks") shape.parameters.try_emplace("sld", 1.0);
     shape.parameters["sld_solvent"] = 0.0;
     return curve(shape.model, shape.parameters, {0, 1e-8, 1e-5, 1e-4, 0.003, 0.04, 0.13, 0.4});
 }
 
-void check_same_solid(const Shape& special, const Shape& simple) {
+void check_same_solid(const DistributionShape& special, const DistributionShape& simple) {
     CAPTURE(special.model, simple.model);
     check_close(unit_curve(special), unit_curve(simple));
 }
@@ -88,7 +88,7 @@ TEST_CASE("Large, eccentric and disordered solids match independent integrals") 
 
 TEST_CASE("Uniform solids scatter forward as their volume") {
     const double tetrahedron = 8e6 / (9 * std::sqrt(3.0));
-    const std::vector<std::pair<Shape, double>> volumes = {
+    const std::vector<std::pair<DistributionShape, double>> volumes = {
         {{"hollow_rectangular_prism", {}}, 35 * 35 * 35 - 33 * 33 * 33},
         {{"hollow_rectangular_prism_thin_walls", {}}, 6 * 35 * 35},
         {{"hollow_cylinder", {}}, pi * (900 - 400) * 400},
@@ -116,7 +116,8 @@ TEST_CASE("Polyhedra reduce to one another") {
     check_same_solid({"truncated_tetrahedron", {{"truncation", 1e-4}}}, {"tetrahedron", {}});
     check_same_solid({"truncated_tetrahedron", {{"truncation", 0.5}}},
                      {"truncated_octahedron", {{"radius_a", 100 / std::sqrt(3.0)}}});
-    const Shape square_rod = {"parallelepiped", {{"length_a", 40.0}, {"length_b", 40.0}, {"length_c", 200.0}}};
+    const DistributionShape square_rod = {"parallelepiped",
+                                          {{"length_a", 40.0}, {"length_b", 40.0}, {"length_c", 200.0}}};
     check_same_solid({"prism", {{"n_sides", 4.9}, {"radius_average", 40 / std::sqrt(pi)}, {"length", 200.0}}},
                      square_rod);
     check_same_solid({"rectangular_prism", {{"length_a", 40.0}, {"c2a_ratio", 5.0}}}, square_rod);
@@ -125,7 +126,7 @@ TEST_CASE("Polyhedra reduce to one another") {
 }
 
 TEST_CASE("Degenerate rods are cylinders and spheres") {
-    const Shape cylinder = {"cylinder", {{"radius", 20.0}, {"length", 400.0}}};
+    const DistributionShape cylinder = {"cylinder", {{"radius", 20.0}, {"length", 400.0}}};
     check_same_solid({"hollow_cylinder", {{"radius", 0.0}, {"thickness", 20.0}}}, cylinder);
     check_same_solid({"elliptical_cylinder", {{"axis_ratio", 1.0}}}, cylinder);
     check_same_solid({"capped_cylinder", {{"radius_cap", 1e12}}}, cylinder);

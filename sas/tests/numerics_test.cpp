@@ -29,8 +29,8 @@ TEST_CASE("a Gauss rule stands in for a longer list up to its stated frequency")
     Rule points;
     double total = 0;
     for (int i = -17; i <= 17; ++i)
-        total += points.emplace_back(Node{i / 5.0, std::exp(-i * i / 50.0 + i / 9.0)}).weight;
-    for (Node& point : points) point.weight /= total;
+        total += points.emplace_back(QuadratureNode{i / 5.0, std::exp(-i * i / 50.0 + i / 9.0)}).weight;
+    for (QuadratureNode& point : points) point.weight /= total;
     OrthogonalPolynomials polynomials(points);
     REQUIRE(polynomials.extend_to(28));
     for (const std::size_t order : {1U, 2U, 5U, 12U, 28U}) {

@@ -93,7 +93,7 @@ public:
         const detail::Rule rings = detail::legendre_rule(model_->own_average ? 300 : 100);
         Pattern circles;
         for (const double radius : q) {
-            for (const detail::Node& ring : rings) {
+            for (const detail::QuadratureNode& ring : rings) {
                 circles.qx.push_back(radius * ring.x);
                 circles.qy.push_back(radius * std::sqrt(1 - ring.x * ring.x));
             }
@@ -138,7 +138,7 @@ public:
         Evaluator few = evaluator(name_, Curve{.q = q});
         const Parameters plain = random_.valid_for(curve_);
         for (const detail::ParameterSpec& spec : model_->specs) {
-            if (spec.along == detail::Axis::None && spec.scales == 0) continue;
+            if (spec.along == detail::ParticleAxis::None && spec.scales == 0) continue;
             const std::string& name = spec.info.name;
             const double size = std::get<double>(plain.at(name));
             INFO("declarations about " << name << ", with " << RandomParameters::describe(plain));

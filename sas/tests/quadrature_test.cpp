@@ -30,17 +30,18 @@ Complex mean_wave(const Rule& rule, double frequency) {
 
 Complex exact_wave(const Density& density, double w) {
     const double s = density.skew;
-    if (density.shape == Shape::Gaussian) return std::exp(-w * w / 2);
-    if (density.shape == Shape::Boltzmann) return 1 / (1 + w * w);
-    if (density.shape == Shape::Uniform) return w == 0 ? 1 : std::sin(w) / w;
+    if (density.shape == DistributionShape::Gaussian) return std::exp(-w * w / 2);
+    if (density.shape == DistributionShape::Boltzmann) return 1 / (1 + w * w);
+    if (density.shape == DistributionShape::Uniform) return w == 0 ? 1 : std::sin(w) / w;
     return std::pow(Complex(1, -w * s), -1 / (s * s)) * std::polar(1.0, -w / s);
 }
 
-const std::vector<Density> densities{{Shape::Gaussian},
-                                     {Shape::Boltzmann},
-                                     {.shape = Shape::Uniform, .limits = {-1, 1}},
-                                     {.shape = Shape::Schulz, .skew = 0.15, .limits = {-1 / 0.15, Density::infinity}},
-                                     {.shape = Shape::Schulz, .skew = 0.5, .limits = {-2, Density::infinity}}};
+const std::vector<Density> densities{
+    {DistributionShape::Gaussian},
+    {DistributionShape::Boltzmann},
+    {.shape = DistributionShape::Uniform, .limits = {-1, 1}},
+    {.shape = DistributionShape::Schulz, .skew = 0.15, .limits = {-1 / 0.15, Density::infinity}},
+    {.shape = DistributionShape::Schulz, .skew = 0.5, .limits = {-2, Density::infinity}}};
 
 }  // namespace
 
@@ -67,7 +68,8 @@ TEST_CASE("a continuous rule takes little more than one node for each wavelength
 }
 
 TEST_CASE("a tail reaches as far as the integrand's growth needs") {
-    const Density lognormal{.shape = Shape::Lognormal, .skew = 0.8, .limits = {-1 / 0.8, Density::infinity}};
+    const Density lognormal{
+        .shape = DistributionShape::Lognormal, .skew = 0.8, .limits = {-1 / 0.8, Density::infinity}};
     const Growth growth{.relative_width = 0.8, .power = 6};
     double moment = 0;
     double total = 0;
@@ -123,8 +125,8 @@ TEST_CASE("an axis series gives the means of the Legendre polynomials") {
     const std::vector<double> means = series.legendre_means({&q, 1}, 32);
     for (unsigned order = 0; order < 31; ++order) {
         double direct = 0;
-        for (const Node& t : theta) {
-            for (const Node& p : phi) {
+        for (const QuadratureNode& t : theta) {
+            for (const QuadratureNode& p : phi) {
                 const double cosine =
                     q[0] * std::sin(t.x) + std::cos(t.x) * (q[2] * std::cos(p.x) - q[1] * std::sin(p.x));
                 direct += t.weight * p.weight * std::legendre(2 * order, cosine);

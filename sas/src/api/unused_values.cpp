@@ -152,7 +152,7 @@ private:
         } else if (!is_given(name + "_pd")) {
             report_qualifiers(Harm::None, fmt::format("without a width; give {}_pd too", name));
         } else if (dispersity != nullptr) {
-            if (dispersity->shape != Shape::Uniform) return;
+            if (dispersity->shape != DistributionShape::Uniform) return;
             report(name + "_pd_nsigma", Harm::None, "on a uniform distribution, which always spans one width each way");
         } else if (varies(name + "_pd") || std::get<double>(fixed_.at(name + "_pd")) != 0) {
             check_width_is_used(name);

@@ -187,7 +187,7 @@ std::string factor_calls(const Definition& model) {
 std::string acting_component(const Definition& model, std::size_t spec) {
     constexpr std::array members{"q", "a", "b", "c", "ab"};
     const auto factor = model.owner(spec);
-    if (model.specs[spec].along != Axis::None || !factor)
+    if (model.specs[spec].along != ParticleAxis::None || !factor)
         return members[static_cast<std::size_t>(model.specs[spec].along)];
     const std::vector<std::string>& components = model.factors[*factor].components;
     if (components.size() == 1 && components[0] != "q") return components[0].substr(1);

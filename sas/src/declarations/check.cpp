@@ -36,9 +36,9 @@ Vector polar(double length, double theta, double phi) {
 
 Vector scaled(Vector q, double factor) { return {q[0] * factor, q[1] * factor, q[2] * factor}; }
 
-double component_of(Vector q, Axis axis) {
-    if (axis == Axis::Across) return std::hypot(q[0], q[1]);
-    return axis == Axis::None ? std::hypot(q[0], q[1], q[2]) : std::abs(q[static_cast<std::size_t>(axis) - 1]);
+double component_of(Vector q, ParticleAxis axis) {
+    if (axis == ParticleAxis::Across) return std::hypot(q[0], q[1]);
+    return axis == ParticleAxis::None ? std::hypot(q[0], q[1], q[2]) : std::abs(q[static_cast<std::size_t>(axis) - 1]);
 }
 
 // The model's tests on one specimen. Wherever the source refuses a sample, a test finds nothing.
@@ -71,7 +71,7 @@ public:
         for (const std::size_t entry : model_.slds) {
             if (probe_.pattern && model_.magnetic) check_set_up(entry, "set magnetic = false");
         }
-        if (model_.is_jittered(probe_.pattern)) check_inversion();
+        if (model_.bounded && model_.is_jittered(probe_.pattern)) check_inversion();
         if (is_directional()) std::ranges::for_each(model_.mirrors, [&](const Formula& one) { check_mirrors(one); });
         if (model_.bounded) check_extent();
         if (model_.bounded && model_.is_averaged(probe_.pattern)) check_angular_extents();
@@ -216,13 +216,13 @@ private:
         const ParameterSpec& spec = spec_of(entry);
         if (!spec.stretch) return;
         const std::vector<Vector> all = directions();
-        if (std::ranges::any_of(all,
-                                [&](Vector direction) { return oscillates_faster(entry, direction, Axis::None); })) {
+        if (std::ranges::any_of(
+                all, [&](Vector direction) { return oscillates_faster(entry, direction, ParticleAxis::None); })) {
             refuse(fmt::format("F² oscillates faster with {} than its stretch = \"{}\" allows", name_of(entry),
                                spec.stretch->text()),
                    "raise that key, or leave it out");
         }
-        if (spec.along == Axis::None || !is_directional()) return;
+        if (spec.along == ParticleAxis::None || !is_directional()) return;
         // Directions in which the declared component of q is the smaller part.
         for (const Vector direction : {polar(1, 1.25, 0.3), polar(1, 1.25, 1.25), polar(1, 0.3, 0.8)}) {
             if (component_of(direction, spec.along) > 0.5 || !oscillates_faster(entry, direction, spec.along)) continue;
@@ -232,7 +232,7 @@ private:
     }
 
     // Sweeps a size over a quarter of its value each way, at a q that is high enough for many oscillations.
-    [[nodiscard]] bool oscillates_faster(std::size_t entry, Vector direction, Axis along) const {
+    [[nodiscard]] bool oscillates_faster(std::size_t entry, Vector direction, ParticleAxis along) const {
         const ParameterInfo& info = model_.entries[entry].info;
         const double value = specimen_.values()[entry];
         const Interval range{std::max(value - std::abs(value) / 4, info.low),
@@ -252,6 +252,7 @@ private:
 
     // ---- Shape
 
+    // The look-up table of a jittered particle holds only even harmonics.
     void check_inversion() const {
         std::vector<Vector> opposite = scattered_;
         for (Vector& q : opposite) q = scaled(q, -1);
@@ -354,12 +355,12 @@ private:
 
 }  // namespace
 
-bool has_declarations(const Definition& model, bool pattern) {
+bool has_declarations(const Definition& model) {
     const auto declares = [](const ParameterSpec& spec) {
         return spec.stretch || spec.length_control || spec.rounding != Rounding::None;
     };
     return model.factors.size() > 1 || model.failures || model.bounded || model.hard_spheres ||
-           !model.mirrors.empty() || model.is_jittered(pattern) || std::ranges::any_of(model.specs, declares);
+           !model.mirrors.empty() || std::ranges::any_of(model.specs, declares);
 }
 
 void check_declarations(const Definition& model, const Probe& probe) {

@@ -8,7 +8,7 @@
 namespace clprog::sas::detail {
 
 /// Whether the table declares anything that can be tested.
-[[nodiscard]] bool has_declarations(const Definition& model, bool pattern);
+[[nodiscard]] bool has_declarations(const Definition& model);
 
 /// Throws ModelError, naming the key, if the source clearly breaks a declaration at or near the default parameters.
 void check_declarations(const Definition& model, const Probe& probe);

@@ -21,7 +21,7 @@ void RealArray::reserve(std::size_t size) {
         typed_);
 }
 
-void RealArray::upload_parts(std::size_t size, std::span<const Part> parts) {
+void RealArray::upload_parts(std::size_t size, std::span<const Chunk> parts) {
     if (parts.size() == 1) return upload(parts[0].first);
     std::visit(
         [&](auto& typed) {

@@ -20,8 +20,8 @@ public:
     void upload(std::span<const double> values);
 
     /// Uploads `size` values, from lists that each have their place.
-    using Part = std::pair<std::span<const double>, std::size_t>;
-    void upload_parts(std::size_t size, std::span<const Part> parts);
+    using Chunk = std::pair<std::span<const double>, std::size_t>;
+    void upload_parts(std::size_t size, std::span<const Chunk> parts);
 
     /// Makes it at least this long, keeping what it holds.
     void reserve(std::size_t size);
@@ -54,22 +54,22 @@ class DeviceCopies {
 public:
     template <class MakeArray>
     Array& of(const SharedArray<T>& original, MakeArray make_array) {
-        for (Copy& copy : copies_) {
+        for (DeviceCopy& copy : copies_) {
             if (copy.original.lock() == original) return copy.array;
         }
-        auto spare = std::ranges::find_if(copies_, [](const Copy& copy) { return copy.original.expired(); });
-        if (spare == copies_.end()) spare = copies_.insert(spare, Copy{{}, make_array()});
+        auto spare = std::ranges::find_if(copies_, [](const DeviceCopy& copy) { return copy.original.expired(); });
+        if (spare == copies_.end()) spare = copies_.insert(spare, DeviceCopy{{}, make_array()});
         spare->array.upload(*original);
         spare->original = original;
         return spare->array;
     }
 
 private:
-    struct Copy {
+    struct DeviceCopy {
         std::weak_ptr<const std::vector<T>> original;
         Array array;
     };
-    std::list<Copy> copies_;
+    std::list<DeviceCopy> copies_;
 };
 
 /// The arrays that the steps pass to each other.

@@ -46,7 +46,7 @@ void Dispatcher::begin_pass(const Pass& pass) {
     set_ups_.assign(components_.size(), 0);
 }
 
-const Dispatch& Dispatcher::lay_out(const DeviceRound& round, const Plan& plan, std::span<const uint> slots) {
+const Dispatch& Dispatcher::lay_out(const DeviceRound& round, const PassPlan& plan, std::span<const uint> slots) {
     const std::size_t count = round.sets.size();
     const std::size_t components = components_.size();
     is_placed_.resize(plan.slots().size());
@@ -61,7 +61,7 @@ const Dispatch& Dispatcher::lay_out(const DeviceRound& round, const Plan& plan, 
     for (uint number = 0; number < count; ++number) {
         const SetPlacement& placement = round.sets[number];
         const uint slot = slots[placement.set];
-        const Plan::Slot& planned = plan.slots()[slot];
+        const PassPlan::Slot& planned = plan.slots()[slot];
         sets_[number] = {.numbers = checked_word(planned.part_start.record),
                          .indices = word(planned.part_start.settings),
                          .records = word(planned.set->place.record),

@@ -58,7 +58,7 @@ public:
 
     /// `slots` gives each set of the pass its slot in the plan. The result lasts until the next call.
     /// Throws InputError.
-    const Dispatch& lay_out(const DeviceRound& round, const Plan& plan, std::span<const uint> slots);
+    const Dispatch& lay_out(const DeviceRound& round, const PassPlan& plan, std::span<const uint> slots);
 
 private:
     void place_per_set(const PlannedComponent& planned, std::size_t component, uint set, SasWork& work);

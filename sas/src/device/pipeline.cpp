@@ -39,8 +39,8 @@ void Pipeline::begin_pass(const Pass& pass) {
     buffers_.results.reserve(pass.result_start(pass.sets));
 }
 
-void Pipeline::upload(const Plan& plan) {
-    std::vector<RealArray::Part> numbers;
+void Pipeline::upload(const PassPlan& plan) {
+    std::vector<RealArray::Chunk> numbers;
     plan_indices_.clear();
     for (const PlanPart& part : plan.parts()) {
         numbers.emplace_back(part.records.numbers(), part.start.record);
@@ -50,7 +50,7 @@ void Pipeline::upload(const Plan& plan) {
     upload_if_changed(plan_indices_, index_words_, buffers_.indices);
 }
 
-bool Pipeline::is_long(const DeviceRound& round, const Plan& plan, std::span<const uint> slots) const {
+bool Pipeline::is_long(const DeviceRound& round, const PassPlan& plan, std::span<const uint> slots) const {
     double evaluations = 0;
     for (const SetPlacement& placement : round.sets) {
         for (const PlannedComponent& planned :
@@ -61,7 +61,7 @@ bool Pipeline::is_long(const DeviceRound& round, const Plan& plan, std::span<con
     return evaluations > tuning::untimed_launch * machine().rate();
 }
 
-void Pipeline::run(const DeviceRound& round, const Plan& plan, std::span<const uint> slots,
+void Pipeline::run(const DeviceRound& round, const PassPlan& plan, std::span<const uint> slots,
                    const std::function<void(double)>& progress) {
     fetched_results_ = 0;
     has_panel_errors_ = false;

@@ -20,13 +20,13 @@ public:
     void begin_pass(const Pass& pass);
 
     /// Call this whenever the plan has changed.
-    void upload(const Plan& plan);
+    void upload(const PassPlan& plan);
 
     /// False if `run` is sure not to wait for the device.
-    [[nodiscard]] bool is_long(const DeviceRound& round, const Plan& plan, std::span<const uint> slots) const;
+    [[nodiscard]] bool is_long(const DeviceRound& round, const PassPlan& plan, std::span<const uint> slots) const;
 
     /// Queues a round, and waits only if it is long. Throws InputError, or what `progress` throws.
-    void run(const DeviceRound& round, const Plan& plan, std::span<const uint> slots,
+    void run(const DeviceRound& round, const PassPlan& plan, std::span<const uint> slots,
              const std::function<void(double)>& progress);
 
     [[nodiscard]] double report(uint set, SasReport field) override;

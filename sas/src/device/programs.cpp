@@ -13,7 +13,7 @@ namespace clprog::sas::detail {
 namespace {
 
 struct Kept {
-    struct Entry {
+    struct KeptProgram {
         Context context;
         bool has_model;
         std::weak_ptr<const Definition> model;
@@ -29,7 +29,7 @@ struct Kept {
 
     std::mutex mutex;
     std::vector<Context> contexts;
-    std::vector<Entry> programs;
+    std::vector<KeptProgram> programs;
 };
 
 // Explains two common mistakes, for which OpenCL's compilers give unhelpful messages.
@@ -115,15 +115,16 @@ EngineProgram compiled(const Context& context, const std::shared_ptr<const Defin
     {
         const std::lock_guard lock(kept.mutex);
         // So that a process that edits and reloads a model does not keep every version.
-        std::erase_if(kept.programs, [](const Kept::Entry& entry) { return entry.has_model && entry.model.expired(); });
-        for (const Kept::Entry& entry : kept.programs) {
+        std::erase_if(kept.programs,
+                      [](const Kept::KeptProgram& entry) { return entry.has_model && entry.model.expired(); });
+        for (const Kept::KeptProgram& entry : kept.programs) {
             if (entry.context == context && entry.model.lock() == model && entry.config == config)
                 return entry.compiled;
         }
     }
     EngineProgram result = compile(context, model.get(), config);
     // The built-in models, which have no digest, pass this check in the tests.
-    if (model && model->digest && has_declarations(*model, config.pattern)) {
+    if (model && model->digest && has_declarations(*model)) {
         check_declarations(*model, probe_on_device(context, *model, config));
     }
     {

@@ -17,7 +17,7 @@ struct Workspace {
     QSamplers samplers;               // none if there are no points
     QSamplers unsmeared{};            // made when means are first asked for
     std::vector<Planner> planners{};  // one for each part of a plan
-    Plan plan{};
+    PassPlan plan{};
 };
 
 /// What an Evaluator shares with its batches: the checked model, points and options, and one workspace.

@@ -55,10 +55,10 @@ ErrorBounds error_bounds_for(const PlanInputs& inputs, bool is_smeared) {
 }
 
 // What would shorten a long evaluation.
-std::string remedy_for(const Plan& plan, const Expression& expression) {
+std::string remedy_for(const PassPlan& plan, const Expression& expression) {
     std::string text = "fewer points, a lower highest q or smaller particles would shorten it";
     const auto costliest =
-        std::ranges::max_element(plan.slots(), {}, [](const Plan::Slot& slot) { return slot.set->cost; });
+        std::ranges::max_element(plan.slots(), {}, [](const PassPlan::Slot& slot) { return slot.set->cost; });
     if (costliest == plan.slots().end() || !costliest->set->longest) return text;
     return fmt::format("{0}, and so would a narrower distribution of {1} or a short list for it ({1}_pd_n)", text,
                        expression.parameters()[*costliest->set->longest].name);
@@ -322,7 +322,7 @@ void Evaluation::deliver(uint set) {
     if (state.planning == Planning::Deferred) return;
     FinishedSet finished{state.number, set, nullptr, outcomes_[state.number]};
     if (state.planning != Planning::Dropped) {
-        const Plan::Slot& slot = workspace_->plan.slots()[slots_[set]];
+        const PassPlan::Slot& slot = workspace_->plan.slots()[slots_[set]];
         finished.planned = slot.components;
         if (state.convergence)
             state.convergence->add_warnings(engine_.expression(), *slot.set, finished.outcome.messages);

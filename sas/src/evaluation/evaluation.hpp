@@ -85,7 +85,7 @@ private:
     Input input_;
     Output output_;
     std::vector<SetOutcome> outcomes_;
-    Progress progress_;
+    ProgressReporter progress_;
 
     // Set by `start`.
     Workspace* workspace_ = nullptr;

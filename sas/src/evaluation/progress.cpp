@@ -19,7 +19,7 @@ std::string in_words(double seconds) {
 }  // namespace
 
 // The pace is measured from the first report of a round, since the time before that may be the driver's compiling.
-void Progress::report(double fraction, const std::function<std::string()>& remedy) {
+void ProgressReporter::report(double fraction, const std::function<std::string()>& remedy) {
     const auto now = std::chrono::steady_clock::now();
     const double elapsed = std::chrono::duration<double>(now - last_time_).count();
     if (last_fraction_ == 0 || fraction <= last_fraction_) {

@@ -6,9 +6,9 @@
 namespace clprog::sas::detail {
 
 /// Tells the caller how far an evaluation has come, and once, early on, if it will take long.
-class Progress {
+class ProgressReporter {
 public:
-    explicit Progress(const EvaluatorOptions& options) : options_(options) {}
+    explicit ProgressReporter(const EvaluatorOptions& options) : options_(options) {}
 
     /// `remedy` says what would shorten the work. Throws Interrupted.
     void report(double fraction, const std::function<std::string()>& remedy);

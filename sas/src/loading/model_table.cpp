@@ -60,9 +60,9 @@ ParameterSpec read_spec(Fields& fields, const Words& names) {
             fields.fail("length_control", "names no parameter" + common::suggestion(*control, names));
     }
     spec.stretch = fields.formula("stretch", names);
-    spec.along = fields.choice("along", {"none", "qa", "qb", "qc", "qab"}, Axis::None);
+    spec.along = fields.choice("along", {"none", "qa", "qb", "qc", "qab"}, ParticleAxis::None);
     if (fields.find("scales") != nullptr) spec.scales = fields.count("scales", 3);
-    if ((spec.along != Axis::None || spec.scales > 0) && (!spec.stretch || spec.length > 1)) {
+    if ((spec.along != ParticleAxis::None || spec.scales > 0) && (!spec.stretch || spec.length > 1)) {
         fields.fail("stretch", "is needed with 'along' and 'scales', which are for single sizes");
     }
     spec.rounding = fields.choice("whole", {"no", "nearest", "down"}, Rounding::None);

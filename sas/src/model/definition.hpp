@@ -19,7 +19,7 @@ enum class Quantity { Amplitude, Intensity, Averages };
 enum class Symmetry { Isotropic, Axial, Triaxial, Detector };
 
 enum class Rounding { None, Nearest, Down };
-enum class Axis { None, A, B, C, Across };  // of q in the particle's frame; Across is qab
+enum class ParticleAxis { None, A, B, C, Across };  // of q in the particle's frame; Across is qab
 
 /// The value of `mirrors` for a particle that has none: the azimuth then runs over the whole turn.
 constexpr double no_mirrors = 0.5;
@@ -33,8 +33,8 @@ struct ParameterSpec {
     std::size_t length = 1;
     std::optional<std::size_t> length_control{};  // the spec that says how many entries are in use
     std::optional<Formula> stretch{};
-    Axis along = Axis::None;  // the one component of q through which a size acts
-    std::size_t scales = 0;   // if a size scales the whole particle, its power in the amplitude
+    ParticleAxis along = ParticleAxis::None;  // the one component of q through which a size acts
+    std::size_t scales = 0;                   // if a size scales the whole particle, its power in the amplitude
     Rounding rounding = Rounding::None;
     std::size_t first_entry = 0;
 };

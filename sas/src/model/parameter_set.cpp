@@ -11,7 +11,7 @@
 #include "common/text.hpp"
 #include "limits.hpp"
 
-// In the order of `Shape`.
+// In the order of `DistributionShape`.
 const std::vector<std::string>& clprog::sas::distribution_names() {
     static const std::vector<std::string> names{"gaussian", "boltzmann", "uniform", "rectangle", "lognormal", "schulz"};
     return names;
@@ -105,7 +105,8 @@ void ParameterSet::assign(const std::string& name, Address address, const Value&
             edit_dispersity(parameter).sigmas = number_within(name, value, 0, infinity);
             break;
         case Aspect::Shape:
-            edit_dispersity(parameter).shape = static_cast<Shape>(chosen_word(name, value, distribution_names()));
+            edit_dispersity(parameter).shape =
+                static_cast<DistributionShape>(chosen_word(name, value, distribution_names()));
             break;
     }
 }
@@ -129,7 +130,7 @@ const Dispersity* ParameterSet::dispersity(std::size_t parameter) const {
     if (found == dispersities_.end()) return nullptr;
     if (found->table != nullptr) return &*found;
     const bool relative = expression_->parameters()[parameter].kind == ParameterKind::Size;
-    const bool no_reach = found->sigmas == 0.0 && found->shape != Shape::Uniform;
+    const bool no_reach = found->sigmas == 0.0 && found->shape != DistributionShape::Uniform;
     const bool no_width = found->width == 0 || (relative && values_[parameter] == 0);
     return no_width || no_reach || found->count.value_or(2) < 2 ? nullptr : &*found;
 }

@@ -14,7 +14,7 @@ inline const std::vector<std::string>& shape_names() { return distribution_names
 /// The dispersity asked of one parameter.
 struct Dispersity {
     std::size_t parameter = 0;
-    Shape shape = Shape::Gaussian;
+    DistributionShape shape = DistributionShape::Gaussian;
     double width = 0;
     std::optional<std::size_t> count{};  // without it, the distribution is continuous
     std::optional<double> sigmas{};

@@ -21,14 +21,14 @@ std::optional<SmoothedParticle> smoothed_particle(const Subject& subject, const 
     for (const SizePlan& size : plan.sizes) {
         const Distribution& distribution = size.distribution;
         const std::size_t spec = model.spec_of_size(size.size);
-        const Axis along = model.specs[spec].along;
-        if (along == Axis::None || !size.is_declared_smooth || !distribution.is_continuous()) continue;
+        const ParticleAxis along = model.specs[spec].along;
+        if (along == ParticleAxis::None || !size.is_declared_smooth || !distribution.is_continuous()) continue;
         const auto bandwidth = logarithmic_bandwidth(
             distribution.recipe.density, distribution.width / distribution.centre, subject.inputs.e_folds());
         const double extent = size.stretch / distribution.width * distribution.range().high;
         // At a q so low that the distribution smooths nothing yet, the size is better counted with the others.
         if (!bandwidth || distribution.range().low < 0 || subject.coverage.largest_q * extent < *bandwidth) continue;
-        Smoothed& smoothed = along == Axis::C ? particle.along : particle.across;
+        Smoothed& smoothed = along == ParticleAxis::C ? particle.along : particle.across;
         smoothed = {smoothed.extent + extent, smoothed.bandwidth + *bandwidth};
         if (!without) without = plan.ranges;
         (*without)[spec] = {0, 0};

@@ -66,9 +66,11 @@ Distribution place(const Subject& subject, const Dispersity& dispersity, Growth 
         least = std::max({least, least_positive_size, 1e-13 * placed.centre});
         density.skew = dispersity.width;
     }
-    const double reach =
-        dispersity.shape == Shape::Uniform ? 1 : dispersity.sigmas.value_or(dispersity.count ? 3 : infinity);
-    const double edge = std::min(reach, dispersity.shape == Shape::Rectangle ? std::numbers::sqrt3 : infinity);
+    const double reach = dispersity.shape == DistributionShape::Uniform
+                             ? 1
+                             : dispersity.sigmas.value_or(dispersity.count ? 3 : infinity);
+    const double edge =
+        std::min(reach, dispersity.shape == DistributionShape::Rectangle ? std::numbers::sqrt3 : infinity);
     // A limit of 0 must give the same number whatever the centre, or no two sets would share a rule family.
     const auto position = [&](double limit) {
         return relative && limit == 0 ? -std::copysign(1 / dispersity.width, placed.centre)

@@ -18,7 +18,7 @@ Interval typical_range(const Dispersity& dispersity, double value) {
     }
     double widths = dispersity.sigmas.value_or(3);
     if (dispersity.is_continuous()) widths = std::min(widths, 2.0);
-    if (dispersity.shape == Shape::Uniform) widths = 1;
+    if (dispersity.shape == DistributionShape::Uniform) widths = 1;
     const double reach = widths * dispersity.width * std::abs(value);
     return {std::max(value - reach, std::min(value, value / 4)), value + reach};
 }

@@ -102,13 +102,13 @@ const PlannedSet& Planner::add(const ParameterSet& set, const QCoverage& coverag
     return planned;
 }
 
-void Plan::clear() {
+void PassPlan::clear() {
     used_ = 0;
     size_ = {};
     slots_.clear();
 }
 
-void Plan::take(Planner& planner) {
+void PassPlan::take(Planner& planner) {
     if (used_ == parts_.size()) parts_.emplace_back();
     PlanPart& part = parts_[used_++];
     std::swap(part, planner.part_);

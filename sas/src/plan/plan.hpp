@@ -67,7 +67,7 @@ public:
     [[nodiscard]] std::size_t size() const { return part_.records.numbers().size(); }
 
 private:
-    friend class Plan;
+    friend class PassPlan;
 
     void assign_roles(const ParameterSet& set);
 
@@ -80,7 +80,7 @@ private:
 };
 
 /// Everything that the kernels are told about some parameter sets. Each planning of a set takes the next slot.
-class Plan {
+class PassPlan {
 public:
     void clear();
 

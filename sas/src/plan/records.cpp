@@ -58,7 +58,8 @@ uint Records::add_family(const RuleFamily& family, TripleOf triple_of) {
         numbers_.resize(first + SAS_NODE_LENGTH * level.rule.size());
         double* out = numbers_.data() + first;
         double so_far = 0;
-        for (const Node& node : level.rule) out = std::ranges::copy(triple_of(node, so_far += node.weight), out).out;
+        for (const QuadratureNode& node : level.rule)
+            out = std::ranges::copy(triple_of(node, so_far += node.weight), out).out;
     }
     indices_.push_back(word(numbers_.size()));
     return start;
@@ -67,7 +68,7 @@ uint Records::add_family(const RuleFamily& family, TripleOf triple_of) {
 uint Records::add_size_family(const std::shared_ptr<const RuleFamily>& family) {
     const auto [known, is_new] = families_.try_emplace(family);
     if (is_new) {
-        known->second = add_family(*family, [](const Node& node, double so_far) {
+        known->second = add_family(*family, [](const QuadratureNode& node, double so_far) {
             return Triple{node.x, node.weight, so_far > 0 ? node.weight / so_far : 1};
         });
     }
@@ -75,7 +76,7 @@ uint Records::add_size_family(const std::shared_ptr<const RuleFamily>& family) {
 }
 
 uint Records::add_angle_family(const RuleFamily& family, double radians) {
-    return add_family(family, [radians](const Node& node, double) {
+    return add_family(family, [radians](const QuadratureNode& node, double) {
         return Triple{std::cos(node.x * radians), std::sin(node.x * radians), node.weight};
     });
 }

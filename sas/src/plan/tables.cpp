@@ -52,7 +52,7 @@ void consider_curve(const Subject& subject, double budget, ComponentPlan& plan) 
 Rule in_radians(const std::optional<Distribution>& jitter) {
     if (!jitter) return {{0, 1}};
     Rule rule = jitter->family->longest();
-    for (Node& node : rule) node.x *= jitter->width * pi / 180;
+    for (QuadratureNode& node : rule) node.x *= jitter->width * pi / 180;
     return rule;
 }
 

@@ -40,7 +40,7 @@ private:
     std::size_t order_ = 0;
 };
 
-ArrayXd column_of(const Rule& rule, double Node::* member) {
+ArrayXd column_of(const Rule& rule, double QuadratureNode::* member) {
     return ArrayXd::NullaryExpr(std::ssize(rule),
                                 [&](Eigen::Index k) { return rule[static_cast<std::size_t>(k)].*member; });
 }
@@ -70,8 +70,8 @@ std::size_t AxisSeries::width_of(const Rule& phi, std::size_t degree, double err
 // The axis is (sin theta, -sin phi cos theta, cos phi cos theta). With the pole along the first of those, the two
 // angles separate, and the addition theorem gives P_l.
 AxisSeries::AxisSeries(const Rule& theta, const Rule& phi, std::size_t degree, double error) {
-    const ArrayXd angles = column_of(theta, &Node::x);
-    const ArrayXd weights = column_of(theta, &Node::weight);
+    const ArrayXd angles = column_of(theta, &QuadratureNode::x);
+    const ArrayXd weights = column_of(theta, &QuadratureNode::weight);
     LegendreFunctions functions(angles.sin(), angles.cos());
     for (const std::complex<double> wave : fourier_means(phi, degree, error)) {
         const double twice = harmonics_.empty() ? 1 : 2;
@@ -114,8 +114,8 @@ std::vector<double> AxisSeries::legendre_means(std::span<const std::array<double
 }
 
 std::vector<double> legendre_projection(const Rule& polar, std::size_t orders) {
-    const ArrayXd angles = column_of(polar, &Node::x);
-    const ArrayXd weights = column_of(polar, &Node::weight);
+    const ArrayXd angles = column_of(polar, &QuadratureNode::x);
+    const ArrayXd weights = column_of(polar, &QuadratureNode::weight);
     std::vector<double> result(polar.size() * orders);
     Eigen::Map<Eigen::ArrayXXd> matrix(result.data(), static_cast<Eigen::Index>(orders), angles.size());
     LegendreFunctions(angles.cos(), angles.sin())

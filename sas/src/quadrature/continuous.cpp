@@ -19,7 +19,7 @@ std::vector<double> kinks_within(const Density& density, Interval range) {
             kinks.push_back(angle / density.radians_per_width);
         }
     }
-    if (density.shape == Shape::Boltzmann) kinks.push_back(0);
+    if (density.shape == DistributionShape::Boltzmann) kinks.push_back(0);
     std::erase_if(kinks, [&](double x) { return x <= range.low || x >= range.high; });
     std::ranges::sort(kinks);
     return kinks;

@@ -11,7 +11,8 @@ double log_size(double skew, double x) { return skew > 0.05 ? std::log(1 + skew 
 
 // `excess` is the size less 1, and `logarithm` that of the size.
 double skewed_log_density(const Density& density, double excess, double logarithm) {
-    const double exponent = density.shape == Shape::Lognormal ? -logarithm * logarithm / 2 : logarithm - excess;
+    const double exponent =
+        density.shape == DistributionShape::Lognormal ? -logarithm * logarithm / 2 : logarithm - excess;
     return exponent / (density.skew * density.skew) - logarithm;
 }
 
@@ -44,8 +45,8 @@ double tail_end(const Density& density, const Growth& growth, double e_folds, do
 }  // namespace
 
 double Density::log_at(double x) const {
-    if (shape == Shape::Gaussian) return -x * x / 2;
-    if (shape == Shape::Boltzmann) return -std::abs(x);
+    if (shape == DistributionShape::Gaussian) return -x * x / 2;
+    if (shape == DistributionShape::Boltzmann) return -std::abs(x);
     return is_skewed(shape) ? skewed_log_density(*this, skew * x, log_size(skew, x)) : 0;
 }
 
@@ -66,7 +67,7 @@ double Growth::log_at(double x) const {
 Interval significant_range(const Density& density, const Growth& growth, double e_folds) {
     // The weight beyond a far point of a bell curve is about a fifteenth of its relative height there, or two e-folds
     // less.
-    if (density.shape != Shape::Boltzmann) e_folds -= 2;
+    if (density.shape != DistributionShape::Boltzmann) e_folds -= 2;
     return {tail_end(density, growth, e_folds + growth.lower_e_folds, std::min(density.limits.low, 0.0)),
             tail_end(density, growth, e_folds, std::max(density.limits.high, 0.0))};
 }
@@ -78,11 +79,11 @@ std::optional<double> logarithmic_bandwidth(const Density& density, double relat
     if (std::isfinite(density.limits.high) || least_size > 1e-9) return std::nullopt;
     const double sharpness = 1 / (relative_width * relative_width);
     switch (density.shape) {
-        case Shape::Lognormal:
+        case DistributionShape::Lognormal:
             return std::sqrt(2 * e_folds * sharpness);
-        case Shape::Schulz:
+        case DistributionShape::Schulz:
             return std::sqrt(2 * e_folds * (sharpness + 6)) + 0.3 * e_folds;
-        case Shape::Gaussian: {
+        case DistributionShape::Gaussian: {
             const double peak = 0.5 + std::sqrt(0.25 + 7 / sharpness);
             return std::sqrt(2 * e_folds * (peak * peak * sharpness + 7)) + 0.7 * e_folds;
         }

@@ -9,16 +9,18 @@ namespace clprog::sas::detail {
 
 using common::Interval;
 
-enum class Shape { Gaussian, Boltzmann, Uniform, Rectangle, Lognormal, Schulz };
+enum class DistributionShape { Gaussian, Boltzmann, Uniform, Rectangle, Lognormal, Schulz };
 
 /// These shapes live on positive sizes, and their form depends on their width.
-[[nodiscard]] constexpr bool is_skewed(Shape shape) { return shape == Shape::Lognormal || shape == Shape::Schulz; }
+[[nodiscard]] constexpr bool is_skewed(DistributionShape shape) {
+    return shape == DistributionShape::Lognormal || shape == DistributionShape::Schulz;
+}
 
 /// A distribution over x, which counts widths from its centre.
 struct Density {
     static constexpr double infinity = std::numeric_limits<double>::infinity();
 
-    Shape shape = Shape::Gaussian;
+    DistributionShape shape = DistributionShape::Gaussian;
     double skew = 0;                       // the width over the centre, if the shape is skewed
     double radians_per_width = 0;          // for the jitter of theta, which is weighted by a further |cos|
     Interval limits{-infinity, infinity};  // where it is cut off

@@ -5,13 +5,13 @@
 
 namespace clprog::sas::detail {
 
-struct Node {
+struct QuadratureNode {
     double x = 0;
     double weight = 0;
-    auto operator<=>(const Node&) const = default;
+    auto operator<=>(const QuadratureNode&) const = default;
 };
 
-using Rule = std::vector<Node>;
+using Rule = std::vector<QuadratureNode>;
 
 /// The Gauss-Legendre nodes of order 2 * `count` that are positive, each given as its angle: x is arccos of the node.
 /// Weights sum to 1. It takes time in proportion to `count`.

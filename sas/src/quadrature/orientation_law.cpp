@@ -25,9 +25,9 @@ Rule OrientationLaw::latitudes(double degree) const {
          standard_polar_rule(static_cast<std::size_t>(sas_rings_for(degree + own_degree)))) {
         const double density = density_over_peak(beta);
         if (density > negligible)
-            total += rule.emplace_back(Node{std::numbers::pi / 2 - beta, weight * density}).weight;
+            total += rule.emplace_back(QuadratureNode{std::numbers::pi / 2 - beta, weight * density}).weight;
     }
-    for (Node& node : rule) node.weight /= total;
+    for (QuadratureNode& node : rule) node.weight /= total;
     return rule;
 }
 

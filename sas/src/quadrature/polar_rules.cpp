@@ -17,17 +17,17 @@ namespace {
 
 using std::numbers::pi;
 
-struct Segment {
+struct Arc {
     Interval angles;  // from the pole, or from the equator
     bool from_pole;
     double pairs;  // of nodes
 };
 
-std::vector<Segment> graded_segments(const SmoothedParticle& particle, double q, double tolerance) {
+std::vector<Arc> graded_segments(const SmoothedParticle& particle, double q, double tolerance) {
     const double margin = harmonic_margin(tolerance);
     // A power law across one segment needs these.
     const double fewest_pairs = 1 - std::log(tolerance) / 4;
-    std::vector<Segment> segments;
+    std::vector<Arc> segments;
     for (const bool from_pole : {true, false}) {
         const Smoothed& near = from_pole ? particle.across : particle.along;
         const Smoothed& far = from_pole ? particle.along : particle.across;
@@ -76,7 +76,7 @@ Rule graded_polar_rule(const SmoothedParticle& particle, double q, double tolera
     Rule rule;
     for (const auto& [angles, from_pole, pairs] : graded_segments(particle, q, tolerance)) {
         const double half = angles.length() / 2;
-        for (const Node& node : standard_polar_rule(static_cast<std::size_t>(pairs))) {
+        for (const QuadratureNode& node : standard_polar_rule(static_cast<std::size_t>(pairs))) {
             const double offset = half * std::cos(node.x);
             for (const double angle : {angles.low + half - offset, angles.low + half + offset}) {
                 const double polar = from_pole ? angle : pi / 2 - angle;
@@ -89,7 +89,7 @@ Rule graded_polar_rule(const SmoothedParticle& particle, double q, double tolera
 
 double graded_polar_count(const SmoothedParticle& particle, double q, double tolerance) {
     double count = 0;
-    for (const Segment& segment : graded_segments(particle, q, tolerance)) count += 2 * segment.pairs;
+    for (const Arc& segment : graded_segments(particle, q, tolerance)) count += 2 * segment.pairs;
     return count;
 }
 

@@ -24,13 +24,14 @@ constexpr double widest_level_ratio = 1.8;
 bool normalise(Rule& points, double cutoff) {
     const auto scale_to_one = [&] {
         double largest = 0;
-        for (const Node& point : points) largest = std::max(largest, point.weight);
+        for (const QuadratureNode& point : points) largest = std::max(largest, point.weight);
         double total = 0;
-        for (Node& point : points) total += point.weight /= largest;
-        for (Node& point : points) point.weight /= total;
+        for (QuadratureNode& point : points) total += point.weight /= largest;
+        for (QuadratureNode& point : points) point.weight /= total;
     };
     scale_to_one();
-    if (std::erase_if(points, [&](const Node& point) { return !(point.weight > cutoff); }) > 0) scale_to_one();
+    if (std::erase_if(points, [&](const QuadratureNode& point) { return !(point.weight > cutoff); }) > 0)
+        scale_to_one();
     return !points.empty();
 }
 
@@ -45,9 +46,9 @@ Rule listed_points(const Recipe& recipe) {
         double x = recipe.reach * ((2 * static_cast<double>(i) - last) / last);
         if (x < density.limits.low - rounding || x > density.limits.high + rounding) continue;
         x = std::clamp(x, density.limits.low, density.limits.high);
-        peak = std::max(peak, points.emplace_back(Node{x, density.log_at(x)}).weight);
+        peak = std::max(peak, points.emplace_back(QuadratureNode{x, density.log_at(x)}).weight);
     }
-    for (Node& point : points) point.weight = std::exp(point.weight - peak);
+    for (QuadratureNode& point : points) point.weight = std::exp(point.weight - peak);
     return points;
 }
 
@@ -59,7 +60,7 @@ Rule counted_points(const Recipe& recipe) {
         const Interval edges{recipe.first_cell.low + cell * k, recipe.first_cell.high + cell * k};
         Density part = recipe.density;
         part.limits = {std::max(edges.low, recipe.range.low), std::min(edges.high, recipe.range.high)};
-        Node sum;
+        QuadratureNode sum;
         for (const auto& [x, weight] : ContinuousRules(part, part.limits, {}, 2 * recipe.e_folds).rule(0)) {
             sum = {sum.x + weight * x, sum.weight + weight};
         }
@@ -89,7 +90,8 @@ void add_finite_levels(const Recipe& recipe, RuleFamily& family) {
                   : recipe.kind == Recipe::Kind::List ? listed_points(recipe)
                                                       : counted_points(recipe);
     if (recipe.density.radians_per_width > 0) {
-        for (Node& point : points) point.weight *= std::abs(std::cos(point.x * recipe.density.radians_per_width));
+        for (QuadratureNode& point : points)
+            point.weight *= std::abs(std::cos(point.x * recipe.density.radians_per_width));
     }
     if (!normalise(points, recipe.cutoff)) return;
     // A running mean is stable if it starts with the small sizes.
@@ -119,7 +121,8 @@ Rule continuous_rule(const Recipe& recipe, Interval frequencies) {
 
 void add_continuous_levels(const Recipe& recipe, RuleFamily& family) {
     // Gauss rules beat even steps up to about these frequencies. Their error bound does not hold under a heavy tail.
-    const bool has_edges = std::isfinite(recipe.density.limits.high) || recipe.density.shape == Shape::Boltzmann;
+    const bool has_edges =
+        std::isfinite(recipe.density.limits.high) || recipe.density.shape == DistributionShape::Boltzmann;
     const bool heavy_tail = recipe.density.skew > 0.25 && !has_edges;
     double frequency = recipe.frequency;
     if (recipe.levels != Recipe::Levels::One) frequency = std::min(frequency, 30 / recipe.range.length());

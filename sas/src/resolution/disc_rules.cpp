@@ -21,11 +21,11 @@ std::vector<double> disc_rule(double frequency) {
     const auto rings = static_cast<std::size_t>(degree_for(disc_radius * frequency) / 4 + 1);
     Rule squares = legendre_rule(2 * rings + 16);
     double total = 0;
-    for (Node& node : squares) {
+    for (QuadratureNode& node : squares) {
         node.x = disc_radius * disc_radius * (1 + node.x) / 2;
         total += node.weight *= std::exp(-node.x / 2);
     }
-    for (Node& node : squares) node.weight /= total;
+    for (QuadratureNode& node : squares) node.weight /= total;
     OrthogonalPolynomials polynomials(squares);
     std::vector<double> samples;
     for (const auto& [square, weight] : polynomials.extend_to(rings) ? polynomials.gauss_rule(rings) : squares) {
