@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <clprog/sas/error.hpp>
 #include <cmath>
 #include <complex>
@@ -21,9 +22,13 @@ using std::numbers::pi;
 using Vector = std::array<double, 3>;
 using Numbers = std::vector<double>;
 using Samples = std::vector<ProbeSample>;
+using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t specimens_wanted = 4;
 constexpr unsigned most_specimens_tried = 16;
+// A sweep calls the source hundreds of times at high q, where one with inner integrals can be very slow. Sweeps that
+// would not end within this time are left out. A source in closed form needs a few hundredths of it.
+constexpr std::chrono::seconds time_for_sweeps{2};
 // Relative differences that count. The first allows for a source whose inner integrals are coarse. The second is for a
 // value that should not have been read at all.
 constexpr double clear_difference = 1e-3;
@@ -50,13 +55,16 @@ public:
             for (const Vector direction : directions()) scattered_.push_back(scaled(direction, phase / length_));
         }
         typical_ = intensities(specimen, scattered_);
+        // An amplitude's errors are squared.
+        const double double_noise = model.quantity == Quantity::Amplitude ? 1e-16 : 1e-13;
         for (const double value : typical_)
-            noise_ = std::max(noise_, std::abs(value) * (probe.is_double ? 1e-13 : 1e-6));
+            noise_ = std::max(noise_, std::abs(value) * (probe.is_double ? double_noise : 1e-6));
     }
 
     [[nodiscard]] bool is_accepted() const { return !typical_.empty(); }
 
-    void run() const {
+    void run(Clock::time_point deadline) {
+        deadline_ = deadline;
         for (std::size_t entry = 0; entry < model_.entries.size(); ++entry) {
             if (!specimen_.uses(entry)) check_is_unread(entry);
         }
@@ -117,6 +125,20 @@ private:
         return intensities(samples_of(specimen, qs));
     }
 
+    // The same, or nothing if that would pass the deadline. The last sample is timed first, at q that double up to its
+    // own.
+    [[nodiscard]] Numbers sweep(const Samples& samples) const {
+        if (Clock::now() > deadline_) return {};
+        const ProbeSample& last = samples.back();
+        const double phase = component_of(last.q, ParticleAxis::None) * length_;
+        for (int halvings = std::max(std::ilogb(phase / 50), 0); halvings >= 0; --halvings) {
+            const Clock::time_point start = Clock::now();
+            probe_.evaluate(Samples{{scaled(last.q, std::ldexp(1.0, -halvings)), last.values}});
+            if (start + (Clock::now() - start) * std::ssize(samples) > deadline_) return {};
+        }
+        return intensities(samples);
+    }
+
     // An average sees only the hemisphere of positive qc, so a source need not be right on the other.
     [[nodiscard]] Numbers intensities_around(std::size_t count, const std::function<Vector(double)>& q_at) const {
         std::vector<Vector> qs;
@@ -124,7 +146,7 @@ private:
             const Vector q = q_at(2 * pi * (static_cast<double>(k) + 0.5) / static_cast<double>(count));
             qs.push_back(q[2] < 0 ? scaled(q, -1) : q);
         }
-        return intensities(specimen_, qs);
+        return sweep(samples_of(specimen_, qs));
     }
 
     [[nodiscard]] bool differ(const Numbers& one, const Numbers& other, double relative) const {
@@ -231,22 +253,22 @@ private:
         }
     }
 
-    // Sweeps a size over a quarter of its value each way, at a q that is high enough for many oscillations.
+    // Sweeps a size over a third of its value each way, at a q that is high enough for many oscillations.
     [[nodiscard]] bool oscillates_faster(std::size_t entry, Vector direction, ParticleAxis along) const {
         const ParameterInfo& info = model_.entries[entry].info;
         const double value = specimen_.values()[entry];
-        const Interval range{std::max(value - std::abs(value) / 4, info.low),
-                             std::min(value + std::abs(value) / 4, info.high)};
+        const Interval range{std::max(value - std::abs(value) / 3, info.low),
+                             std::min(value + std::abs(value) / 3, info.high)};
         const double stretch =
             specimen_.with(entry, range.low).largest(*spec_of(entry).stretch, specimen_.with(entry, range.high));
         const double q = window_phase / (stretch * range.length() * component_of(direction, along));
-        // Beyond this phase, rounding errors or the cost of a source's inner integrals would rule.
+        // Beyond this phase, rounding errors would look like oscillations.
         if (!(q > 0 && q * length_ < (probe_.is_double ? 2e4 : 1e3))) return false;
         Samples samples(window_samples, {scaled(direction, q), specimen_.values()});
         for (std::size_t k = 0; k < window_samples; ++k) {
             samples[k].values[entry] = range.low + range.length() * static_cast<double>(k) / (window_samples - 1);
         }
-        const Numbers values = intensities(samples);
+        const Numbers values = sweep(samples);
         return !values.empty() && exceeds_bandwidth(values, noise_);
     }
 
@@ -289,7 +311,7 @@ private:
                 const double phase = first_phase + window_phase * static_cast<double>(k) / (window_samples - 1);
                 qs.push_back(scaled(direction, phase / length_));
             }
-            const Numbers values = intensities(specimen_, qs);
+            const Numbers values = sweep(samples_of(specimen_, qs));
             if (values.empty() || !exceeds_bandwidth(values, noise_)) continue;
             refuse(fmt::format("the particle is larger than its 'extent' of {:.4g} Å", length_),
                    "raise that key, or leave 'bounded' out");
@@ -350,7 +372,8 @@ private:
     double length_;
     std::vector<Vector> scattered_;  // a few q of various sizes and directions
     Numbers typical_;                // F² there
-    double noise_ = 0;               // what rounding may add to F²
+    Clock::time_point deadline_;
+    double noise_ = 0;  // what rounding may add to F²
 };
 
 }  // namespace
@@ -365,11 +388,14 @@ bool has_declarations(const Definition& model) {
 
 void check_declarations(const Definition& model, const Probe& probe) {
     std::size_t accepted = 0;
+    Clock::time_point deadline;
     for (unsigned number = 0; number < most_specimens_tried && accepted < specimens_wanted; ++number) {
         const Specimen specimen(model, number);
-        const SpecimenCheck check(model, probe, specimen);
+        SpecimenCheck check(model, probe, specimen);
         if (!check.is_accepted()) continue;
-        check.run();
+        // The first call has compiled the kernel, so the clock starts only now.
+        if (accepted == 0) deadline = Clock::now() + time_for_sweeps;
+        check.run(deadline);
         ++accepted;
     }
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 
 namespace clprog::sas::detail {
 namespace {
@@ -23,10 +22,10 @@ double shifted(const ParameterSpec& spec, double value, double shift) {
 }  // namespace
 
 Specimen::Specimen(const Definition& model, unsigned number) : model_(&model) {
-    std::mt19937 random(number);
     for (const ParameterEntry& entry : model.entries) {
         const ParameterInfo& info = entry.info;
-        const double shift = static_cast<double>(random()) * 0x1p-31 - 1;
+        // Irrational steps spread each entry's shifts evenly over a few specimens, and keep different entries apart.
+        const double shift = 2 * std::fmod(0.754878 * static_cast<double>(values_.size()) + 0.381966 * number, 1.0) - 1;
         const double value =
             number == 0 ? info.default_value : shifted(model.specs[entry.spec], info.default_value, shift);
         values_.push_back(std::clamp(value, info.low, info.high));

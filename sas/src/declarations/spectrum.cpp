@@ -17,7 +17,7 @@ constexpr double least_excess = 1e-3;
 bool has_frequencies_from(std::span<const double> values, double lowest, double step, double noise) {
     double mass = 0;
     for (const double value : values) mass += std::abs(value);
-    const double threshold = least_excess * mass + noise * static_cast<double>(values.size());
+    const double threshold = least_excess * mass + noise * std::sqrt(static_cast<double>(values.size()));
     for (int k = 0; lowest + k * step <= pi; ++k) {
         const std::complex<double> turn = std::polar(1.0, lowest + k * step);
         std::complex<double> sum = 0;
