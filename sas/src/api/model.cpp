@@ -95,11 +95,6 @@ ModelCopy Model::copy_as_text() const {
 
 const std::vector<ParameterInfo>& Model::parameters() const { return expression_->parameters(); }
 
-const std::vector<ParameterInfo>& Model::extra_parameters() const {
-    static const std::vector<ParameterInfo> none;
-    return none;
-}
-
 ParameterInfo Model::parameter(std::string_view name) const {
     constexpr double infinity = std::numeric_limits<double>::infinity();
     const std::string full(name);

@@ -9,8 +9,6 @@
 
 namespace clprog::sas::detail {
 
-inline const std::vector<std::string>& shape_names() { return distribution_names(); }
-
 /// The dispersity asked of one parameter.
 struct Dispersity {
     std::size_t parameter = 0;

@@ -82,10 +82,29 @@ Pieces pieces_at(const Curve& curve, std::size_t point) {
 
 class ApertureRows final : public CurveRows {
 public:
-    using std::unique_ptr<ResolutionRows> aperture_rows(const Curve& curve) {
-        // `checked` leaves the lists of the pinhole and the slit either all empty or all full.
-        if (curve.dq.empty()) return nullptr;
-        return std::make_unique<ApertureRows>(curve);
+    using CurveRows::CurveRows;
+
+    [[nodiscard]] Interval support(std::size_t row) const override {
+        Interval range{curve().q[row], curve().q[row]};
+        for (const Piece& piece : pieces_at(curve(), row)) {
+            range = {std::min(range.low, piece.range.low), std::max(range.high, piece.range.high)};
+        }
+        return range;
     }
+
+    void add(std::size_t row, const Panel& panel, double /*end*/, Panel::Weights& weights) const override {
+        const Pieces pieces = pieces_at(curve(), row);
+        if (pieces.empty()) panel.add_point(curve().q[row], 1, weights);
+        for (const Piece& piece : pieces) panel.add_piece(piece, weights);
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<ResolutionRows> aperture_rows(const Curve& curve) {
+    // `checked` leaves the lists of the pinhole and the slit either all empty or all full.
+    if (curve.dq.empty()) return nullptr;
+    return std::make_unique<ApertureRows>(curve);
+}
 
 }  // namespace clprog::sas::detail

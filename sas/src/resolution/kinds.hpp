@@ -14,7 +14,7 @@ namespace clprog::sas::detail {
 [[nodiscard]] std::unique_ptr<ResolutionRows> aperture_rows(const Curve& curve);
 
 /// Each gives null for a curve that does not have its kind. A curve takes the first that it has.
-constexpr std::array curve_resolutions{profile_rows, aperture_rows};
+inline constexpr std::array curve_resolutions{profile_rows, aperture_rows};
 
 /// The SESANS transform.
 [[nodiscard]] std::unique_ptr<ResolutionRows> spin_echo_rows(const SpinEcho& points);

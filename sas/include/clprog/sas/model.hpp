@@ -89,9 +89,6 @@ public:
     /// Every parameter under the name that this expression gives it: `scale` and `background` first, `extra` ones last.
     [[nodiscard]] const std::vector<ParameterInfo>& parameters() const;
 
-    /// Always empty; it goes as soon as its callers read `ParameterInfo::extra`.
-    [[nodiscard]] const std::vector<ParameterInfo>& extra_parameters() const;
-
     /// Describes a parameter, or the `_pd`, `_pd_n` or `_pd_nsigma` of a dispersible one.
     /// Throws InputError, suggesting the nearest name.
     [[nodiscard]] ParameterInfo parameter(std::string_view name) const;
