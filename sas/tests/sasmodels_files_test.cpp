@@ -123,7 +123,8 @@ TEST_CASE("Iqxy gets the view angles, for the older orientation macros") {
 }
 
 TEST_CASE("Half precision runs where the device has it") {
-    const ScratchModel model("double Iq(double q, double a) { return FLOAT_SIZE + pow(a, 2.0) * q; }");
+    const ScratchModel model("double Iq(double q, double a) { return FLOAT_SIZE + pow(a, 2.0) * q; }",
+                             "single_precision_safe = true");
     const auto run = [&] { return converged(model.path(), Curve{.q = {0.25}}, {}, {.precision = Precision::Half}); };
     if (evaluation_device().supports(Precision::Half)) {
         check_close(run(), {3}, 2e-3);
