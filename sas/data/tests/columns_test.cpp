@@ -94,6 +94,7 @@ TEST_CASE("the Å and the µ of a Windows file are told apart") {
         {"q(1/\xB5m) I dI", 1e-4},
         {"q \xB5m-1\tI\tdI", 1e-4},
         {"# q in \xB5m^-1", 1e-4},
+        {"# Q IN \xB5M-1", 1e-4},
         {"q I dI\n1/\xB5m 1/cm 1/cm", 1e-4},
     }));
     CAPTURE(header);
@@ -110,10 +111,10 @@ TEST_CASE("a title is one line of valid UTF-8") {
 
 TEST_CASE("a unit of q is found wherever the header puts it") {
     const auto header =
-        GENERATE(as<std::string>{}, "q(nm-1) I dI", "q [1/nm], I, dI", "q / nm⁻¹\tI\tdI", "# q_nm^-1 I sigma",
-                 "q nm-1 I cm-1 dI cm-1", "q I dI\n1/nm 1/cm 1/cm", "(nm^{-1}) (cm^{-1}) (cm^{-1})",
-                 "# q in 1/nm.\n# other text", "Q units: nm^-1\nq I dI", "q_nm I err", "s(1/nm) foo bar",
-                 "# Column 1: q (1/nm)\n# Column 2: I(q) (1/cm)");
+        GENERATE(as<std::string>{}, "q(nm-1) I dI", "q [1/nm], I, dI", "q （1/nm）,I,dI", "q / nm⁻¹\tI\tdI",
+                 "# q_nm^-1 I sigma", "q nm-1 I cm-1 dI cm-1", "q I dI\n1/nm 1/cm 1/cm",
+                 "(nm^{-1}) (cm^{-1}) (cm^{-1})", "# q in 1/nm.\n# other text", "Q units: nm^-1\nq I dI", "q_nm I err",
+                 "s(1/nm) foo bar", "# Column 1: q (1/nm)\n# Column 2: I(q) (1/cm)");
     CAPTURE(header);
     const DataSet set = only_set(above_clean(header));
     CHECK_THAT(curve(set).q, near({0.001, 0.002, 0.003}));

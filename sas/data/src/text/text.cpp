@@ -58,7 +58,8 @@ std::string fold(std::string_view text) {
         {"\u03BC", "u"}, {"σ", "sigma"},  {"Σ", "sigma"},  {"Ω", "omega"}, {"Δ", "delta"}, {"∆", "delta"},
         {"δ", "delta"},  {"θ", "theta"},  {"°", "deg"},    {"±", "error"}, {"⁻", "-"},     {"¯", "-"},
         {"–", "-"},      {"¹", "1"},      {"²", "^2"},     {"³", "^3"},    {"⁴", "^4"},    {"·", "*"},
-        {"⋅", "*"},      {"×", "*"},
+        {"⋅", "*"},      {"×", "*"},      {"\u039C", "u"}, {"（", "("},    {"）", ")"},    {"［", "["},
+        {"］", "]"},     {"／", "/"},
     });
     // The Å and the µ of a Windows file both decode to U+FFFD, so what follows must tell them apart.
     static constexpr auto undecoded = std::to_array<Replacement>({
@@ -70,11 +71,11 @@ std::string fold(std::string_view text) {
         {"\uFFFDm", "um"},
         {"\uFFFDsr", " sr"},
     });
-    std::string folded = replace_symbols(replace_symbols(text, spellings), undecoded);
+    std::string folded = replace_symbols(text, spellings);
     for (char& c : folded) {
         if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
     }
-    return folded;
+    return replace_symbols(folded, undecoded);
 }
 
 std::string printable(std::string_view text, std::size_t limit) {
