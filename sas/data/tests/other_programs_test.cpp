@@ -73,6 +73,9 @@ TEST_CASE("a slit length in a remark smears the curve, unless that is desmeared"
         {"Vertical divergence dQv: 0,03", 0.03},
         {"# \"slit half-height\": 0.03,", 0.03},
         {"# slit: 0.03 1/A", 0.03},
+        {"# slit smeared, no background subtracted, slit length 0.03", 0.03},
+        {"# not yet de-smeared; slit length 0.03", 0.03},
+        {"# desmeared, no background subtracted, slit length 0.03", 0},
     }));
     CAPTURE(header);
     const DataSet set = only_set(header + "\n" + rows());

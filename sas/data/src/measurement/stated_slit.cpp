@@ -26,21 +26,31 @@ bool has_slit(const Measurement& measurement) {
            has_value(measurement, Dq, [](double dq) { return dq < 0; });
 }
 
+/// Whether the word at this index is denied, as in "not yet desmeared" and "desmeared = no".
+bool is_denied(std::span<const std::string_view> words, std::size_t index, std::string_view text) {
+    std::size_t before = index;
+    while (before > 0 && is_one_of(words[before - 1], {"yet", "been", "slit", "de"})) --before;
+    if (before > 0 && is_one_of(words[before - 1], {"no", "not", "non", "never", "be"})) return true;
+
+    const std::string_view rest(words[index].data() + words[index].size(), text.data() + text.size());
+    return is_one_of(trim(rest.substr(0, rest.find_first_of(";,", 1)), " \t:=,;?\"'"), {"no", "false", "0"});
+}
+
 }  // namespace
 
 // Indra marks desmeared data DSM, and smeared ones SMR.
 std::optional<bool> says_desmeared(std::string_view text) {
     const std::string folded = fold(text);
     const auto words = words_of(folded);
-    const auto has = [&](std::initializer_list<std::string_view> list) {
-        return std::ranges::any_of(words, [&](std::string_view word) { return is_one_of(word, list); });
-    };
-    const bool is_denied = has({"no", "not", "false"}) || (words.size() == 2 && words[1] == "0");
-    if (has({"dsm"})) return true;
-    if (has({"desmeared", "unsmeared"}) || contains(folded, "de-smeared")) return !is_denied;
-    if (has({"smr"})) return false;
-    if (has({"smeared", "slitsmeared"})) return is_denied;
-    return std::nullopt;
+    std::optional<bool> is_desmeared;
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        const bool is_hyphenated = words[index] == "smeared" && index > 0 && words[index - 1] == "de";
+        if (is_hyphenated || is_one_of(words[index], {"desmeared", "unsmeared", "dsm"})) {
+            return !is_denied(words, index, folded);
+        }
+        if (is_one_of(words[index], {"smeared", "slitsmeared", "smr"})) is_desmeared = is_denied(words, index, folded);
+    }
+    return is_desmeared;
 }
 
 void add_stated_slit(const StatedSlit& length, const std::optional<StatedSlit>& width, Measurement& measurement) {
