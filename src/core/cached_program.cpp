@@ -101,6 +101,7 @@ DataType CachedProgram::type_of(const KernelInfo& kernel, std::size_t index) {
     if (kind == Descriptor::Kind::Image || kind == Descriptor::Kind::Sampler) return {};
     const auto [type, log] = types_.resolve(parameter.type_name);
     if (type) return *type;
+    if (parameter.is_pointer && log.find("incomplete type") != std::string::npos) return {};
     throw DeclarationError(about_parameter(kernel, index) + "cannot resolve the type " + parameter.type_name + ":\n" +
                            log);
 }

@@ -1,5 +1,7 @@
 #include "opencl/type_probe.hpp"
 
+#include <algorithm>
+#include <clprog/error.hpp>
 #include <clprog/source.hpp>
 #include <cstdint>
 
@@ -41,18 +43,18 @@ std::string index_macro(const std::vector<Candidate>& candidates) {
     return concat(text, candidates.size(), ")\n");
 }
 
-std::string probe_source(std::span<const std::string> type_names, const std::vector<Candidate>& candidates) {
+// An array, a member or an element always has a complete type.
+bool may_be_incomplete(const std::string& type_name) { return type_name.find_first_of("([") == std::string::npos; }
+
+std::string probe_source(std::span<const std::string> type_names, const std::vector<Candidate>& candidates,
+                         bool allows_incomplete) {
     std::string typedefs;
     std::string answers;
     for (std::size_t i = 0; i < type_names.size(); ++i) {
         const std::string type = concat("clprog_type_", i);
-        // The type of a member or an element is always complete, and has an address space, which the macro cannot take.
-        if (type_names[i].ends_with(')')) {
-            typedefs += concat("typedef __typeof__(", type_names[i], ") ", type, ";\n");
-        } else {
-            typedefs += concat("typedef __typeof__(", type_names[i], ") ", type, "_given;\n",
-                               "CLPROG_DECLARE_COMPLETE_TYPE(", type, "_given, ", type, ");\n");
-        }
+        typedefs += allows_incomplete && may_be_incomplete(type_names[i])
+                        ? concat("CLPROG_DECLARE_COMPLETE_TYPE(", type_names[i], ", ", type, ");\n")
+                        : concat("typedef __typeof__(", type_names[i], ") ", type, ";\n");
         answers += concat("*clprog_answers++ = CLPROG_SIZE_OF(", type, "); *clprog_answers++ = CLPROG_INDEX_OF(", type,
                           ");\n");
     }
@@ -70,8 +72,18 @@ std::vector<DataType> probe_types(backend::Queue& queue, const std::string& sour
     };
 
     const std::vector<Candidate> candidates = built_in_types();
-    const std::string probe = named_source("type probe", probe_source(type_names, candidates));
-    const auto module = queue.build(source + probe, options + " -w");
+    const auto build = [&](bool allows_incomplete) {
+        const std::string probe = probe_source(type_names, candidates, allows_incomplete);
+        return queue.build(source + named_source("type probe", probe), options + " -w");
+    };
+    std::unique_ptr<backend::Module> module;
+    try {
+        module = build(true);
+    } catch (const BuildError&) {
+        // Versions of Clang differ over address spaces, so the test for an incomplete type may itself be refused.
+        if (std::ranges::none_of(type_names, may_be_incomplete)) throw;
+        module = build(false);
+    }
     const auto kernel = module->create_kernel("clprog_probe");
     std::vector<Answer> answers(type_names.size());
     const auto buffer = queue.allocate(answers.size() * sizeof(Answer));

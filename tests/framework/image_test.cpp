@@ -119,12 +119,11 @@ TEST_CASE("a typedef of an image or a sampler is declared as what it stands for"
     const Program program = build(R"(
         typedef image2d_t Picture;
         typedef Picture Input;
-        typedef write_only image2d_t Output;
         typedef image3d_t Volume;
         typedef sampler_t Lookup;
         typedef float Real;
         kernel void look_up(Input in, Lookup lookup, global float* out) { *out = read_imagef(in, lookup, (int2)(0)).y; }
-        kernel void scale(Input in, sampler_t lookup, Real by, Output out, Volume unused) {
+        kernel void scale(Input in, sampler_t lookup, Real by, write_only image2d_t out, Volume unused) {
             write_imagef(out, (int2)(0), by * read_imagef(in, lookup, (int2)(0)));
         })");
     const auto declare_kernel = [&] {
@@ -134,6 +133,8 @@ TEST_CASE("a typedef of an image or a sampler is declared as what it stands for"
     if (on_pocl()) {
         CHECK_REFUSED(declare_kernel(), DeclarationError, "\"unused\"", "write image3d_t in place of Volume");
         CHECK_REFUSED(program.declare("look_up"), DeclarationError, "\"lookup\"", "write sampler_t in place of Lookup");
+        CHECK_REFUSED(build("typedef write_only image2d_t Output; kernel void k(Output out) {}").declare("k"),
+                      DeclarationError, "write image2d_t in place of Output");
         return;
     }
     Image2D<Pixel> in(program.context(), 1, 1);
