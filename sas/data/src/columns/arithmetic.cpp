@@ -49,7 +49,7 @@ Arithmetic take_arithmetic(std::string& name) {
     const int half_widths = replace_first(rest, "fwhm") ? 2 : replace_first(rest, "hwhm") ? 1 : 0;
     if (half_widths > 0) {
         arithmetic.factor /= half_widths * std::sqrt(2 * std::numbers::ln2);
-        if (!is_width(quantity_of(rest.substr(0, rest.find('/'))))) rest.insert(0, "dq ");
+        if (!is_width(quantity_of(rest.substr(0, rest.find('/'))))) rest = fmt::format("dq {}", rest);
     }
 
     if (const std::size_t slash = rest.find('/'); slash != npos) {

@@ -5,6 +5,7 @@
 #include "text/units.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace clprog::sas::data {
 namespace {
