@@ -11,7 +11,7 @@ from pathlib import Path
 
 # The folders from which each library's own #include "..." lines count.
 LIBRARIES = [Path(name) for name in ("src", "sas/src", "sas/data/src", "sas/fit/src", "sas/cli", "python/bindings")]
-SHARED = [Path("common/include"), Path("sas/kernels")]
+SHARED = [Path("include"), Path("common/include"), Path("sas/kernels")]
 PACKAGE = Path("python/clprog")
 
 Graph = defaultdict[str, set[str]]

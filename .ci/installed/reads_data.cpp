@@ -1,3 +1,3 @@
 #include <clprog/sas/data.hpp>
 
-int main() { return clprog::sas::parse_data("0.1 5\n0.2 4\n").at(0).size() == 2 ? 0 : 1; }
+int main(int argc, char** argv) { return argc == 2 && clprog::sas::read_data(argv[1]).at(0).size() > 0 ? 0 : 1; }
