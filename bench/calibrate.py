@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time the workloads with one constant of sas/src/device/tuning.hpp halved, as it is, and doubled.
+"""Time the workloads with one constant of sas/src/tuning.hpp halved, as it is, and doubled.
 
 It rebuilds clsas for each value, and puts the header back at the end. Prints a Markdown table of times in ms.
 """
@@ -14,7 +14,7 @@ from everyday import batch_line
 from requests_timing import Server, add_server_options
 
 HERE = Path(__file__).resolve().parent
-HEADER = HERE.parent / "sas/src/device/tuning.hpp"
+HEADER = HERE.parent / "sas/src/tuning.hpp"
 
 
 def times(options: argparse.Namespace) -> dict[str, float]:

@@ -2,9 +2,10 @@
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-add_library(clprog_common STATIC src/encoding.cpp src/file.cpp src/formula.cpp src/text.cpp src/toml_fields.cpp)
+add_library(clprog_common STATIC
+    src/document.cpp src/encoding.cpp src/fields.cpp src/file.cpp src/formula.cpp src/text.cpp)
 target_include_directories(clprog_common PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(clprog_common PUBLIC fmt::fmt tomlplusplus::tomlplusplus)
+target_link_libraries(clprog_common PUBLIC fmt::fmt PRIVATE tomlplusplus::tomlplusplus)
 clprog_warnings(clprog_common)
 clprog_install(clprog_common NAME common DEPENDS fmt tomlplusplus)
 

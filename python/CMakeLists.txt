@@ -17,7 +17,7 @@ nanobind_add_module(clprog_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN clpr
     bindings/module.cpp
     bindings/points.cpp)
 set_target_properties(clprog_python PROPERTIES OUTPUT_NAME _native)
-target_link_libraries(clprog_python PRIVATE clprog::sas_fit)
+target_link_libraries(clprog_python PRIVATE clprog::sas_fit clprog::common)
 # Another extension in the process may hold other versions of the same libraries.
 target_link_options(clprog_python PRIVATE LINKER:--exclude-libs,ALL)
 clprog_warnings(clprog_python)

@@ -1,5 +1,4 @@
 #include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/optional.h>
 
 #include <filesystem>
 #include <map>
@@ -28,10 +27,6 @@ nb::list read_data(const fs::path& file, nb::handle options) {
     return list_of(read_sets(file, options), [](sas::DataSet& data) { return to_dict(std::move(data)); });
 }
 
-nb::dict read_data_set(const fs::path& file, nb::handle options, std::optional<std::size_t> index) {
-    return to_dict(sas::choose_data_set(read_sets(file, options), index, "'dataset'"));
-}
-
 nb::dict make_data_set(const nb::dict& points, std::map<std::string, std::string> units, const Numbers& intensity,
                        const Numbers& error, const Numbers& masked, const std::string& title) {
     sas::DataSet data = sas::make_data_set({.title = title,
@@ -52,7 +47,7 @@ nb::dict make_data_set(const nb::dict& points, std::map<std::string, std::string
 
 void bind_data(nb::module_& module) {
     module.def("read_data", read_data);
-    module.def("read_data_set", read_data_set, "file"_a, "options"_a, "index"_a.none());
+    module.def("point_keys", point_keys);
     module.def("make_data_set", make_data_set);
 }
 

@@ -1,8 +1,10 @@
+#include <fmt/format.h>
 #include <nanobind/stl/filesystem.h>
 
 #include <clprog/sas/sample.hpp>
 
 #include "bindings.hpp"
+#include "common/document.hpp"
 #include "conversions.hpp"
 #include "gil.hpp"
 #include "points.hpp"
@@ -17,19 +19,48 @@ constexpr auto until_interrupted = [](const auto&...) {
     return true;
 };
 
-// `path` is the problem file or, if there is a text, the folder from which the paths in that text start.
-sas::Problem load(const fs::path& path, const std::string& text) {
-    return text.empty() ? sas::read_problem(path) : sas::parse_problem(text, path);
+// Takes what `_plain` in _problem.py gives.
+common::Node to_node(nb::handle value, const std::string& place) {
+    using common::Node;
+    Node node{.place = place};
+    if (nb::isinstance<nb::bool_>(value)) {
+        node.value = nb::cast<bool>(value);
+    } else if (nb::isinstance<nb::float_>(value)) {
+        node.value = nb::cast<double>(value);
+    } else if (nb::isinstance<nb::bytes>(value)) {
+        node.value = from_bytes(value);
+    } else if (nb::isinstance<nb::dict>(value)) {
+        auto& table = node.value.emplace<Node::Table>();
+        for (const auto [key, item] : nb::borrow<nb::dict>(value)) {
+            table.emplace_back(nb::cast<std::string>(key),
+                               to_node(item, fmt::format("{}[{}]", place, nb::repr(key).c_str())));
+        }
+    } else if (nb::isinstance<nb::list>(value)) {
+        auto& list = node.value.emplace<Node::List>();
+        for (const nb::handle item : value) list.push_back(to_node(item, fmt::format("{}[{}]", place, list.size())));
+    } else {
+        const auto numbers = nb::cast<Numbers>(value);
+        node.value.emplace<Node::Numbers>(numbers.data(), numbers.data() + numbers.size());
+    }
+    return node;
 }
 
-nb::dict fit(const fs::path& path, const std::string& text, nb::handle evaluator, std::size_t starts,
-             std::size_t max_iterations, bool local) {
+// Takes the path of a problem file, or a dict.
+sas::Problem load(nb::handle problem) {
+    if (!nb::isinstance<nb::dict>(problem)) {
+        return without_gil([file = nb::cast<fs::path>(problem)] { return sas::read_problem(file); });
+    }
+    return without_gil([root = to_node(problem, "problem")] { return sas::detail::to_problem(root, "problem", {}); });
+}
+
+nb::dict fit(nb::handle given, nb::handle evaluator, std::size_t starts, std::size_t max_iterations, bool local) {
     const sas::FitOptions options{.evaluator = to_options(evaluator),
                                   .starts = starts,
                                   .max_iterations = max_iterations,
                                   .progress = until_interrupted,
                                   .local = local};
-    sas::ProblemFit result = without_gil([&] { return sas::fit(load(path, text), options); });
+    const sas::Problem problem = load(given);
+    sas::ProblemFit result = without_gil([&] { return sas::fit(problem, options); });
     const auto quantity = [](const sas::FittedParameter& one) {
         return nb::make_tuple(one.name, one.value, one.standard_error);
     };
@@ -46,11 +77,11 @@ nb::dict fit(const fs::path& path, const std::string& text, nb::handle evaluator
                   "warnings"_a = to_texts(result.warnings), "notices"_a = to_texts(result.notices));
 }
 
-nb::dict sample(const fs::path& path, const std::string& text, nb::handle evaluator, std::uint64_t seed,
-                std::size_t max_steps) {
+nb::dict sample(nb::handle given, nb::handle evaluator, std::uint64_t seed, std::size_t max_steps) {
     const sas::SampleOptions options{
         .evaluator = to_options(evaluator), .seed = seed, .max_steps = max_steps, .progress = until_interrupted};
-    sas::Posterior result = without_gil([&] { return sas::sample(load(path, text), options); });
+    const sas::Problem problem = load(given);
+    sas::Posterior result = without_gil([&] { return sas::sample(problem, options); });
     const auto marginal = [](sas::Marginal& one) {
         nb::dict quantiles;
         for (std::size_t i = 0; i < one.quantiles.size(); ++i) {

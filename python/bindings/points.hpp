@@ -7,6 +7,9 @@
 
 namespace clprog::python {
 
+/// What each keyword of the points holds: "coordinate", "numbers", "profiles" or "word".
+nb::dict point_keys();
+
 /// Takes what `flatten` in _points.py gives. Throws InputError for a keyword that this kind of points lacks.
 sas::Points to_points(const nb::dict& fields);
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from . import _native, _plots, _sasdata
 from ._errors import InputError, warn
 from ._options import read_options
-from ._points import Array, PointSettings
+from ._points import KEYWORDS, Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,7 +37,7 @@ class DataSet:
     """The unit in which q was taken to be, such as "1/Å", if neither the file nor the caller stated one."""
 
     def __getattr__(self, name: str) -> Any:
-        if name != "q" and name not in PointSettings.__annotations__:
+        if name not in KEYWORDS:
             raise AttributeError(f"a DataSet has no attribute {name!r}")
         return self.points.get(name)
 

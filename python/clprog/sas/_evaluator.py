@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -12,7 +12,7 @@ from ._engine import Engine
 from ._errors import InputError, warn
 from ._model import Model, Value, WeightTable
 from ._options import count, evaluator_options
-from ._points import Array, PointSettings, flatten
+from ._points import Array, PointValue, flatten
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Evaluator:
         precision: str | None = None,
         tolerance: float = 1e-6,
         cutoff: float = 0.0,
-        **points: Unpack[PointSettings],
+        **points: PointValue,
     ) -> None:
         self.model = model if isinstance(model, Model) else Model(model)
         if data is not None and q is not None:

@@ -1,18 +1,20 @@
 """Where a model is evaluated: from keyword arguments to the flat lists that the libraries take."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _native
 from ._errors import InputError
 
 Array = NDArray[np.float64]
 Shape = tuple[int, ...]
 
-COORDINATES = (("q",), ("qx", "qy"), ("spin_echo_length",))
-PROFILES = ("resolution_profile", "length_profile")
+KEYWORDS = _native.point_keys()
+COORDINATES = [name for name, holds in KEYWORDS.items() if holds == "coordinate"]
+PROFILES = [name for name, holds in KEYWORDS.items() if holds == "profiles"]
 
 
 class Profile(NamedTuple):
@@ -22,23 +24,7 @@ class Profile(NamedTuple):
     weight: ArrayLike
 
 
-class PointSettings(TypedDict, total=False):
-    """All the keywords of points but `q`. bindings/points.cpp says which of them go together."""
-
-    dq: ArrayLike | None
-    slit_length: ArrayLike | None
-    slit_width: ArrayLike | None
-    resolution_profile: Profile | Sequence[Profile] | None
-    length_profile: Profile | Sequence[Profile] | None
-    sample_thickness: float | None
-    transmission: str | None
-    qx: ArrayLike
-    qy: ArrayLike
-    dq_parallel: ArrayLike | None
-    dq_perpendicular: ArrayLike | None
-    spin_echo_length: ArrayLike
-    wavelength: ArrayLike | None
-    acceptance: float
+PointValue = ArrayLike | Profile | Sequence[Profile] | None
 
 
 def numbers(name: str, value: Any) -> Array:
@@ -66,21 +52,26 @@ def _profiles(name: str, value: Any) -> list[Profile]:
     return [Profile(numbers(name, one.offset), numbers(name, one.weight)) for one in profiles]
 
 
-def flatten(points: Mapping[str, Any]) -> tuple[dict[str, Any], Shape]:
-    """Returns the points, with flat arrays and lists of profiles, and the shape of a result."""
+def flatten(points: Mapping[str, Any], besides: Sequence[str] = ()) -> tuple[dict[str, Any], Shape]:
+    """Returns the points, with flat arrays and lists of profiles, and the shape of a result.
+
+    `besides` names what may stand among the keywords of the points, such as intensities.
+    """
     given = {name: value for name, value in points.items() if value is not None}
-    coordinates = tuple(name for kind in COORDINATES for name in kind if name in given)
-    if coordinates not in COORDINATES:
+    for name in given:
+        if name not in KEYWORDS and name not in besides:
+            raise InputError(f"points take {', '.join([*KEYWORDS, *besides])}, but not {name}")
+    coordinates = {name: numbers(name, given[name]) for name in COORDINATES if name in given}
+    if not coordinates:
         raise InputError("give the points as q, as qx and qy, or as spin_echo_length")
-    shape = common_shape({name: numbers(name, given[name]) for name in coordinates})
-    single_numbers = {"acceptance", "sample_thickness", "wavelength" if "q" in given else ""}
+    shape = common_shape(coordinates)
     for name, value in given.items():
         if name in PROFILES:
             given[name] = _profiles(name, value)
         elif not isinstance(value, str):
             array = numbers(name, value)
-            allowed = () if name in single_numbers else shape
-            if common_shape({"the points": np.broadcast_to(0.0, allowed), name: array}) != allowed:
-                raise InputError(f"{name} has the shape {array.shape}, which does not fit into {allowed}")
-            given[name] = float(array) if name in single_numbers else np.broadcast_to(array, shape).ravel()
+            if common_shape({"the points": np.broadcast_to(0.0, shape), name: array}) != shape:
+                raise InputError(f"{name} has the shape {array.shape}, which does not fit into {shape}")
+            is_one_number = array.ndim == 0 and KEYWORDS.get(name) == "numbers"
+            given[name] = float(array) if is_one_number else np.broadcast_to(array, shape).ravel()
     return given, shape

@@ -1,15 +1,12 @@
-"""Hands a problem to the libraries. A dict becomes the text of a problem file, so that one reader knows the rules."""
+"""Hands a problem to the libraries. A dict goes to the reader of problem files, so both follow the same rules."""
 
 import itertools
 import math
 import os
-import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import tomli_w
 from numpy.typing import NDArray
 
 from . import _native
@@ -17,27 +14,40 @@ from ._data import DataSet, as_path, from_sasdata, reading_notices
 from ._driver import with_driver
 from ._errors import InputError, warn
 from ._model import Model, ModelSource, WeightTable
-from ._options import ReadOptions, count, is_unicode, read_options
+from ._options import is_unicode
 from ._points import PROFILES, Profile, Shape, flatten, numbers
 
 Problem = str | os.PathLike[str] | Mapping[str, Any]
 
+_MEASURED = ("intensity", "error", "masked", "title", "assumed_q_unit")
+
 
 def _plain(value: Any, place: str) -> Any:
-    """The value in the types that TOML has. A key whose value is None is left out."""
+    """The value as dicts, lists, flat arrays, floats, bools and bytes. A key whose value is None is left out."""
     if isinstance(value, WeightTable | Profile):
         value = value._asdict()
     if isinstance(value, Mapping):
-        return {str(key): _plain(one, f"{place}[{key!r}]") for key, one in value.items() if one is not None}
+        entries = ((_text(str(key), place), one) for key, one in value.items() if one is not None)
+        return {key: _plain(one, f"{place}[{key!r}]") for key, one in entries}
     if isinstance(value, list | tuple):
-        return [_plain(one, f"{place}[{index}]") for index, one in enumerate(value)]
+        items = [_plain(one, f"{place}[{index}]") for index, one in enumerate(value)]
+        return np.array(items) if items and all(isinstance(one, float) for one in items) else items
     if isinstance(value, bool | np.bool_):
         return bool(value)
-    if isinstance(value, str | os.PathLike):
-        if not is_unicode(os.fsdecode(value)):
-            raise InputError(f"{place} is not valid UTF-8: {value!r}")
-        return os.fsdecode(value)
-    return numbers(place, value).tolist()
+    if isinstance(value, bytes | os.PathLike):
+        return os.fsencode(value)
+    if isinstance(value, str):
+        return _text(value, place).encode()
+    array = numbers(place, value)
+    if array.ndim == 0:
+        return float(array)
+    return array if array.ndim == 1 and array.size > 0 else _plain(list(array), place)
+
+
+def _text(value: str, place: str) -> str:
+    if not is_unicode(value):
+        raise InputError(f"{place} is not valid UTF-8: {value!r}")
+    return value
 
 
 def _is_masked(masked: Any, shape: Shape) -> NDArray[np.bool_]:
@@ -65,11 +75,11 @@ def _points_table(points: Any) -> dict[str, Any]:
     """Arrays of any shape become lists. Masked points are left out, so they may hold NaN."""
     if not isinstance(points, Mapping):
         data = points if isinstance(points, DataSet) else from_sasdata(points)
-        fields = ("intensity", "error", "masked", "title", "assumed_q_unit")
-        points = data.points | {name: getattr(data, name) for name in fields}
+        points = data.points | {name: getattr(data, name) for name in _MEASURED}
     if points.get("intensity") is None:
         raise InputError("the points of a data set need an 'intensity'")
-    table, shape = flatten({name: value for name, value in points.items() if name not in ("masked", *PROFILES)})
+    lists = {name: value for name, value in points.items() if name not in ("masked", *PROFILES)}
+    table, shape = flatten(lists, besides=_MEASURED)
     keep = ~_is_masked(points.get("masked"), shape)
     if not keep.any():
         raise InputError("a data set has no points, or all of them are masked")
@@ -84,36 +94,26 @@ def _points_table(points: Any) -> dict[str, Any]:
     return table
 
 
-def _with_file_read(entry: Mapping[str, Any]) -> dict[str, Any]:
-    """TOML cannot hold the name of a file that is not UTF-8, so the points of such a file take its place."""
-    rest = {key: value for key, value in entry.items() if value is not None}
-    options = read_options(**{key: rest.pop(key) for key in ReadOptions._fields if key in rest})
-    index = count("dataset", rest.pop("dataset")) if "dataset" in rest else None
-    data = DataSet(**_native.read_data_set(as_path("file", rest.pop("file")), options, index))
-    warn(reading_notices([data]))
-    return rest | {"points": data}
-
-
 def _data_table(entry: Any) -> Mapping[str, Any]:
     if not isinstance(entry, Mapping):
         entry = {"file" if isinstance(entry, str | os.PathLike) else "points": entry}
-    if isinstance(entry.get("file"), str | os.PathLike) and not is_unicode(os.fsdecode(entry["file"])):
-        entry = _with_file_read(entry)
+    if isinstance(entry.get("file"), str):
+        entry = {**entry, "file": os.fsencode(entry["file"])}  # the name of a file need not be UTF-8
     return dict(entry) if entry.get("points") is None else {**entry, "points": _points_table(entry["points"])}
 
 
 def _with_model_copied(table: Mapping[str, Any], copies: dict[ModelSource, tuple[str, Any]]) -> Mapping[str, Any]:
-    """A model that a string in TOML cannot name is put into the text, as in a saved fit. `copies` collects them."""
+    """A loaded model is handed over as its text, as in a saved fit. `copies` collects them."""
     model = table.get("model")
-    if model is None or (isinstance(model, str) and is_unicode(model)):
-        return table
-    source = (model if isinstance(model, Model) else Model(model)).source
+    if not isinstance(model, Model):
+        return {**table, "model": os.fsencode(model)} if isinstance(model, str) else table
+    source = model.source
     if source not in copies:
         copies[source] = _native.copy_model(source)
     return {**table, "model": copies[source][0], "model_copy": list(copies).index(source)}
 
 
-def _text_of(problem: Mapping[str, Any]) -> str:
+def _document_of(problem: Mapping[str, Any]) -> Any:
     data = problem.get("data")
     if data is None:
         raise InputError("a problem needs 'data'")
@@ -123,19 +123,7 @@ def _text_of(problem: Mapping[str, Any]) -> str:
     document = {**_with_model_copied(problem, copies), "data": tables}
     if copies:
         document["model_copies"] = [texts for _, texts in copies.values()]
-    return tomli_w.dumps(_plain(document, "problem"))
-
-
-def _without_line_number(message: str, text: str) -> str:
-    """The user never sees the text, so the message names the table that the line lies in."""
-    found = re.match(r"problem:(\d+): ", message)
-    if found is None:
-        return message
-    headings = [line.strip("[]") for line in text.split("\n")[: int(found[1])] if line.startswith("[")]
-    place = f", in {headings[-1]}" if headings else ""
-    if headings and headings[-1].split(".")[0] == "data":
-        place += f" (data set {headings.count('data')})"
-    return f"problem{place}: {message[found.end() :]}"
+    return _plain(document, "problem")
 
 
 def _run(solver: str, *arguments: Any) -> dict[str, Any]:
@@ -145,11 +133,8 @@ def _run(solver: str, *arguments: Any) -> dict[str, Any]:
 
 def solve(solver: str, problem: Problem, *settings: Any) -> dict[str, Any]:
     """Calls `_native.fit` or `_native.sample`, and issues the result's warnings."""
-    path, text = (Path(), _text_of(problem)) if isinstance(problem, Mapping) else (as_path("a problem", problem), "")
-    try:
-        result = with_driver(_run, solver, path, text, *settings)
-    except InputError as error:
-        raise InputError(_without_line_number(str(error), text) if text else str(error)) from None
+    given = _document_of(problem) if isinstance(problem, Mapping) else as_path("a problem", problem)
+    result = with_driver(_run, solver, given, *settings)
     curves = result["curves" if solver == "fit" else "bands"]
     for curve in curves:
         curve["data"] = DataSet(**curve["data"])

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import DataError, InputError
-from ._points import Array, numbers
+from ._points import COORDINATES, Array, numbers
 
 MaskMeaning = Literal["keep", "drop"]
 
-_COORDINATES = ("q", "qx", "qy", "spin_echo_length")
 _ALMOST_ZERO = 1e-200
 
 
@@ -91,7 +90,7 @@ def _masked(data: Any, points: dict[str, Any], meaning: MaskMeaning | None) -> A
 def points_of(data: Any) -> dict[str, Any]:
     """The keywords of an `Evaluator` for all of the object's points, whatever its intensities and its mask are."""
     points, units = _points_and_units(data)
-    coordinates = [name for name in _COORDINATES if name in points]
+    coordinates = [name for name in COORDINATES if name in points]
     for name in coordinates:
         if not np.isfinite(points[name]).all():
             raise InputError(f"the data hold a value of {name} that is not finite")

@@ -1,5 +1,7 @@
 #include "arguments/arguments.hpp"
 
+#include <algorithm>
+#include <clprog/sas/point_values.hpp>
 #include <limits>
 
 #include "arguments/options.hpp"
@@ -37,42 +39,64 @@ void add_data(CLI::App& app, DataOptions& options) {
     add_reading(app, options.reading);
 }
 
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+std::string option_name(std::string_view field) {
+    std::string name = fmt::format("--{}", field);
+    std::ranges::replace(name, '_', '-');
+    return name;
+}
+
+// One overload for each type of option that a field of the points can have.
+struct AddFieldOption {
+    CLI::App& app;
+    DataOptions& data;
+
+    void operator()(const sas::PointField& field, std::optional<double>& number) const {
+        add_number(app, option_name(field.name), number, 0, infinity, std::string(field.help));
+    }
+
+    void operator()(const sas::PointField& field, std::optional<sas::Profile>& profile) const {
+        const auto store = [&profile, &files = data.profile_files](const std::string& file) {
+            profile = sas::read_profile(file);
+            files.emplace_back(file);
+        };
+        app.add_option_function<std::string>(option_name(field.name), store, std::string(field.help))
+            ->type_name("FILE");
+    }
+
+    void operator()(const sas::PointField& field, std::optional<sas::Transmission>& transmission) const {
+        std::vector<std::pair<std::string, sas::Transmission>> choices;
+        choices.reserve(sas::transmission_names.size());
+        for (const auto name : sas::transmission_names) {
+            choices.emplace_back(name, static_cast<sas::Transmission>(choices.size()));
+        }
+        add_choice(app, option_name(field.name), transmission, choices, std::string(field.help));
+    }
+};
+
+}  // namespace
+
 void add_resolution(CLI::App& app, DataOptions& data) {
     sas::ResolutionOverride& options = data.resolution;
     app.option_defaults()->group("Resolution (replaces the file's)");
-    constexpr double infinity = std::numeric_limits<double>::infinity();
     auto* none = app.add_flag("--no-resolution", options.none, "Do not smear");
-    auto* dq = add_number(app, "--dq", options.dq, 0, infinity, "Pinhole: one standard deviation, in 1/A");
-    auto* ratio = add_number(app, "--dq-over-q", options.dq_over_q, 0, infinity, "Pinhole: the same, relative to q");
-    auto* length = add_number(app, "--slit-length", options.slit_length, 0, infinity, "Half-length across q, in 1/A");
-    auto* width = add_number(app, "--slit-width", options.slit_width, 0, infinity, "Half-width along q, in 1/A");
-    add_number(app, "--wavelength", options.wavelength, 0, infinity, "For SESANS or multiple scattering, in A");
-    auto* angle = add_number(app, "--acceptance", options.acceptance, 0, infinity, "SESANS: half-angle, in radians");
-    const auto add_profile = [&](const char* name, std::optional<sas::Profile>& profile, const char* help) {
-        const auto store = [&profile, &data](const std::string& file) {
-            profile = sas::read_profile(file);
-            data.profile_files.emplace_back(file);
-        };
-        return app.add_option_function<std::string>(name, store, help)->type_name("FILE");
-    };
-    auto* along = add_profile("--resolution-profile", options.resolution_profile,
-                              "Offsets along q and their weights; in 1/A, or in units of --dq or --dq-over-q");
-    app.add_flag("--profile-in-dq", options.profile_in_dq, "Those offsets are in units of the data's own dq")
-        ->needs(along)
-        ->excludes(dq, ratio);
-    auto* across =
-        add_profile("--length-profile", options.length_profile, "Offsets across q, in 1/A, and their weights");
-    add_number(app, "--sample-thickness", options.sample_thickness, 0, infinity,
-               "In cm: adds multiple scattering, and needs --wavelength");
-    add_choice<std::optional<sas::Transmission>, sas::Transmission>(
-        app, "--transmission", options.transmission,
-        {{"direct", sas::Transmission::Direct}, {"total", sas::Transmission::Total}},
-        "What the transmission measurement counted (direct)");
-    along->excludes(width);
-    across->excludes(length);
-    none->excludes(dq, ratio, length, width, angle, along, across);
-    dq->excludes(ratio, length, width);
-    ratio->excludes(length, width);
+    auto* ratio = add_number(app, "--dq-over-q", options.dq_over_q, 0, infinity,
+                             "Pinhole: one standard deviation, relative to q");
+    sas::for_each_option(options, AddFieldOption{app, data});
+    sas::for_each_option(options, [&](const sas::PointField& field, const auto& /*value*/) {
+        auto* option = app.get_option(option_name(field.name));
+        if (field.role == sas::PointField::Role::Resolution) option->excludes(none);
+        if (!field.excludes.empty()) option->excludes(option_name(field.excludes));
+        if (field.excludes == "dq") option->excludes(ratio);
+    });
+    ratio->excludes(none)->excludes("--dq");
+    app.add_flag("--profile-in-dq", options.profile_in_dq, "The profile's offsets are in units of the data's own dq")
+        ->needs("--resolution-profile")
+        ->excludes("--dq")
+        ->excludes(ratio);
 }
 
 CLI::Option* add_output(CLI::App& app, const std::string& name, Destination& target, const std::string& help) {

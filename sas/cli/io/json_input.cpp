@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <clprog/sas/point_values.hpp>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -58,10 +59,6 @@ public:
         return list.get<std::vector<double>>();
     }
 
-    std::vector<double> optional_numbers(const std::string& key) {
-        return find(key) != nullptr ? numbers(key) : std::vector<double>{};
-    }
-
     void refuse_others() const {
         for (const auto& member : object_.items()) {
             if (asked_.contains(member.key())) continue;
@@ -102,9 +99,8 @@ sas::Parameters read_parameters(Members& members) {
 // One profile, or a list of them.
 std::vector<sas::Profile> read_profiles(Members& members, const std::string& key) {
     std::vector<sas::Profile> profiles;
-    const Json* given = members.find(key);
-    if (given == nullptr) return profiles;
-    for (const Json& one : given->is_array() ? *given : Json::array({*given})) {
+    const Json& given = members.at(key);
+    for (const Json& one : given.is_array() ? given : Json::array({given})) {
         Members profile(one, key);
         profiles.push_back({profile.numbers("offset"), profile.numbers("weight")});
         profile.refuse_others();
@@ -112,37 +108,16 @@ std::vector<sas::Profile> read_profiles(Members& members, const std::string& key
     return profiles;
 }
 
-// Reads the slit, the profiles and the sample, which batch lines and workloads spell alike.
-void read_experiment(Members& members, sas::Curve& curve) {
-    curve.slit_length = members.optional_numbers("slit_length");
-    curve.slit_width = members.optional_numbers("slit_width");
-    curve.resolution_profile = read_profiles(members, "resolution_profile");
-    curve.length_profile = read_profiles(members, "length_profile");
-    if (members.find("sample_thickness") == nullptr) return;
-    auto& sample = curve.multiple_scattering.emplace();
-    sample = {members.number("sample_thickness"), members.number("wavelength")};
-    if (members.find("transmission") == nullptr) return;
-    const std::string counted = members.text("transmission");
-    if (counted != "direct" && counted != "total") fail(R"("transmission" must be "direct" or "total")");
-    sample.transmission = counted == "total" ? sas::Transmission::Total : sas::Transmission::Direct;
-}
-
-sas::Points read_points(Members& members, const Json& object) {
-    if (object.contains("q")) {
-        sas::Curve curve{members.numbers("q"), members.optional_numbers("dq")};
-        read_experiment(members, curve);
-        return curve;
+sas::PointValues read_point_values(Members& members) {
+    sas::PointValues values;
+    for (const auto& [name, type, role] : sas::point_keys()) {
+        const std::string key(name);
+        if (members.find(key) == nullptr) continue;
+        if (type == sas::PointKey::Type::Numbers) values.emplace_back(name, members.numbers(key));
+        if (type == sas::PointKey::Type::Profiles) values.emplace_back(name, read_profiles(members, key));
+        if (type == sas::PointKey::Type::Word) values.emplace_back(name, members.text(key));
     }
-    if (object.contains("qx") || object.contains("qy")) {
-        return sas::Pattern{members.numbers("qx"), members.numbers("qy"), members.optional_numbers("dq_parallel"),
-                            members.optional_numbers("dq_perpendicular")};
-    }
-    if (object.contains("spin_echo_length")) {
-        sas::SpinEcho echo{members.numbers("spin_echo_length"), members.numbers("wavelength")};
-        if (members.find("acceptance") != nullptr) echo.acceptance = members.number("acceptance");
-        return echo;
-    }
-    fail(R"(a case needs "q", or "qx" and "qy", or "spin_echo_length")");
+    return values;
 }
 
 // Finds the id of a malformed line, if it comes before the mistake, so that the caller can still match the reply.
@@ -174,12 +149,16 @@ sas::Points read_workload_points(Members& members) {
     const auto range = members.numbers("q_log");
     if (range.size() != 3 || range[0] <= 0 || range[1] <= 0)
         fail("\"q_log\" must be [first, last, count], all positive");
-    sas::Curve curve{logarithmic_grid(range[0], range[1], to_count(range[2], max_grid_points, "the count of q"))};
-    if (const double width = members.find("dq_over_q") != nullptr ? members.number("dq_over_q") : 0; width != 0) {
-        for (const double q : curve.q) curve.dq.push_back(width * q);
+    sas::PointValues values = read_point_values(members);
+    values.emplace_back("q",
+                        logarithmic_grid(range[0], range[1], to_count(range[2], max_grid_points, "the count of q")));
+    const double width = members.find("dq_over_q") != nullptr ? members.number("dq_over_q") : 0;
+    if (width != 0) {
+        std::vector<double> dq = std::get<std::vector<double>>(values.back().second);
+        for (double& one : dq) one *= width;
+        values.emplace_back("dq", std::move(dq));
     }
-    read_experiment(members, curve);
-    return curve;
+    return sas::to_points(std::move(values));
 }
 
 Workload to_workload(const Json& object) {
@@ -204,7 +183,8 @@ BatchLine parse_batch_line(const std::string& line) {
             if (id->is_structured()) fail("\"id\" must be a string or a number");
             parsed.id = id->dump();
         }
-        parsed.evaluation = {members.text("model"), read_parameters(members), read_points(members, object)};
+        parsed.evaluation = {members.text("model"), read_parameters(members),
+                             sas::to_points(read_point_values(members))};
         // A test case also holds its expected result, which is ignored.
         for (const char* key : {"I", "rtol", "atol"}) members.find(key);
         members.refuse_others();

@@ -1,4 +1,5 @@
 #include <clprog/sas/data.hpp>
+#include <clprog/sas/point_values.hpp>
 
 #include "measurement/point_flags.hpp"
 #include "text/text.hpp"
@@ -9,12 +10,6 @@ namespace clprog::sas {
 namespace {
 
 using Values = std::vector<double>;
-
-std::vector<Values*> lists_of(Curve& curve) { return {&curve.q, &curve.dq, &curve.slit_length, &curve.slit_width}; }
-std::vector<Values*> lists_of(SpinEcho& echo) { return {&echo.length, &echo.wavelength}; }
-std::vector<Values*> lists_of(Pattern& pattern) {
-    return {&pattern.qx, &pattern.qy, &pattern.dq_parallel, &pattern.dq_perpendicular};
-}
 
 bool any_positive(const Values& values) {
     return std::any_of(values.begin(), values.end(), [](double value) { return value > 0; });
@@ -57,18 +52,12 @@ DataSet DataSet::subset(std::span<const std::size_t> indices) const {
     for (const std::size_t index : indices) {
         if (index >= size()) data::fail("there is no point {} in a data set of {} points", index, size());
     }
+    if (point_count(points) != size()) data::fail("the data have more or fewer intensities than points");
     DataSet part = *this;
     data::remove_flag_notices(part);
-    auto lists = std::visit([](auto& where) { return lists_of(where); }, part.points);
-    lists.insert(lists.end(), {&part.intensity, &part.error});
-    for (Values* list : lists) {
-        if (list->size() == size()) keep(*list, indices);  // or else it is absent, or one value for all points
-    }
-    if (auto* curve = std::get_if<Curve>(&part.points)) {
-        for (auto* profiles : {&curve->resolution_profile, &curve->length_profile}) {
-            if (profiles->size() == size()) keep(*profiles, indices);
-        }
-    }
+    part.points = select_points(std::move(part.points), indices);
+    keep(part.intensity, indices);
+    if (error.size() == size()) keep(part.error, indices);  // or else it is absent, or one value for all points
     if (!any_positive(part.error)) part.error.clear();
     if (flags.size() == size()) keep(part.flags, indices);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <clprog/sas/error.hpp>
+#include <clprog/sas/point_values.hpp>
 
 #include "evaluation/evaluation.hpp"
 #include "resolution/checked_points.hpp"
@@ -78,7 +79,7 @@ Workspace workspace_for(const Engine& engine, const Context& context) {
 Engine::Engine(Model model, Points points, EvaluatorOptions options)
     : model_(std::move(model)),
       points_(checked(std::move(points))),
-      point_count_(size_of(points_)),
+      point_count_(sas::point_count(points_)),
       options_(checked_options(std::move(options))),
       context_(permanent_context(evaluation_device(options_.device))),
       precision_(

@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <clprog/sas/error.hpp>
 #include <cmath>
 #include <limits>
 
+#include "common/error.hpp"
+#include "common/fields.hpp"
 #include "common/text.hpp"
-#include "common/toml_fields.hpp"
 #include "sasmodels/condition.hpp"
 #include "sasmodels/import.hpp"
 #include "sasmodels/library.hpp"
@@ -72,20 +72,19 @@ ParameterSpec read_spec(Fields& fields, const Words& names) {
 }
 
 // Returns the names of the specs.
-Words read_specs(Fields& fields, const std::string& origin, Definition& model) {
-    const toml::node* list = fields.find("parameters");
+Words read_specs(Fields& fields, Definition& model) {
+    const auto* list = fields.items("parameters", "tables");
     if (list == nullptr) return {};
-    if (!list->is_array()) fields.fail("parameters", "must be a list of tables");
     Words names;
-    for (const auto& node : *list->as_array()) {
-        Fields spec(node, origin);
+    for (const auto& node : *list) {
+        Fields spec(node);
         std::string name = spec.text("name");
         if (!common::is_identifier(name)) spec.fail("name", "must be made of letters, digits and underscores");
         if (index_of(names, name)) spec.fail("name", fmt::format("repeats '{}'", name));
         names.push_back(std::move(name));
     }
-    for (const auto& node : *list->as_array()) {
-        Fields spec(node, origin);
+    for (const auto& node : *list) {
+        Fields spec(node);
         model.specs.push_back(read_spec(spec, names));
         model.specs.back().first_entry = model.entries.size();
         for (std::size_t place = 0; place < model.specs.back().length; ++place) {
@@ -116,26 +115,30 @@ Words components_of(Symmetry symmetry) {
     }
 }
 
-void read_factors(Fields& fields, const std::string& origin, const Words& names, Definition& model) {
+void read_factors(Fields& fields, const Words& names, Definition& model) {
     model.terms = fields.count("terms", most_terms);
-    const toml::node* table = fields.find("factors");
+    const common::Node* table = fields.table("factors");
     if (table == nullptr) {
-        const Words functions{"amplitude", "intensity", "averages"};
-        Factor whole{functions[static_cast<std::size_t>(model.quantity)], components_of(model.symmetry)};
+        const Words forms{"amplitude", "intensity", "averages"};
+        Factor whole{forms[static_cast<std::size_t>(model.quantity)], components_of(model.symmetry)};
         for (std::size_t spec = 0; spec < names.size(); ++spec) whole.specs.push_back(spec);
         model.factors.push_back(std::move(whole));
         if (model.quantity == Quantity::Averages) model.terms = 2;
         return;
     }
-    Fields lists(*table, origin);
-    if (model.quantity == Quantity::Averages || table->as_table()->empty()) {
+    Fields lists(*table);
+    // Sorted, so that the order in which a table lists its factors changes no result.
+    Words functions;
+    for (const auto& entry : *table->as<common::Node::Table>()) functions.push_back(entry.first);
+    std::ranges::sort(functions);
+    if (model.quantity == Quantity::Averages || functions.empty()) {
         fields.fail("factors", "must list at least one function, of an amplitude or an intensity");
     }
     Words components = components_of(model.symmetry);
     if (model.symmetry != Symmetry::Isotropic) components.emplace_back("q");
     if (model.symmetry == Symmetry::Triaxial) components.emplace_back("qab");
-    for (const auto& entry : *table->as_table()) {
-        Factor factor{std::string(entry.first.str())};
+    for (const std::string& function : functions) {
+        Factor factor{function};
         if (!common::is_identifier(factor.function)) lists.fail(factor.function, "is not the name of a function");
         for (const auto& word : lists.list<std::string>(factor.function).value_or(Words{})) {
             if (index_of(components, word)) {
@@ -153,11 +156,11 @@ void read_factors(Fields& fields, const std::string& origin, const Words& names,
 
 // One formula, or a list of them.
 std::vector<Formula> read_mirrors(Fields& fields, const Words& names) {
-    const toml::node* node = fields.find("mirrors");
+    const common::Node* node = fields.find("mirrors");
     if (node == nullptr) return {};
     std::vector<Formula> formulae;
-    for (const std::string& text :
-         node->is_array() ? *fields.list<std::string>("mirrors") : Words{fields.text("mirrors")}) {
+    for (const std::string& text : node->as<common::Node::List>() != nullptr ? *fields.list<std::string>("mirrors")
+                                                                             : Words{fields.text("mirrors")}) {
         formulae.push_back(fields.parse("mirrors", text, names));
     }
     return formulae;
@@ -234,8 +237,8 @@ void read_sasmodels_sources(Fields& fields, const std::string& origin, const Wor
 
 Definition read_definition(const std::string& name, const std::string& origin, std::string_view table,
                            const std::function<SourceFile(const std::string&)>& read_source) {
-    const toml::table root = common::parse_toml(table, origin);
-    Fields fields(root, origin);
+    const common::Node root = common::parse_toml(table, origin);
+    Fields fields(root);
     Definition model;
     model.quantity = fields.choice("form", {"amplitude", "intensity", "averages"}, Quantity::Intensity);
     model.symmetry = fields.choice("symmetry", {"isotropic", "axial", "triaxial", "detector"}, Symmetry::Isotropic);
@@ -253,13 +256,13 @@ Definition read_definition(const std::string& name, const std::string& origin, s
     };
     if (model.info.has_amplitude && model.quantity == Quantity::Intensity) fields.fail("beta", "needs an amplitude");
 
-    const Words names = read_specs(fields, origin, model);
+    const Words names = read_specs(fields, model);
     model.language = fields.choice("language", {"clsas", "sasmodels"}, Language::Own);
     const Words sources =
         fields.list<std::string>("source").value_or(Words{name + (model.language == Language::Own ? ".cl" : ".c")});
     if (model.language == Language::Sasmodels) read_sasmodels_sources(fields, origin, sources, read_source, model);
     check_parameters(fields, names, model);
-    read_factors(fields, origin, names, model);
+    read_factors(fields, names, model);
     read_formulae(fields, names, model);
     read_contrasts(fields, names, model);
     model.bounded = fields.get<bool>("bounded").value_or(false) && model.extent;

@@ -82,10 +82,4 @@ Points checked(Points points) {
     return points;
 }
 
-std::size_t size_of(const Points& points) {
-    if (const auto* curve = std::get_if<Curve>(&points)) return curve->q.size();
-    if (const auto* pattern = std::get_if<Pattern>(&points)) return pattern->qx.size();
-    return std::get<SpinEcho>(points).length.size();
-}
-
 }  // namespace clprog::sas::detail

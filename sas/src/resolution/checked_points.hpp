@@ -10,8 +10,6 @@ namespace clprog::sas::detail {
 /// Throws InputError.
 [[nodiscard]] Points checked(Points points);
 
-[[nodiscard]] std::size_t size_of(const Points& points);
-
 // For a kind of resolution to check its own members with. Both throw InputError.
 
 /// Far beyond any instrument, and small enough to square in single precision.

@@ -2,18 +2,19 @@
 
 #include <clprog/sas/error.hpp>
 
+#include "common/encoding.hpp"
 #include "file/toml_writing.hpp"
 
 namespace clprog::sas::fitting {
 
 namespace fs = std::filesystem;
 
-ModelReader::ModelReader(Fields& root, const std::string& origin, fs::path folder)
-    : origin_(origin), folder_(std::move(folder)), copies_(root.find("model_copies")), result_(root.find("result")) {}
+ModelReader::ModelReader(Fields& root, fs::path folder)
+    : folder_(std::move(folder)), copies_(root.items("model_copies", "tables")), result_(root.find("result")) {}
 
 std::optional<Model> ModelReader::read(Fields& fields) {
     const auto expression = fields.get<std::string>("model");
-    const auto copy = index_at(fields, "model_copy");
+    const auto copy = fields.index("model_copy");
     if (!expression) return std::nullopt;
     const std::pair key(*expression, copy);
     if (const auto found = models_.find(key); found != models_.end()) return found->second;
@@ -23,20 +24,21 @@ std::optional<Model> ModelReader::read(Fields& fields) {
         if (!copy) check_digest(*expression, model);
         return models_.emplace(key, model).first->second;
     } catch (const ModelError& error) {
-        fields.fail(*fields.find("model"), error.what());
+        fields.find("model")->fail(error.what());
     }
 }
 
 std::vector<ModelText> ModelReader::read_copy(const Fields& parent, std::size_t index) const {
-    const toml::table* models = copies_[index].as_table();
+    const bool exists = copies_ != nullptr && index < copies_->size();
+    const auto* models = exists ? (*copies_)[index].as<Node::Table>() : nullptr;
     if (models == nullptr) parent.fail("model_copy", "is not the index of one of the [[model_copies]]");
     std::vector<ModelText> texts;
-    for (const auto& [name, node] : in_written_order(*models)) {
-        Fields fields(*node, origin_);
+    for (const auto& [name, node] : *models) {
+        Fields fields(node);
         ModelText& text = texts.emplace_back(ModelText{name, fields.text("table")});
-        if (const toml::table* sources = table_at(fields, "sources")) {
-            Fields source_fields(*sources, origin_);
-            for (const auto& source : in_written_order(*sources)) {
+        if (const Node* sources = fields.table("sources")) {
+            Fields source_fields(*sources);
+            for (const auto& source : *sources->as<Node::Table>()) {
                 text.sources[source.first] = source_fields.text(source.first);
             }
         }
@@ -46,7 +48,9 @@ std::vector<ModelText> ModelReader::read_copy(const Fields& parent, std::size_t 
 }
 
 void ModelReader::check_digest(const std::string& expression, const Model& model) {
-    const auto saved = result_["model_digests"][std::string_view(expression)].value<std::string>();
+    const Node* digests = result_ != nullptr ? result_->find("model_digests") : nullptr;
+    if (digests == nullptr) return;
+    const auto saved = Fields(*digests).get<std::string>(expression);
     if (!saved || *saved == model.digest()) return;
     warnings_.push_back(fmt::format(
         "the model {} has been edited since the fit was saved, so this result may differ from the saved one",

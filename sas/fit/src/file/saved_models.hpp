@@ -8,14 +8,17 @@
 #include <map>
 #include <set>
 
-#include "file/toml_reading.hpp"
+#include "common/fields.hpp"
 
 namespace clprog::sas::fitting {
 
+using common::Fields;
+using common::Node;
+
 class ModelReader {
 public:
-    /// `root` is the top table of the file. It and `origin` must outlive the reader.
-    ModelReader(Fields& root, const std::string& origin, std::filesystem::path folder);
+    /// `root` is the top table of the file. It must outlive the reader.
+    ModelReader(Fields& root, std::filesystem::path folder);
 
     /// The model that this table names, if it names one. Each model is loaded once.
     [[nodiscard]] std::optional<Model> read(Fields& fields);
@@ -27,10 +30,9 @@ private:
     [[nodiscard]] std::vector<ModelText> read_copy(const Fields& parent, std::size_t index) const;
     void check_digest(const std::string& expression, const Model& model);
 
-    const std::string& origin_;
     std::filesystem::path folder_;
-    toml::node_view<const toml::node> copies_;
-    toml::node_view<const toml::node> result_;
+    const Node::List* copies_;
+    const Node* result_;
     std::map<std::pair<std::string, std::optional<std::size_t>>, Model> models_;  // by expression and copy
     std::set<std::filesystem::path> files_;
     std::vector<std::string> warnings_;

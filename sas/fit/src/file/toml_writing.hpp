@@ -2,22 +2,15 @@
 #pragma once
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
-#include <sstream>
 #include <string>
 
-#include "common/encoding.hpp"
+#include "common/document.hpp"
 #include "common/text.hpp"
 
 namespace clprog::sas::fitting {
 
-inline std::string in_quotes(const std::string& text) {
-    const toml::value value(common::to_utf8(text));  // the name of a file need not be UTF-8
-    std::ostringstream stream;
-    stream << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
-    return stream.str();
-}
+inline std::string in_quotes(const std::string& text) { return common::toml_string(text); }
 
 inline std::string key_text(const std::string& key) { return common::is_identifier(key) ? key : in_quotes(key); }
 

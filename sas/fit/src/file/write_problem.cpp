@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <clprog/sas/point_values.hpp>
 #include <clprog/sas/problem.hpp>
 
-#include "file/point_lists.hpp"
 #include "file/saved_models.hpp"
 #include "file/toml_writing.hpp"
+#include "file/version.hpp"
 #include "problem/resolved.hpp"
 
 namespace clprog::sas {
@@ -78,37 +79,30 @@ std::string selection_text(const Selection& selection) {
     return text;
 }
 
-std::string experiment_text(Curve& curve) {
-    const auto profile_text = [](const Profile& profile) {
-        return fmt::format("{{ offset = {}, weight = {} }}", list(profile.offset), list(profile.weight));
-    };
-    std::string text;
-    for (const auto& [key, profiles] : profile_lists(curve)) {
-        if (!profiles->empty()) text += line(key, list(*profiles, profile_text, 1));
-    }
-    if (const auto& sample = curve.multiple_scattering) {
-        text += line("sample_thickness", number(sample->sample_thickness)) +
-                line("wavelength", number(sample->wavelength)) +
-                line("transmission", in_quotes(transmission_names()[static_cast<std::size_t>(sample->transmission)]));
-    }
-    return text;
-}
+struct PointValueText {
+    std::string operator()(double value) const { return number(value); }
+    std::string operator()(const Vector& values) const { return list(values); }
+    std::string operator()(const std::string& word) const { return in_quotes(word); }
+    std::string operator()(const std::vector<Profile>& profiles) const { return list(profiles, *this, 1); }
 
-std::string points_text(DataSet data) {
+    std::string operator()(const Profile& profile) const {
+        return fmt::format("{{ offset = {}, weight = {} }}", list(profile.offset), list(profile.weight));
+    }
+};
+
+std::string points_text(const DataSet& data) {
     Vector masked;
     for (std::size_t i = 0; i < data.size(); ++i) {
         if (data.has_flag(i, PointFlag::Masked)) masked.push_back(static_cast<double>(i));
     }
-    PointLists lists = point_lists(data.points);
-    lists.insert(lists.end(), {{"intensity", &data.intensity}, {"error", &data.error}, {"masked", &masked}});
-
     std::string text = data.title.empty() ? "" : line("title", in_quotes(data.title));
     if (!data.assumed_q_unit.empty()) text += line("assumed_q_unit", in_quotes(data.assumed_q_unit));
-    if (const auto* echo = std::get_if<SpinEcho>(&data.points)) text += line("acceptance", number(echo->acceptance));
-    if (auto* curve = std::get_if<Curve>(&data.points)) text += experiment_text(*curve);
-    for (const auto& [key, values] : lists) {
-        if (!values->empty()) text += line(key, list(*values));
+    for (const auto& [key, value] : to_values(data.points)) {
+        text += line(std::string(key), std::visit(PointValueText{}, value));
     }
+    text += line("intensity", list(data.intensity));
+    if (!data.error.empty()) text += line("error", list(data.error));
+    if (!masked.empty()) text += line("masked", list(masked));
     return text;
 }
 

@@ -51,7 +51,7 @@ public:
             result_.derived.push_back({derived.name, quantity_of(derived_.at(derived.name))});
         }
         check_all_used();
-        if (free_.empty()) fail(0, "a fit needs at least one free parameter");
+        if (free_.empty()) fail({}, "a fit needs at least one free parameter");
         for (std::size_t j = 0; j < free_.size(); ++j) result_.variables.push_back(variable_of(*free_[j], uses_[j]));
         for (std::size_t k = 0; k < scopes_.size(); ++k) {
             for (const std::size_t j : result_.data[k].variables) result_.variables[j].data.push_back(k);
@@ -61,36 +61,36 @@ public:
     }
 
 private:
-    [[noreturn]] void fail(std::size_t line, const std::string& message) const {
-        throw InputError(location_of(problem_.origin, line) + message);
+    [[noreturn]] void fail(const std::string& place, const std::string& message) const {
+        throw InputError(location_of(problem_.origin, place) + message);
     }
 
     void declare(Definitions& definitions, Scope& scope, const Setting& setting) {
         const auto [entry, is_new] = definitions.try_emplace(setting.name, Definition{setting, &scope});
-        if (!is_new) fail(setting.line, fmt::format("{} is given twice", setting.name));
+        if (!is_new) fail(setting.place, fmt::format("{} is given twice", setting.name));
         if (!std::holds_alternative<Free>(setting.value)) return;
         entry->second.quantity = result_.quantities.add_variable(free_.size());
         free_.push_back(&entry->second);
         if (free_.size() > limits::free_parameters) {
-            fail(setting.line, fmt::format("a problem may have at most {} free parameters", limits::free_parameters));
+            fail(setting.place, fmt::format("a problem may have at most {} free parameters", limits::free_parameters));
         }
     }
 
     void declare_all() {
         if (scopes_.empty() || scopes_.size() > limits::data_sets) {
-            fail(0, fmt::format("a problem needs from 1 to {} data sets", limits::data_sets));
+            fail({}, fmt::format("a problem needs from 1 to {} data sets", limits::data_sets));
         }
         for (const Setting& setting : problem_.values) declare(shared_.definitions, shared_, setting);
-        for (const auto& [name, formula, line] : problem_.derived) {
-            if (shared_.definitions.contains(name)) fail(line, fmt::format("{} is both a value and derived", name));
-            if (name.find('.') != std::string::npos) fail(line, fmt::format("the name '{}' may not hold a dot", name));
-            declare(derived_, shared_, {name, Tie{formula}, line});
+        for (const auto& [name, formula, place] : problem_.derived) {
+            if (shared_.definitions.contains(name)) fail(place, fmt::format("{} is both a value and derived", name));
+            if (name.find('.') != std::string::npos) fail(place, fmt::format("the name '{}' may not hold a dot", name));
+            declare(derived_, shared_, {name, Tie{formula}, place});
         }
         for (std::size_t k = 0; k < scopes_.size(); ++k) {
             const ProblemData& data = problem_.data[k];
             const std::string name = data_name(problem_, k);
             if (!by_name_.emplace(name, &scopes_[k]).second) {
-                fail(data.line, fmt::format("two data sets are named '{}'", name));
+                fail(data.place, fmt::format("two data sets are named '{}'", name));
             }
             scopes_[k] = {.prefix = name + '.', .parameters = model_parameters(data.model)};
             for (const Setting& setting : data.values) declare(scopes_[k].definitions, scopes_[k], setting);
@@ -149,8 +149,8 @@ private:
         }
         auto names = names_visible_from(*reader.scope);
         std::erase(names, name);
-        fail(reader.setting.line, fmt::format("unknown name '{}' in the formula for {}{}", name, reader.setting.name,
-                                              common::suggestion(name, names)));
+        fail(reader.setting.place, fmt::format("unknown name '{}' in the formula for {}{}", name, reader.setting.name,
+                                               common::suggestion(name, names)));
     }
 
     std::size_t quantity_of_formula(const std::string& text, const Definition& definition) {
@@ -158,7 +158,8 @@ private:
         try {
             names = common::Formula::names(text);
         } catch (const common::BadInput& error) {
-            fail(definition.setting.line, fmt::format("the formula for {}: {}", definition.setting.name, error.what()));
+            fail(definition.setting.place,
+                 fmt::format("the formula for {}: {}", definition.setting.name, error.what()));
         }
         Indices operands;
         operands.reserve(names.size());
@@ -171,18 +172,18 @@ private:
     std::size_t quantity_of(Definition& definition) {
         definition.used = true;
         if (definition.quantity) return *definition.quantity;
-        const auto& [name, value, line] = definition.setting;
+        const auto& [name, value, place] = definition.setting;
         if (const auto* tie = std::get_if<Tie>(&value)) {
-            if (definition.in_progress) fail(line, fmt::format("the formula for {} depends on itself", name));
+            if (definition.in_progress) fail(place, fmt::format("the formula for {} depends on itself", name));
             if (++depth_ > limits::formula_depth) {
-                fail(line, fmt::format("at most {} formulae may rest on one another", limits::formula_depth));
+                fail(place, fmt::format("at most {} formulae may rest on one another", limits::formula_depth));
             }
             definition.in_progress = true;
             definition.quantity = quantity_of_formula(tie->formula, definition);
             --depth_;
         } else {
             const auto* number = std::get_if<double>(&std::get<Value>(value));
-            if (number == nullptr || !std::isfinite(*number)) fail(line, name + " must be a finite number here");
+            if (number == nullptr || !std::isfinite(*number)) fail(place, name + " must be a finite number here");
             definition.quantity = result_.quantities.add_constant(*number);
         }
         return *definition.quantity;
@@ -190,12 +191,12 @@ private:
 
     void give_value(ResolvedData& data, const ModelParameter& parameter, Definition& definition) {
         const std::string& name = parameter.info.name;
-        const std::size_t line = definition.setting.line;
+        const std::string& place = definition.setting.place;
         const bool is_linear =
             (parameter.role == Role::Scale && data.scale_is_linear) || parameter.role == Role::Background;
         if (const auto* value = std::get_if<Value>(&definition.setting.value); value != nullptr && !is_linear) {
             definition.used = true;
-            return fix(data, parameter, *value, line);
+            return fix(data, parameter, *value, place);
         }
         const std::size_t quantity = quantity_of(definition);
         const Indices& variables = result_.quantities.variables(quantity);
@@ -204,18 +205,18 @@ private:
         if (is_linear) {
             (parameter.role == Role::Scale ? data.scale : data.background) = quantity;
         } else if (variables.empty()) {
-            fix(data, parameter, result_.quantities.value(quantity, {}), line);
+            fix(data, parameter, result_.quantities.value(quantity, {}), place);
         } else {
             data.inputs.push_back({name, quantity});
             merge(data.nonlinear_variables, variables);
         }
     }
 
-    void fix(ResolvedData& data, const ModelParameter& parameter, const Value& value, std::size_t line) const {
+    void fix(ResolvedData& data, const ModelParameter& parameter, const Value& value, const std::string& place) const {
         try {
             check_value(parameter, value);
         } catch (const InputError& error) {
-            fail(line, error.what());
+            fail(place, error.what());
         }
         data.fixed[parameter.info.name] = value;
     }
@@ -224,7 +225,7 @@ private:
         const ProblemData& given = problem_.data[index];
         Scope& scope = scopes_[index];
         const bool is_sesans = std::holds_alternative<SpinEcho>(given.data.points);
-        ResolvedData data{data_name(problem_, index), location_of(problem_.origin, given.line), given.model};
+        ResolvedData data{data_name(problem_, index), location_of(problem_.origin, given.place), given.model};
         const auto* curve = std::get_if<Curve>(&given.data.points);
         data.scale_is_linear = curve == nullptr || !curve->multiple_scattering;
         data.scale = result_.quantities.add_constant(*default_in(scope, "scale"));
@@ -239,7 +240,7 @@ private:
 
     // A name that nothing reads is most likely misspelt.
     void check_used(Definition& definition, std::span<const Scope> readers) {
-        const auto& [name, value, line] = definition.setting;
+        const auto& [name, value, place] = definition.setting;
         if (definition.used) return;
         if (std::ranges::none_of(readers,
                                  [&](const Scope& one) { return one.parameters.contains(definition.setting.name); })) {
@@ -248,16 +249,16 @@ private:
                 for (const auto& entry : one.parameters) names.push_back(entry.first);
             }
             const Model& model = problem_.data[static_cast<std::size_t>(readers.data() - scopes_.data())].model;
-            fail(line, fmt::format("{} parameter '{}', and no formula reads it{}",
-                                   readers.size() == 1 ? model.expression() + " has no" : "no model has a", name,
-                                   common::suggestion(name, names)));
+            fail(place, fmt::format("{} parameter '{}', and no formula reads it{}",
+                                    readers.size() == 1 ? model.expression() + " has no" : "no model has a", name,
+                                    common::suggestion(name, names)));
         }
         if (!std::holds_alternative<Free>(value)) return;
         const bool overridden = definition.scope == &shared_ && std::ranges::any_of(readers, [&](const Scope& one) {
                                     return one.definitions.contains(definition.setting.name);
                                 });
-        fail(line, overridden ? fmt::format("{} is free, but every data set overrides it", name)
-                              : "SESANS has no background, so it cannot be fitted");
+        fail(place, overridden ? fmt::format("{} is free, but every data set overrides it", name)
+                               : "SESANS has no background, so it cannot be fitted");
     }
 
     void check_all_used() {
@@ -276,11 +277,11 @@ private:
 
     [[nodiscard]] Variable variable_of(const Definition& definition,
                                        const std::vector<const ModelParameter*>& uses) const {
-        const auto& [name, value, line] = definition.setting;
+        const auto& [name, value, place] = definition.setting;
         try {
             return make_variable(definition.scope->prefix + name, std::get<Free>(value), uses);
         } catch (const InputError& error) {
-            fail(line, error.what());
+            fail(place, error.what());
         }
     }
 

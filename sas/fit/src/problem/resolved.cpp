@@ -144,9 +144,9 @@ std::string ResolvedProblem::about_data_set(std::size_t data_set, const std::str
     return data.size() > 1 ? data[data_set].name + ": " + message : message;
 }
 
-std::string location_of(const std::string& origin, std::size_t line) {
-    if (line == 0) return origin.empty() ? "" : origin + ": ";
-    return fmt::format("{}:{}: ", origin, line);
+std::string location_of(const std::string& origin, const std::string& place) {
+    const std::string& known = place.empty() ? origin : place;
+    return known.empty() ? "" : known + ": ";
 }
 
 std::string data_name(const Problem& problem, std::size_t index) {
@@ -177,7 +177,7 @@ ResolvedProblem resolve(const Problem& problem) {
     }
     if (resolved.points() <= resolved.variables.size()) {
         throw InputError(fmt::format("{}a fit needs more points than free parameters, and has {} for {}",
-                                     location_of(problem.origin, 0), resolved.points(), resolved.variables.size()));
+                                     location_of(problem.origin, {}), resolved.points(), resolved.variables.size()));
     }
     adapt_variables(resolved);
     return resolved;

@@ -51,8 +51,8 @@ struct ResolvedProblem {
     [[nodiscard]] std::string about_data_set(std::size_t data_set, const std::string& message) const;
 };
 
-/// "FILE:LINE: ", or as much of it as is known.
-[[nodiscard]] std::string location_of(const std::string& origin, std::size_t line);
+/// The start of a message: the place, or else the origin, or else nothing.
+[[nodiscard]] std::string location_of(const std::string& origin, const std::string& place);
 
 /// The name of a data set: its own, or else `data1`, `data2`, ...
 [[nodiscard]] std::string data_name(const Problem& problem, std::size_t index);

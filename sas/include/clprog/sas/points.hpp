@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -10,6 +12,8 @@ namespace clprog::sas {
 struct Profile {
     std::vector<double> offset{};  ///< at least two, rising
     std::vector<double> weight{};
+
+    bool operator==(const Profile&) const = default;
 };
 
 /// What the transmission measurement counted, by which the data were divided.
@@ -56,5 +60,73 @@ struct SpinEcho {
 
 /// Where a model is evaluated, and with what resolution.
 using Points = std::variant<Curve, Pattern, SpinEcho>;
+
+/// A resolution to use in place of the one that a file gives, and the rest of the experiment. Lengths are in Å, and
+/// widths in 1/Å.
+struct ResolutionOverride {
+    bool none = false;
+    std::optional<double> dq{};
+    std::optional<double> dq_over_q{};
+    std::optional<double> slit_length{};
+    std::optional<double> slit_width{};
+    std::optional<double> wavelength{};  ///< of SESANS, or for multiple scattering
+    std::optional<double> acceptance{};  ///< of SESANS, in radians
+    /// In 1/Å; or in units of `dq`, of `dq_over_q` times q, or with `profile_in_dq` of the file's own dq.
+    std::optional<Profile> resolution_profile{};
+    bool profile_in_dq = false;
+    std::optional<Profile> length_profile{};
+    std::optional<double> sample_thickness{};  ///< in cm; it switches multiple scattering on
+    std::optional<Transmission> transmission{};
+};
+
+/// A member of the points, under the name that batch lines, problem files, Python and the command line give it.
+struct PointField {
+    enum class Role { Coordinate, Resolution, Sample };
+
+    std::string_view name;
+    Role role;
+    std::variant<std::vector<double> Curve::*, std::vector<Profile> Curve::*, double MultipleScattering::*,
+                 Transmission MultipleScattering::*, std::vector<double> Pattern::*, std::vector<double> SpinEcho::*,
+                 double SpinEcho::*>
+        member;
+    /// The member that overrides it, if any, and the help for that option.
+    std::variant<std::monostate, std::optional<double> ResolutionOverride::*,
+                 std::optional<Profile> ResolutionOverride::*, std::optional<Transmission> ResolutionOverride::*>
+        option{};
+    std::string_view help{};
+    std::string_view excludes{};  ///< the name of an option that cannot be given with this one
+};
+
+/// The one description of points. Every reader and writer of points is driven by it, through point_values.hpp.
+inline constexpr auto point_fields = [] {
+    using enum PointField::Role;
+    using Option = ResolutionOverride;
+    return std::to_array<PointField>({
+        {"q", Coordinate, &Curve::q},
+        {"dq", Resolution, &Curve::dq, &Option::dq, "Pinhole: one standard deviation, in 1/A"},
+        {"slit_length", Resolution, &Curve::slit_length, &Option::slit_length, "Slit: half-length across q, in 1/A",
+         "dq"},
+        {"slit_width", Resolution, &Curve::slit_width, &Option::slit_width, "Slit: half-width along q, in 1/A", "dq"},
+        {"resolution_profile", Resolution, &Curve::resolution_profile, &Option::resolution_profile,
+         "Offsets along q and their weights; in 1/A, or in units of --dq or --dq-over-q", "slit_width"},
+        {"length_profile", Resolution, &Curve::length_profile, &Option::length_profile,
+         "Offsets across q, in 1/A, and their weights", "slit_length"},
+        {"sample_thickness", Sample, &MultipleScattering::sample_thickness, &Option::sample_thickness,
+         "In cm: adds multiple scattering, and needs --wavelength"},
+        {"wavelength", Sample, &MultipleScattering::wavelength, &Option::wavelength,
+         "For SESANS or multiple scattering, in A"},
+        {"transmission", Sample, &MultipleScattering::transmission, &Option::transmission,
+         "What the transmission measurement counted (direct)"},
+
+        {"qx", Coordinate, &Pattern::qx},
+        {"qy", Coordinate, &Pattern::qy},
+        {"dq_parallel", Resolution, &Pattern::dq_parallel},
+        {"dq_perpendicular", Resolution, &Pattern::dq_perpendicular},
+
+        {"spin_echo_length", Coordinate, &SpinEcho::length},
+        {"wavelength", Sample, &SpinEcho::wavelength},
+        {"acceptance", Resolution, &SpinEcho::acceptance, &Option::acceptance, "SESANS: half-angle, in radians"},
+    });
+}();
 
 }  // namespace clprog::sas

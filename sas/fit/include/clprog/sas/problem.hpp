@@ -3,13 +3,16 @@
 #include <clprog/sas/advice.hpp>
 #include <clprog/sas/fit.hpp>
 #include <clprog/sas/selection.hpp>
-#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
+
+namespace clprog::common {
+struct Node;
+}
 
 namespace clprog::sas {
 
@@ -38,14 +41,14 @@ struct Tie {
 struct Setting {
     std::string name{};
     std::variant<Value, Free, Tie> value{};
-    std::size_t line = 0;  ///< in the problem's text, for messages; 0 if there is none
+    std::string place{};  ///< where it was written, such as `fit.toml:12`, for messages; may be empty
 };
 
 /// A formula whose value is reported, with its uncertainty.
 struct Derived {
     std::string name{};
     std::string formula{};
-    std::size_t line = 0;
+    std::string place{};
 };
 
 /// One data set of a problem, with its model.
@@ -56,7 +59,7 @@ struct ProblemData {
     std::vector<Setting> values{};  ///< these override the problem's
     Selection selection{};
     std::string source{};  ///< a note of where the data came from, such as the name of a file
-    std::size_t line = 0;
+    std::string place{};
 };
 
 /// A whole analysis. docs/problem-files.md gives the rules for its names.
@@ -105,4 +108,11 @@ void check_names(const Problem& problem);
 [[nodiscard]] std::string problem_text(const Problem& problem, const ProblemFit& result,
                                        const std::filesystem::path& folder = {});
 
+namespace detail {
+
+/// For the Python package, which holds a problem as nested dictionaries and arrays in place of text.
+[[nodiscard]] Problem to_problem(const common::Node& root, const std::string& origin,
+                                 const std::filesystem::path& folder);
+
+}  // namespace detail
 }  // namespace clprog::sas

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <clprog/sas/data.hpp>
+#include <clprog/sas/point_values.hpp>
 #include <limits>
-#include <optional>
 #include <vector>
 
 namespace clprog::sas {
@@ -39,26 +39,5 @@ struct Selection {
 
 /// The selected points, in their order; there may be none. Throws InputError for a sector or box on a curve.
 [[nodiscard]] DataSet select(const DataSet& data, const Selection& selection);
-
-/// A resolution to use in place of the one that a file gives, and the rest of the experiment. Lengths are in Å, and
-/// widths in 1/Å.
-struct ResolutionOverride {
-    bool none = false;
-    std::optional<double> dq{};
-    std::optional<double> dq_over_q{};
-    std::optional<double> slit_length{};
-    std::optional<double> slit_width{};
-    std::optional<double> wavelength{};  ///< of SESANS, or for multiple scattering
-    std::optional<double> acceptance{};  ///< of SESANS, in radians
-    /// In 1/Å; or in units of `dq`, of `dq_over_q` times q, or with `profile_in_dq` of the file's own dq.
-    std::optional<Profile> resolution_profile{};
-    bool profile_in_dq = false;
-    std::optional<Profile> length_profile{};
-    std::optional<double> sample_thickness{};  ///< in cm; it switches multiple scattering on
-    std::optional<Transmission> transmission{};
-};
-
-/// Throws InputError for choices that exclude one another, or do not apply to this kind of points.
-void override_resolution(Points& points, const ResolutionOverride& resolution);
 
 }  // namespace clprog::sas
