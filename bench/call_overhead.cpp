@@ -1,4 +1,5 @@
-// Times one call (upload, launch, readback) through clprog and through hand-written code. See docs/overhead.md.
+// Times one call (upload, launch, readback) through clprog and through hand-written code.
+// See docs/performance.md.
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_ENABLE_EXCEPTIONS

@@ -1,4 +1,5 @@
-// Times the same chunks of upload, kernel and download on one stream and on three. See docs/overhead.md.
+// Times the same chunks of upload, kernel and download on one stream and on three.
+// See docs/performance.md.
 #include <algorithm>
 #include <chrono>
 #include <clprog/clprog.hpp>

@@ -1,4 +1,5 @@
-// Tunes the examples' matrix product, and then times the choice beside the default. See docs/overhead.md.
+// Tunes the examples' matrix product, and then times the choice beside the default.
+// See docs/performance.md.
 #include <algorithm>
 #include <array>
 #include <clprog/clprog.hpp>
