@@ -7,7 +7,7 @@ clprog_add_test(sas_properties_test SOURCES properties_test.cpp LIBRARIES clprog
 clprog_add_test(sas_built_in_declarations_test SOURCES built_in_declarations_test.cpp
     LIBRARIES clprog::sas clprog::common LABELS sas sweep)
 target_include_directories(sas_built_in_declarations_test PRIVATE ../src)
-clprog_add_test(sas_planning_test SOURCES numerics_test.cpp plan_test.cpp quadrature_test.cpp
+clprog_add_test(sas_planning_test SOURCES numerics_test.cpp plan_test.cpp point_values_test.cpp quadrature_test.cpp
     LIBRARIES clprog::sas clprog::common LABELS sas)
 target_include_directories(sas_planning_test PRIVATE ../src)
 target_include_directories(sas_kernel_functions_test PRIVATE ../src)
