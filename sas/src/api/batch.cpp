@@ -74,7 +74,8 @@ public:
     [[nodiscard]] std::vector<std::string> messages(std::size_t set) {
         collect();
         const std::size_t sets = evaluation_ ? evaluation_->size() : 0;
-        if (!evaluation_ || set >= sets) throw InputError(fmt::format("the last call had {} sets, so no set {}", sets, set));
+        if (!evaluation_ || set >= sets)
+            throw InputError(fmt::format("the last call had {} sets, so no set {}", sets, set));
         return evaluation_->messages(set);
     }
 

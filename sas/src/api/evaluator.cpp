@@ -31,7 +31,8 @@ std::vector<FormFactor> means_of(Engine& engine, const Parameters& parameters, s
     return means;
 }
 
-// `means` starts with those of P and S. P is scaled as in the result, so that a lone P@S is P S + background, or P (1 + beta (S - 1)) + background.
+// `means` starts with those of P and S. P is scaled as in the result, so that a lone P@S is P S + background,
+// or P (1 + beta (S - 1)) + background.
 void add_parts_of(const Engine& engine, const Summand& summand, const Scatterer& scatterer, const ParameterSet& set,
                   std::span<FormFactor> means, std::vector<Part>& parts) {
     const std::string& prefix = engine.expression().components()[scatterer.particle].prefix;
