@@ -26,7 +26,7 @@ add_library(clprog_sas_data STATIC $<TARGET_OBJECTS:clprog_sas_data_shared>
     src/columns/names.cpp
     src/columns/plausibility.cpp
     src/columns/remarks.cpp
-    src/columns/settings.cpp
+    src/columns/header_fields.cpp
     src/columns/slit_remark.cpp
     src/columns/table.cpp
     src/columns/uncertainties.cpp

@@ -55,8 +55,8 @@ std::string switches(const Definition& model, const KernelConfig& config) {
            define("SAS_MAGNETIC", config.pattern && model.magnetic) +
            define("SAS_HAS_CONTRASTS", !model.contrasts.empty()) +
            define("SAS_STRUCTURE_FACTOR", model.info.structure_factor) +
-           define("SAS_IS_AMPLITUDE", model.quantity == Quantity::Amplitude) +
-           define("SAS_IS_AVERAGES", model.quantity == Quantity::Averages) + define("SAS_TERMS", model.terms) +
+           define("SAS_IS_AMPLITUDE", model.form == Form::Amplitude) +
+           define("SAS_IS_AVERAGES", model.form == Form::Averages) + define("SAS_TERMS", model.terms) +
            define("SAS_HAS_SET_UP", model.has_set_up()) + define("SAS_SIZES_START", sizes_start(model)) +
            define("SAS_VIEW_START", view_start(model)) + define("SAS_SIZE_COUNT", model.sizes.size()) +
            define("SAS_SLD_COUNT", model.slds.size()) + define("SAS_FACTOR_COUNT", model.factors.size());

@@ -56,7 +56,7 @@ public:
         }
         typical_ = intensities(specimen, scattered_);
         // An amplitude's errors are squared.
-        const double double_noise = model.quantity == Quantity::Amplitude ? 1e-16 : 1e-13;
+        const double double_noise = model.form == Form::Amplitude ? 1e-16 : 1e-13;
         for (const double value : typical_)
             noise_ = std::max(noise_, std::abs(value) * (probe.is_double ? double_noise : 1e-6));
     }
@@ -114,9 +114,9 @@ private:
             Numbers terms(model_.terms, 1);
             for (std::size_t index = 0; index < answer.size(); ++index) terms[index % model_.terms] *= answer[index];
             const double sum = std::reduce(terms.begin(), terms.end());
-            found.push_back(model_.quantity == Quantity::Averages    ? terms[1]
-                            : model_.quantity == Quantity::Amplitude ? sum * sum
-                                                                     : sum);
+            found.push_back(model_.form == Form::Averages    ? terms[1]
+                            : model_.form == Form::Amplitude ? sum * sum
+                                                             : sum);
         }
         return found;
     }

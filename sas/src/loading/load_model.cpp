@@ -63,7 +63,7 @@ std::string without_line_marks(std::string_view source) {
 }
 
 // Reads the files of one model, and keeps a record of them.
-class ModelReader {
+class ModelLoader {
 public:
     Definition read(const fs::path& table) && {
         ModelText text{table.stem().string(), read_text(table)};
@@ -170,7 +170,7 @@ std::shared_ptr<const Definition> load_model(const std::string& name_or_path, st
             "`sasmodels_to_toml.py {1}.py`, and give ./{2}.toml as the model",
             name_or_path, fs::path(name_or_path).replace_extension().string(), fs::path(name_or_path).stem().string()));
     }
-    if (name_or_path.ends_with(".toml")) return std::make_shared<Definition>(ModelReader().read(folder / name_or_path));
+    if (name_or_path.ends_with(".toml")) return std::make_shared<Definition>(ModelLoader().read(folder / name_or_path));
     static std::mutex mutex;
     static std::map<std::string, std::shared_ptr<const Definition>> built_in;
     const std::lock_guard lock(mutex);

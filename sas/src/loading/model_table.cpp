@@ -120,10 +120,10 @@ void read_factors(Fields& fields, const Words& names, Definition& model) {
     const common::Node* table = fields.table("factors");
     if (table == nullptr) {
         const Words forms{"amplitude", "intensity", "averages"};
-        Factor whole{forms[static_cast<std::size_t>(model.quantity)], components_of(model.symmetry)};
+        Factor whole{forms[static_cast<std::size_t>(model.form)], components_of(model.symmetry)};
         for (std::size_t spec = 0; spec < names.size(); ++spec) whole.specs.push_back(spec);
         model.factors.push_back(std::move(whole));
-        if (model.quantity == Quantity::Averages) model.terms = 2;
+        if (model.form == Form::Averages) model.terms = 2;
         return;
     }
     Fields lists(*table);
@@ -131,7 +131,7 @@ void read_factors(Fields& fields, const Words& names, Definition& model) {
     Words functions;
     for (const auto& entry : *table->as<common::Node::Table>()) functions.push_back(entry.first);
     std::ranges::sort(functions);
-    if (model.quantity == Quantity::Averages || functions.empty()) {
+    if (model.form == Form::Averages || functions.empty()) {
         fields.fail("factors", "must list at least one function, of an amplitude or an intensity");
     }
     Words components = components_of(model.symmetry);
@@ -191,8 +191,7 @@ void read_formulae(Fields& fields, const Words& names, Definition& model) {
 void read_contrasts(Fields& fields, const Words& names, Definition& model) {
     const auto texts = fields.list<std::string>("contrasts");
     if (!texts) return;
-    if (model.quantity != Quantity::Amplitude || model.language == Language::Sasmodels ||
-        texts->size() != model.terms) {
+    if (model.form != Form::Amplitude || model.language == Language::Sasmodels || texts->size() != model.terms) {
         fields.fail("contrasts", "must have one formula for each term of an amplitude");
     }
     for (const auto& text : *texts) {
@@ -240,7 +239,7 @@ Definition read_definition(const std::string& name, const std::string& origin, s
     const common::Node root = common::parse_toml(table, origin);
     Fields fields(root);
     Definition model;
-    model.quantity = fields.choice("form", {"amplitude", "intensity", "averages"}, Quantity::Intensity);
+    model.form = fields.choice("form", {"amplitude", "intensity", "averages"}, Form::Intensity);
     model.symmetry = fields.choice("symmetry", {"isotropic", "axial", "triaxial", "detector"}, Symmetry::Isotropic);
     model.info = {
         .name = name,
@@ -251,10 +250,10 @@ Definition read_definition(const std::string& name, const std::string& origin, s
         .references = fields.list<std::string>("references").value_or(Words{}),
         .radius_effective_modes = fields.list<std::string>("radius_effective_modes").value_or(Words{}),
         .structure_factor = fields.get<bool>("structure_factor").value_or(false),
-        .has_amplitude = fields.get<bool>("beta").value_or(model.quantity != Quantity::Intensity),
+        .has_amplitude = fields.get<bool>("beta").value_or(model.form != Form::Intensity),
         .single_precision_safe = fields.get<bool>("single_precision_safe").value_or(false),
     };
-    if (model.info.has_amplitude && model.quantity == Quantity::Intensity) fields.fail("beta", "needs an amplitude");
+    if (model.info.has_amplitude && model.form == Form::Intensity) fields.fail("beta", "needs an amplitude");
 
     const Words names = read_specs(fields, model);
     model.language = fields.choice("language", {"clsas", "sasmodels"}, Language::Own);

@@ -15,7 +15,7 @@ using common::Formula;
 using common::Interval;
 
 enum class Language { Own, Sasmodels };
-enum class Quantity { Amplitude, Intensity, Averages };
+enum class Form { Amplitude, Intensity, Averages };
 enum class Symmetry { Isotropic, Axial, Triaxial, Detector };
 
 enum class Rounding { None, Nearest, Down };
@@ -65,7 +65,7 @@ struct Definition {
     std::vector<std::filesystem::path> files{};  // that were read for it, the table first; absolute
     std::optional<std::uint64_t> digest{};       // of a user's texts; absent for a built-in model
     std::optional<ModelText> text{};             // a user's table and sources, with no need of any file
-    Quantity quantity = Quantity::Intensity;
+    Form form = Form::Intensity;
     Symmetry symmetry = Symmetry::Isotropic;
     bool bounded = false;
     bool hollow = false;

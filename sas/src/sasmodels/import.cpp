@@ -84,7 +84,7 @@ std::string scattering_function(const Definition& model, bool pattern) {
     const Arguments all(model, {ParameterKind::Other, ParameterKind::Size, ParameterKind::Sld});
     const Factor& whole = model.factors.front();
     const bool is_detector = model.symmetry == Symmetry::Detector;
-    const bool has_both = model.quantity == Quantity::Averages;
+    const bool has_both = model.form == Form::Averages;
     const std::string& q = is_detector ? whole.components.front() : whole.components.back();
     std::string statement =
         has_both ? all.call("Fq", {q, "&mean", "&mean_square"}) : "mean_square = " + all.call("Iq", {q});
@@ -108,12 +108,10 @@ void infer_from_sasmodels_source(Definition& model, const std::string& origin) {
     const auto require = [&](bool condition, std::string_view what) {
         if (!condition) throw ModelError(fmt::format("{}: {}", origin, what));
     };
-    require(model.quantity != Quantity::Amplitude,
-            R"(the form of a sasmodels model is "intensity" (Iq) or "averages" (Fq))");
-    require(model.quantity != Quantity::Intensity || defines("Iq"),
+    require(model.form != Form::Amplitude, R"(the form of a sasmodels model is "intensity" (Iq) or "averages" (Fq))");
+    require(model.form != Form::Intensity || defines("Iq"),
             R"(the source defines no Iq; for Fq, set form = "averages")");
-    require(model.quantity != Quantity::Averages || defines("Fq"),
-            R"(form = "averages" needs the source to define Fq)");
+    require(model.form != Form::Averages || defines("Fq"), R"(form = "averages" needs the source to define Fq)");
     require(!model.has_volume() || defines("form_volume"), "a model with sizes needs the source to define form_volume");
     require(model.info.radius_effective_modes.empty() || defines("radius_effective"),
             "radius_effective_modes needs the source to define radius_effective");

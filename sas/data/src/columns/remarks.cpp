@@ -1,8 +1,8 @@
 #include "columns/remarks.hpp"
 
+#include "columns/header_fields.hpp"
 #include "columns/label_unit.hpp"
 #include "columns/layout.hpp"
-#include "columns/settings.hpp"
 #include "columns/slit_remark.hpp"
 #include "measurement/stated_slit.hpp"
 #include "text/fields.hpp"
@@ -46,7 +46,7 @@ std::string unit_in_phrases(Lines lines, std::initializer_list<std::string_view>
     return unit;
 }
 
-/// What a setting of a unit is about: "angular" in "angular-unit".
+/// What a header field that states a unit is about: "angular" in "angular-unit".
 std::optional<std::string> subject_of_unit(std::string key) {
     const std::size_t at = key.find("unit");
     if (at == npos) return std::nullopt;
@@ -57,27 +57,27 @@ bool is_x_axis(std::string_view name) {
     return is_one_of(name, {"x", "xaxis", "xlabel", "xaxislabel", "abscissa", "radial"});
 }
 
-std::string q_unit_in(const Setting& setting) {
-    const auto subject = subject_of_unit(setting.key);
-    const bool is_x = is_x_axis(subject.value_or(setting.key));
+std::string q_unit_in(const HeaderField& entry) {
+    const auto subject = subject_of_unit(entry.key);
+    const bool is_x = is_x_axis(subject.value_or(entry.key));
     const bool is_q = subject && !is_x && (*subject == "angular" || read_label(*subject).quantity == Q);
     if (!is_q && !is_x && subject != "") return {};
 
-    const Label named = read_label(setting.value);
-    const std::string unit = named.quantity == Q ? named.unit : leading_unit(setting.value);
+    const Label named = read_label(entry.value);
+    const std::string unit = named.quantity == Q ? named.unit : leading_unit(entry.value);
     // "angular-unit: nanometer" leaves out the reciprocal.
-    const std::string length = leading_unit_of_length(setting.value);
-    if (is_q && unit.empty()) return conversion(length, angstrom) ? "1/" + length : setting.value;
+    const std::string length = leading_unit_of_length(entry.value);
+    if (is_q && unit.empty()) return conversion(length, angstrom) ? "1/" + length : entry.value;
     // A bare "unit: ..." is that of the intensity, unless it is 1/Å or 1/nm.
     return is_q || is_x || conversion(unit, per_angstrom).value_or(0) > 0.01 ? unit : "";
 }
 
-bool names_other_abscissa(const Setting& setting) {
-    const std::string& key = setting.key;
+bool names_other_abscissa(const HeaderField& entry) {
+    const std::string& key = entry.key;
     const bool is_about_abscissa = contains(key, "scanaxis") || contains(key, "scanunitx") || key == "drive" ||
                                    is_x_axis(subject_of_unit(key).value_or(key));
     if (!is_about_abscissa && subject_of_unit(key) != "") return false;
-    return (is_about_abscissa && radians_in(setting.value)) || read_label(setting.value).quantity == OtherAbscissa;
+    return (is_about_abscissa && radians_in(entry.value)) || read_label(entry.value).quantity == OtherAbscissa;
 }
 
 bool mentions_nanometres(std::string folded) {
@@ -120,11 +120,11 @@ Remarks read_remarks(Lines lines) {
         }
         if (!remarks.slit_length) remarks.slit_length = slit_in(line, SlitLength);
         if (!remarks.slit_width) remarks.slit_width = slit_in(line, SlitWidth);
-        for (const Setting& setting : settings_in(line)) {
-            if (remarks.q_unit.empty()) remarks.q_unit = q_unit_in(setting);
+        for (const HeaderField& entry : header_fields_in(line)) {
+            if (remarks.q_unit.empty()) remarks.q_unit = q_unit_in(entry);
 
-            if (remarks.other_abscissa.empty() && names_other_abscissa(setting)) {
-                remarks.other_abscissa = fmt::format("line {}: the abscissa is {}", line.number, quote(setting.value));
+            if (remarks.other_abscissa.empty() && names_other_abscissa(entry)) {
+                remarks.other_abscissa = fmt::format("line {}: the abscissa is {}", line.number, quote(entry.value));
             }
         }
     }

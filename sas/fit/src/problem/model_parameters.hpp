@@ -36,7 +36,7 @@ using ModelParameters = std::map<std::string, ModelParameter, std::less<>>;
 [[nodiscard]] ModelParameters model_parameters(const Model& model);
 
 /// Throws InputError for a number outside the limits, or a word that is not among the choices. The evaluator checks the
-/// same later, but by then the line of the problem file is no longer known.
+/// same later, but by then the place in the problem file is no longer known.
 void check_value(const ModelParameter& parameter, const Value& value);
 
 }  // namespace clprog::sas::fitting

@@ -16,7 +16,7 @@ namespace {
 struct Scope;
 
 // A setting or a derived quantity, with the state of its look-up.
-struct Definition {
+struct Symbol {
     Setting setting;
     Scope* scope;
     std::optional<std::size_t> quantity{};
@@ -24,12 +24,12 @@ struct Definition {
     bool used = false;
 };
 
-using Definitions = std::map<std::string, Definition, std::less<>>;
+using SymbolTable = std::map<std::string, Symbol, std::less<>>;
 
 // The values of one data set, or the shared ones.
 struct Scope {
     std::string prefix{};
-    Definitions definitions{};
+    SymbolTable symbols{};
     ModelParameters parameters{};  // empty for the shared values
 };
 
@@ -65,8 +65,8 @@ private:
         throw InputError(location_of(problem_.origin, place) + message);
     }
 
-    void declare(Definitions& definitions, Scope& scope, const Setting& setting) {
-        const auto [entry, is_new] = definitions.try_emplace(setting.name, Definition{setting, &scope});
+    void declare(SymbolTable& symbols, Scope& scope, const Setting& setting) {
+        const auto [entry, is_new] = symbols.try_emplace(setting.name, Symbol{setting, &scope});
         if (!is_new) fail(setting.place, fmt::format("{} is given twice", setting.name));
         if (!std::holds_alternative<Free>(setting.value)) return;
         entry->second.quantity = result_.quantities.add_variable(free_.size());
@@ -80,9 +80,9 @@ private:
         if (scopes_.empty() || scopes_.size() > limits::data_sets) {
             fail({}, fmt::format("a problem needs from 1 to {} data sets", limits::data_sets));
         }
-        for (const Setting& setting : problem_.values) declare(shared_.definitions, shared_, setting);
+        for (const Setting& setting : problem_.values) declare(shared_.symbols, shared_, setting);
         for (const auto& [name, formula, place] : problem_.derived) {
-            if (shared_.definitions.contains(name)) fail(place, fmt::format("{} is both a value and derived", name));
+            if (shared_.symbols.contains(name)) fail(place, fmt::format("{} is both a value and derived", name));
             if (name.find('.') != std::string::npos) fail(place, fmt::format("the name '{}' may not hold a dot", name));
             declare(derived_, shared_, {name, Tie{formula}, place});
         }
@@ -93,14 +93,14 @@ private:
                 fail(data.place, fmt::format("two data sets are named '{}'", name));
             }
             scopes_[k] = {.prefix = name + '.', .parameters = model_parameters(data.model)};
-            for (const Setting& setting : data.values) declare(scopes_[k].definitions, scopes_[k], setting);
+            for (const Setting& setting : data.values) declare(scopes_[k].symbols, scopes_[k], setting);
         }
     }
 
-    // The data set's own definition, or else the shared one.
-    Definition* definition_in(Scope& scope, std::string_view name) {
-        Definition* own = find_in(scope.definitions, name);
-        return own != nullptr ? own : find_in(shared_.definitions, name);
+    // The data set's own symbol, or else the shared one.
+    Symbol* symbol_in(Scope& scope, std::string_view name) {
+        Symbol* own = find_in(scope.symbols, name);
+        return own != nullptr ? own : find_in(shared_.symbols, name);
     }
 
     // Among the shared values, a name stands for a default only if no data set overrides it, and all the models that
@@ -111,7 +111,7 @@ private:
         std::optional<double> common;
         for (const Scope& one : scopes_) {
             const auto value = default_in(one, name);
-            if (one.definitions.contains(name) || (value && common && value != common)) return std::nullopt;
+            if (one.symbols.contains(name) || (value && common && value != common)) return std::nullopt;
             if (value) common = value;
         }
         return common;
@@ -122,28 +122,28 @@ private:
         const auto add = [&](const auto& map, const std::string& prefix) {
             for (const auto& entry : map) names.push_back(prefix + entry.first);
         };
-        for (const Definitions* definitions : {&scope.definitions, &shared_.definitions, &derived_}) {
-            add(*definitions, "");
+        for (const SymbolTable* symbols : {&scope.symbols, &shared_.symbols, &derived_}) {
+            add(*symbols, "");
         }
         add(scope.parameters, "");
         for (const Scope& one : scopes_) {
-            add(one.definitions, one.prefix);
+            add(one.symbols, one.prefix);
             add(one.parameters, one.prefix);
             if (&scope != &shared_) continue;
             for (const auto& entry : one.parameters) {
-                if (!one.definitions.contains(entry.first)) names.push_back(entry.first);
+                if (!one.symbols.contains(entry.first)) names.push_back(entry.first);
             }
         }
         return names;
     }
 
-    std::size_t look_up(const std::string& name, const Definition& reader) {
+    std::size_t look_up(const std::string& name, const Symbol& reader) {
         const std::size_t dot = name.find('.');
         const std::string bare = dot == std::string::npos ? name : name.substr(dot + 1);
         Scope* const* scope = dot == std::string::npos ? &reader.scope : find_in(by_name_, name.substr(0, dot));
         if (scope != nullptr) {
-            if (Definition* definition = definition_in(**scope, bare)) return quantity_of(*definition);
-            Definition* derived = find_in(derived_, name);
+            if (Symbol* symbol = symbol_in(**scope, bare)) return quantity_of(*symbol);
+            Symbol* derived = find_in(derived_, name);
             if (derived != nullptr && !(*scope)->parameters.contains(bare)) return quantity_of(*derived);
             if (const auto value = default_in(**scope, bare)) return result_.quantities.add_constant(*value);
         }
@@ -153,52 +153,51 @@ private:
                                                common::suggestion(name, names)));
     }
 
-    std::size_t quantity_of_formula(const std::string& text, const Definition& definition) {
+    std::size_t quantity_of_formula(const std::string& text, const Symbol& symbol) {
         std::vector<std::string> names;
         try {
             names = common::Formula::names(text);
         } catch (const common::BadInput& error) {
-            fail(definition.setting.place,
-                 fmt::format("the formula for {}: {}", definition.setting.name, error.what()));
+            fail(symbol.setting.place, fmt::format("the formula for {}: {}", symbol.setting.name, error.what()));
         }
         Indices operands;
         operands.reserve(names.size());
-        for (const std::string& name : names) operands.push_back(look_up(name, definition));
+        for (const std::string& name : names) operands.push_back(look_up(name, symbol));
         // A formula that is only a name gives that same quantity, so a variable gets the limits of what is tied to it.
         if (names.size() == 1 && names.front() == text) return operands.front();
         return result_.quantities.add_formula(common::Formula(text, names), std::move(operands));
     }
 
-    std::size_t quantity_of(Definition& definition) {
-        definition.used = true;
-        if (definition.quantity) return *definition.quantity;
-        const auto& [name, value, place] = definition.setting;
+    std::size_t quantity_of(Symbol& symbol) {
+        symbol.used = true;
+        if (symbol.quantity) return *symbol.quantity;
+        const auto& [name, value, place] = symbol.setting;
         if (const auto* tie = std::get_if<Tie>(&value)) {
-            if (definition.in_progress) fail(place, fmt::format("the formula for {} depends on itself", name));
+            if (symbol.in_progress) fail(place, fmt::format("the formula for {} depends on itself", name));
             if (++depth_ > limits::formula_depth) {
                 fail(place, fmt::format("at most {} formulae may rest on one another", limits::formula_depth));
             }
-            definition.in_progress = true;
-            definition.quantity = quantity_of_formula(tie->formula, definition);
+            symbol.in_progress = true;
+            symbol.quantity = quantity_of_formula(tie->formula, symbol);
             --depth_;
         } else {
             const auto* number = std::get_if<double>(&std::get<Value>(value));
             if (number == nullptr || !std::isfinite(*number)) fail(place, name + " must be a finite number here");
-            definition.quantity = result_.quantities.add_constant(*number);
+            symbol.quantity = result_.quantities.add_constant(*number);
         }
-        return *definition.quantity;
+        return *symbol.quantity;
     }
 
-    void give_value(ResolvedData& data, const ModelParameter& parameter, Definition& definition) {
+    void give_value(ResolvedData& data, const ModelParameter& parameter, Symbol& symbol) {
         const std::string& name = parameter.info.name;
-        const std::string& place = definition.setting.place;
+        const std::string& place = symbol.setting.place;
         const bool is_linear =
             (parameter.role == Role::Scale && data.scale_is_linear) || parameter.role == Role::Background;
-        if (const auto* value = std::get_if<Value>(&definition.setting.value); value != nullptr && !is_linear) {
-            definition.used = true;
+        if (const auto* value = std::get_if<Value>(&symbol.setting.value); value != nullptr && !is_linear) {
+            symbol.used = true;
             return fix(data, parameter, *value, place);
         }
-        const std::size_t quantity = quantity_of(definition);
+        const std::size_t quantity = quantity_of(symbol);
         const Indices& variables = result_.quantities.variables(quantity);
         if (const auto variable = result_.quantities.as_variable(quantity)) uses_[*variable].push_back(&parameter);
         merge(data.variables, variables);
@@ -231,19 +230,19 @@ private:
         data.scale = result_.quantities.add_constant(*default_in(scope, "scale"));
         data.background = result_.quantities.add_constant(is_sesans ? 0 : *default_in(scope, "background"));
         for (const auto& [name, parameter] : scope.parameters) {
-            Definition* definition = definition_in(scope, name);
-            if (definition == nullptr || (is_sesans && parameter.role == Role::Background)) continue;
-            give_value(data, parameter, *definition);
+            Symbol* symbol = symbol_in(scope, name);
+            if (symbol == nullptr || (is_sesans && parameter.role == Role::Background)) continue;
+            give_value(data, parameter, *symbol);
         }
         return data;
     }
 
     // A name that nothing reads is most likely misspelt.
-    void check_used(Definition& definition, std::span<const Scope> readers) {
-        const auto& [name, value, place] = definition.setting;
-        if (definition.used) return;
+    void check_used(Symbol& symbol, std::span<const Scope> readers) {
+        const auto& [name, value, place] = symbol.setting;
+        if (symbol.used) return;
         if (std::ranges::none_of(readers,
-                                 [&](const Scope& one) { return one.parameters.contains(definition.setting.name); })) {
+                                 [&](const Scope& one) { return one.parameters.contains(symbol.setting.name); })) {
             std::vector<std::string> names;
             for (const Scope& one : readers) {
                 for (const auto& entry : one.parameters) names.push_back(entry.first);
@@ -254,8 +253,8 @@ private:
                                     common::suggestion(name, names)));
         }
         if (!std::holds_alternative<Free>(value)) return;
-        const bool overridden = definition.scope == &shared_ && std::ranges::any_of(readers, [&](const Scope& one) {
-                                    return one.definitions.contains(definition.setting.name);
+        const bool overridden = symbol.scope == &shared_ && std::ranges::any_of(readers, [&](const Scope& one) {
+                                    return one.symbols.contains(symbol.setting.name);
                                 });
         fail(place, overridden ? fmt::format("{} is free, but every data set overrides it", name)
                                : "SESANS has no background, so it cannot be fitted");
@@ -265,9 +264,9 @@ private:
         // Formulae are checked first. If a formula's own name is misspelt, the variables that it reads look unused too.
         for (const bool formulae : {true, false}) {
             const auto check_scope = [&](Scope& scope, std::span<const Scope> readers) {
-                for (auto& [name, definition] : scope.definitions) {
-                    if (std::holds_alternative<Tie>(definition.setting.value) != formulae) continue;
-                    check_used(definition, readers);
+                for (auto& [name, symbol] : scope.symbols) {
+                    if (std::holds_alternative<Tie>(symbol.setting.value) != formulae) continue;
+                    check_used(symbol, readers);
                 }
             };
             check_scope(shared_, scopes_);
@@ -275,11 +274,10 @@ private:
         }
     }
 
-    [[nodiscard]] Variable variable_of(const Definition& definition,
-                                       const std::vector<const ModelParameter*>& uses) const {
-        const auto& [name, value, place] = definition.setting;
+    [[nodiscard]] Variable variable_of(const Symbol& symbol, const std::vector<const ModelParameter*>& uses) const {
+        const auto& [name, value, place] = symbol.setting;
         try {
-            return make_variable(definition.scope->prefix + name, std::get<Free>(value), uses);
+            return make_variable(symbol.scope->prefix + name, std::get<Free>(value), uses);
         } catch (const InputError& error) {
             fail(place, error.what());
         }
@@ -289,8 +287,8 @@ private:
     Scope shared_;
     std::vector<Scope> scopes_;
     std::map<std::string, Scope*, std::less<>> by_name_;
-    Definitions derived_;
-    std::vector<const Definition*> free_;                   // the definition of each variable
+    SymbolTable derived_;
+    std::vector<const Symbol*> free_;                       // the symbol of each variable
     std::vector<std::vector<const ModelParameter*>> uses_;  // the model parameters that take each variable's value
     std::size_t depth_ = 0;
     ResolvedProblem result_;

@@ -29,25 +29,26 @@ Vector flat(const MatrixXd& matrix) { return {matrix.data(), matrix.data() + mat
 // The parts of StudentMixture that use Eigen's types, which are kept out of its header.
 class StudentMixtureMath {
 public:
-    using Component = StudentMixture::Component;
+    using StudentDensity = StudentMixture::StudentDensity;
 
-    static std::optional<Component> component(double log_weight, const VectorXd& centre, const MatrixXd& scale) {
+    static std::optional<StudentDensity> component(double log_weight, const VectorXd& centre, const MatrixXd& scale) {
         const Eigen::LLT<MatrixXd> factors(scale);
         const MatrixXd root = factors.matrixL();
         if (factors.info() != Eigen::Success || !root.allFinite()) return std::nullopt;
         const MatrixXd whitening = factors.matrixL().solve(MatrixXd::Identity(scale.rows(), scale.cols()));
-        return Component{log_weight, flat(centre), flat(root), flat(whitening), root.diagonal().array().log().sum()};
+        return StudentDensity{log_weight, flat(centre), flat(root), flat(whitening),
+                              root.diagonal().array().log().sum()};
     }
 
-    static VectorXd squared_distances(const Component& from, const MatrixView& positions) {
+    static VectorXd squared_distances(const StudentDensity& from, const MatrixView& positions) {
         const MatrixXd offsets = positions.colwise() - VectorView(from.centre.data(), positions.rows());
         return (columns_of(from.whitening, from.centre.size()) * offsets).colwise().squaredNorm();
     }
 
     // The M step for one component. `regularisation` is added to its scatter matrix, so that it cannot collapse onto a
     // few positions.
-    static std::optional<Component> weighted_fit(const MatrixView& positions, const VectorXd& responsibilities,
-                                                 const MatrixXd& regularisation) {
+    static std::optional<StudentDensity> weighted_fit(const MatrixView& positions, const VectorXd& responsibilities,
+                                                      const MatrixXd& regularisation) {
         const double mass = responsibilities.sum();
         if (!(mass > static_cast<double>(positions.rows()))) return std::nullopt;
         const VectorXd centre = positions * responsibilities / mass;
@@ -77,10 +78,11 @@ public:
     }
 
     // The E step.
-    static MatrixXd expected_responsibilities(const MatrixView& positions, const std::vector<Component>& components) {
+    static MatrixXd expected_responsibilities(const MatrixView& positions,
+                                              const std::vector<StudentDensity>& components) {
         MatrixXd logs(positions.cols(), std::ssize(components));
         Index k = 0;
-        for (const Component& one : components) {
+        for (const StudentDensity& one : components) {
             logs.col(k++) = one.log_weight - one.log_volume - squared_distances(one, positions).array() / 2;
         }
         const MatrixXd responsibilities = (logs.colwise() - logs.rowwise().maxCoeff()).array().max(-50.0).exp();
@@ -122,10 +124,10 @@ void StudentMixture::add_peak(std::span<const double> centre, std::span<const do
 void StudentMixture::normalise() {
     if (empty()) return;
     Vector logs;
-    for (const Component& component : components_) logs.push_back(component.log_weight);
+    for (const StudentDensity& component : components_) logs.push_back(component.log_weight);
     const double total = log_sum_exp(logs);
-    for (Component& component : components_) component.log_weight -= total;
-    if (std::erase_if(components_, [](const Component& one) { return one.log_weight < min_log_weight; }) > 0) {
+    for (StudentDensity& component : components_) component.log_weight -= total;
+    if (std::erase_if(components_, [](const StudentDensity& one) { return one.log_weight < min_log_weight; }) > 0) {
         normalise();
     }
 }
@@ -133,7 +135,7 @@ void StudentMixture::normalise() {
 StudentMixture StudentMixture::blended(const StudentMixture& other, double share) const {
     StudentMixture blend = other;
     blend.normalise();
-    for (Component& component : blend.components_) component.log_weight += std::log(share / (1 - share));
+    for (StudentDensity& component : blend.components_) component.log_weight += std::log(share / (1 - share));
     blend.components_.insert(blend.components_.end(), components_.begin(), components_.end());
     blend.normalise();
     return blend;
@@ -145,7 +147,7 @@ double StudentMixture::degrees_of_freedom() const { return 4 + 2 * static_cast<d
 void StudentMixture::draw(Random& random, std::span<double> position) const {
     double left = std::uniform_real_distribution()(random);
     const auto chosen = std::find_if(components_.begin(), components_.end() - 1,
-                                     [&](const Component& one) { return (left -= std::exp(one.log_weight)) < 0; });
+                                     [&](const StudentDensity& one) { return (left -= std::exp(one.log_weight)) < 0; });
     std::normal_distribution normal(
         0.0, std::sqrt(degrees_of_freedom() / std::chi_squared_distribution(degrees_of_freedom())(random)));
     std::ranges::copy(chosen->centre, position.begin());
@@ -165,7 +167,7 @@ Vector StudentMixture::log_densities(std::span<const double> positions) const {
                             half_dimensions * std::log(degrees_of_freedom() * std::numbers::pi);
     MatrixXd logs(view.cols(), std::ssize(components_));
     Index k = 0;
-    for (const Component& one : components_) {
+    for (const StudentDensity& one : components_) {
         const VectorXd distances = StudentMixtureMath::squared_distances(one, view);
         logs.col(k++) = one.log_weight - one.log_volume - power * (1 + distances.array() / degrees_of_freedom()).log();
     }

@@ -31,7 +31,7 @@ public:
     [[nodiscard]] Vector log_densities(std::span<const double> positions) const;
 
 private:
-    struct Component {
+    struct StudentDensity {
         double log_weight = 0;
         Vector centre{};
         Vector root{};          // the lower Cholesky factor of its scale matrix, column by column
@@ -45,7 +45,7 @@ private:
     [[nodiscard]] double degrees_of_freedom() const;
 
     std::size_t dimensions_;
-    std::vector<Component> components_;
+    std::vector<StudentDensity> components_;
 };
 
 }  // namespace clprog::sas::fitting

@@ -1,4 +1,4 @@
-#include "columns/settings.hpp"
+#include "columns/header_fields.hpp"
 
 #include "text/fields.hpp"
 #include "text/markup.hpp"
@@ -19,32 +19,32 @@ std::size_t end_of_key(std::string_view text) {
     return npos;
 }
 
-std::optional<Setting> read_setting(std::string_view text) {
+std::optional<HeaderField> read_header_field(std::string_view text) {
     const std::size_t end = text.size() > longest_setting ? npos : end_of_key(text);
     if (end == npos) return std::nullopt;
     const std::string key = fold(text.substr(0, end));
     const std::size_t bracket = std::min(key.find_first_of("(["), key.size());
-    Setting setting{.key = {}, .value = fold(trim(text.substr(end), " \t:=,\"'"))};
+    HeaderField entry{.key = {}, .value = fold(trim(text.substr(end), " \t:=,\"'"))};
     for (const std::string_view word : words_of(std::string_view(key).substr(0, bracket))) {
-        const bool is_opening = setting.key.empty() && (word == "remark" || parse_number(word));
-        if (!is_opening && !is_one_of(word, {"of", "the"})) setting.key += word;
+        const bool is_opening = entry.key.empty() && (word == "remark" || parse_number(word));
+        if (!is_opening && !is_one_of(word, {"of", "the"})) entry.key += word;
     }
-    return setting;
+    return entry;
 }
 
 }  // namespace
 
-std::vector<Setting> settings_in(const Line& line) {
+std::vector<HeaderField> header_fields_in(const Line& line) {
     std::string text = without_markup(trim(uncommented(line.text)));
     // With no other mark, the key and the value are two cells of a spreadsheet.
     if (text.find_first_of(":=") == npos) std::ranges::replace(text, ';', '\t');
-    std::vector<Setting> settings;
+    std::vector<HeaderField> entries;
     for (std::string_view rest = text; !rest.empty();) {
         const std::string_view piece = rest.substr(0, rest.find(';'));
         rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
-        if (auto setting = read_setting(piece)) settings.push_back(std::move(*setting));
+        if (auto entry = read_header_field(piece)) entries.push_back(std::move(*entry));
     }
-    return settings;
+    return entries;
 }
 
 }  // namespace clprog::sas::data
