@@ -40,7 +40,8 @@ TEST_CASE("one number stands for every point") {
 TEST_CASE("values that make no points are named") {
     const Numbers q{1, 2};
     CHECK_THROWS_WITH(to_points({{"qx", q}}), ContainsSubstring("as qx and qy"));
-    CHECK_THROWS_WITH(to_points({{"q", q}, {"acceptance", 1.0}}), "acceptance does not apply to a 1D curve");
+    CHECK_THROWS_WITH(to_points({{"q", q}, {"acceptance", 1.0}}),
+                      "acceptance does not apply to a 1D curve; it applies only to SESANS");
     CHECK_THROWS_WITH(to_points({{"q", q}, {"wavelength", 6.0}}), ContainsSubstring("sample_thickness"));
     CHECK_THROWS_WITH(to_points({{"spin_echo_length", q}, {"acceptance", q}}), "acceptance must be one number");
 }

@@ -40,6 +40,24 @@ PointKey::Type type_of(Value Owner::* /*member*/) {
     return std::is_enum_v<Value> ? PointKey::Type::Word : PointKey::Type::Numbers;
 }
 
+// In the order of `Points`.
+constexpr std::array kind_names{"a 1D curve", "a 2D pattern", "SESANS"};
+
+template <class Value, class Owner>
+const char* kind_name_of(Value Owner::* /*member*/) {
+    return kind_names[std::is_same_v<Owner, Pattern> ? 1 : std::is_same_v<Owner, SpinEcho> ? 2 : 0];
+}
+
+[[noreturn]] void refuse_foreign(std::string_view name, const Points& points) {
+    std::vector<const char*> owners;
+    for (const PointField& field : point_fields) {
+        if (field.name == name) owners.push_back(std::visit([](auto one) { return kind_name_of(one); }, field.member));
+    }
+    if (owners.empty()) throw InputError(fmt::format("points have no field {}", name));
+    throw InputError(fmt::format("{} does not apply to {}; it applies only to {}", name, kind_names.at(points.index()),
+                                 fmt::join(owners, " or ")));
+}
+
 template <class Wanted>
 Wanted take(std::string_view name, PointValue& value, std::string_view wanted) {
     if (auto* found = std::get_if<Wanted>(&value)) return std::move(*found);
@@ -111,9 +129,8 @@ Points to_points(PointValues values) {
         assign(field.name, given->second, member);
         values.erase(given);
     });
-    if (values.empty()) return points;
-    constexpr std::array kinds{"a 1D curve", "a 2D pattern", "SESANS"};
-    throw InputError(fmt::format("{} does not apply to {}", values.front().first, kinds.at(points.index())));
+    if (!values.empty()) refuse_foreign(values.front().first, points);
+    return points;
 }
 
 PointValues to_values(Points points) {
