@@ -64,7 +64,8 @@ def random_request(draw: random.Random, kind: str) -> Request:
     dimensions += {"pinhole": 1, "slit": 1, "smeared pattern": 2}.get(kind, 0)
     for name in dispersed if dimensions < 5 else []:
         pars |= spread(draw, name, log_uniform(draw, 0.02, 0.6 if dimensions < 3 else 0.25), DISTRIBUTIONS)
-    pars |= {name: draw.uniform(-180, 180) for name in shape.angles}
+    angles = {name: draw.uniform(-180, 180) for name in shape.angles}
+    pars |= angles if "pattern" in kind else {}  # a curve would warn of them, and a warning excuses a miss
     for name in jittered:
         pars |= spread(draw, name, log_uniform(draw, 2, 30), DISTRIBUTIONS[:4])
     phase = log_uniform(draw, 0.2, 1) * [1000, 1000, 200, 40, 12, 12][dimensions]
@@ -73,13 +74,13 @@ def random_request(draw: random.Random, kind: str) -> Request:
 
 
 def worst_miss(draw: random.Random, request: Request, values: list[float], smeared: bool) -> float:
-    """The greatest error of three points, over what is promised."""
+    """The greatest error of three points, as a fraction of the tolerance."""
     shape = SHAPES[request["model"]]
     worst = 0.0
     for point in [len(values) - 1, *draw.sample(range(len(values)), 2)]:
         dense = value_at(shape, request, point)
         error = abs(values[point] - dense) / (1e-3 if smeared else 1e-6)
-        # The promise is relative to the local envelope, which matters only in a deep minimum.
+        # The tolerance is relative to the local envelope, which matters only in a deep minimum.
         nearby = (0.9, 0.97, 0.99, 1.01, 1.03, 1.1) if error > abs(dense) and not smeared else ()
         worst = max(worst, error / max([abs(dense), *(value_at(shape, request, point, factor) for factor in nearby)]))
     return worst
@@ -116,10 +117,10 @@ def main() -> int:
             if "warnings" in reply or not miss <= 1:
                 said = reply.get("error") or reply.get("warnings", "")
                 print(
-                    f"{number}: {kind} of {Path(model).stem} {request['pars']}: {miss:.2g} times the promise {said}",
+                    f"{number}: {kind} of {Path(model).stem} {request['pars']}: {miss:.2g} times the tolerance {said}",
                     flush=True,
                 )
-    print(f"{args.count} requests: {missed} silent misses, {warned} warned; the worst used {worst:.2g} of its promise")
+    print(f"{args.count} requests: {missed} silent misses, {warned} warned; the worst used {worst:.2g} of its tolerance")
     return 1 if missed else 0
 
 

@@ -14,7 +14,7 @@ public:
 };
 
 template <class Work>
-auto without_gil(Work work) {
+auto without_gil(const Work& work) {
     const GilReleased released;
     return work();
 }

@@ -101,7 +101,8 @@ TEST_CASE_METHOD(FolderWithFile, "only a declared file is written") {
 }
 
 TEST_CASE_METHOD(FolderWithFile, "a replaced file keeps its link and its permissions") {
-    const auto permissions = GENERATE(fs::perms{0600}, fs::perms{0664});
+    using enum fs::perms;
+    const auto permissions = owner_read | owner_write | GENERATE(none, group_read | group_write | others_read);
     fs::permissions(old, permissions);
     fs::create_symlink("old.dat", at("link"));
     Outputs({}, {{"--save", at("link")}}).write(at("link"), "new");

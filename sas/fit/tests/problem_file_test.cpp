@@ -99,6 +99,7 @@ file = "a.dat"
 model = "mine.toml"
 )");
     std::vector<std::string> names;
+    names.reserve(problem.files.size());
     for (const fs::path& file : problem.files) names.push_back(fs::relative(file, root).string());
     std::ranges::sort(names);
     CHECK(names == std::vector<std::string>{"a.dat", "beam.txt", "level.h", "mine.cl", "mine.toml", "p.toml"});

@@ -100,7 +100,7 @@ private:
         try {
             text = common::to_utf8(common::read_file(path, largest_file));
         } catch (const common::BadInput& error) {
-            throw ModelError(fmt::format("cannot read '{}': {}", path.string(), error.what()));
+            throw ModelError(fmt::format("{}: {}", path.string(), error.what()));
         }
         if (text.find('\0') != std::string::npos)
             throw ModelError(fmt::format("'{}' is not UTF-8 text", path.string()));

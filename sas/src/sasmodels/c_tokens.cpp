@@ -93,10 +93,9 @@ bool is_at(std::span<const CToken> tokens, std::size_t index, std::string_view t
 
 // Does not rely on file scope, since a brace in each branch of an #if makes the count of braces wrong.
 bool names_function_definition(std::span<const CToken> tokens, std::size_t index) {
-    if (tokens[index].in_directive || !is_at(tokens, ++index, "(")) return false;
-    do {
-        ++index;
-    } while (index < tokens.size() && !is_at(tokens, index, "(") && !is_at(tokens, index, ")"));
+    if (tokens[index].in_directive || !is_at(tokens, index + 1, "(")) return false;
+    index += 2;
+    while (index < tokens.size() && !is_at(tokens, index, "(") && !is_at(tokens, index, ")")) ++index;
     if (!is_at(tokens, index++, ")")) return false;
     while (index < tokens.size() && tokens[index].in_directive) ++index;
     return is_at(tokens, index, "{");
