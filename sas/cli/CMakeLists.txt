@@ -35,4 +35,6 @@ if(CLPROG_BUILD_TESTS)
         set_tests_properties(clsas_${topic}_test PROPERTIES
             ENVIRONMENT "CLSAS=$<TARGET_FILE:clsas>;CLSAS_MPIEXEC=${launcher}" LABELS cli TIMEOUT 1200)
     endforeach()
+    # Open MPI leaks from modules that it has unloaded, which no suppression can name.
+    set_property(TEST clsas_mpi_test APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
