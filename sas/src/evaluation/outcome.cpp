@@ -47,9 +47,10 @@ std::string refusal_of(const Engine& engine, const SetOutcome& outcome) {
 
 std::optional<std::size_t> first_not_finite(std::span<const double> values) {
     // On the bits and with no early exit, so that it vectorises: adding 1 to an exponent of all ones carries into the
-    // sign.
+    // sign. Unrolled, because the speed of so short a loop otherwise depends on where the linker puts it.
     constexpr std::uint64_t exponent_unit = std::uint64_t{1} << 52;
     std::uint64_t carries = 0;
+#pragma GCC unroll 4
     for (const double value : values) carries |= std::bit_cast<std::uint64_t>(std::abs(value)) + exponent_unit;
     if (carries >> 63 == 0) return std::nullopt;
     return std::ranges::find_if_not(values, [](double value) { return std::isfinite(value); }) - values.begin();
