@@ -120,7 +120,7 @@ def main() -> int:
                     f"{number}: {kind} of {Path(model).stem} {request['pars']}: {miss:.2g} times the tolerance {said}",
                     flush=True,
                 )
-    print(f"{args.count} requests: {missed} silent misses, {warned} warned; the worst used {worst:.2g} of its tolerance")
+    print(f"{args.count} requests: {missed} silent misses, {warned} warned; the worst used {worst:.2g} of the bound")
     return 1 if missed else 0
 
 
