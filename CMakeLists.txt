@@ -59,5 +59,8 @@ endif()
 if(CLPROG_BUILD_BENCHMARKS)
     add_subdirectory(bench)
 endif()
+if(CMAKE_BUILD_TYPE STREQUAL Sanitized)
+    include(cmake/Sanitized.cmake)
+endif()
 
 clprog_install_package()
